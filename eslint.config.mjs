@@ -3,7 +3,7 @@ import { defineConfig } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
-/** A layer may import those before it, never those after. The two fronts share the last place. */
+/** A layer may import those before it, never those after. The two fronts come last. */
 const ENGINE = [
   "protocol",
   "json",
@@ -30,7 +30,7 @@ const layersAfter = (layers) => ({
 const editorApi = { regex: "^vscode$|/client/src/", message: "Only client/ knows VS Code." };
 const languageServer = { regex: "^vscode-languageserver", message: "Only lsp/ knows the protocol's library." };
 const inputOutput = {
-  regex: "^(node:(fs|child_process|net|https?|worker_threads)|execa|openai|atomically)(/|$)",
+  regex: "^(node:(fs|child_process|net|https?|worker_threads)|execa|openai|write-file-atomic)(/|$)",
   message: "Only workspace/, the fronts and agents/external/ touch files, the network or processes.",
 };
 const laterThan = (layer) => layersAfter([...ENGINE.slice(ENGINE.indexOf(layer) + 1), "lsp", "cli"]);
@@ -54,6 +54,6 @@ export default defineConfig(
   restrict(["server/src/agents/external/**"], laterThan("agents"), editorApi, languageServer),
   restrict(["server/src/protocol/**"], { regex: "^(?!\\./)", message: "protocol/ imports nothing." }),
   restrict(["server/src/lsp/**"], layersAfter(["cli"]), editorApi),
-  restrict(["server/src/cli/**"], layersAfter(["lsp"]), editorApi, languageServer),
+  restrict(["server/src/cli/**"], editorApi, languageServer),
   restrict(["client/src/**"], { regex: "server/src/(?!protocol/)", message: "The client imports only protocol/." }),
 );

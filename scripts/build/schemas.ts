@@ -1,0 +1,62 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import Ajv, { type SchemaObject } from "ajv";
+import standalone from "ajv/dist/standalone";
+import { compile } from "json-schema-to-typescript";
+import { lazyJson } from "./lazy-json";
+
+/** Schema file → the module that gets its types (`.d.ts`), and its compiled validator and text (`.js`). */
+const MODULES = {
+  "security-overlay.v0.2.schema.json": "overlay/schema",
+  "episode.schema.json": "episode/schema",
+  "taxonomy.schema.json": "catalog/schema",
+  "config.schema.json": "config/schema",
+  "reply.schema.json": "evaluate/reply-schema",
+  "script.schema.json": "agents/script-schema",
+};
+
+const readSchema = (name: string) => JSON.parse(readFileSync(`schemas/${name}`, "utf8")) as SchemaObject;
+
+/** No schema is recursive, so references can be replaced by their targets and readers need not follow them. */
+function inlineReferences(node: unknown, file: string): unknown {
+  if (typeof node !== "object" || node === null) return node;
+  if (Array.isArray(node)) return node.map((item) => inlineReferences(item, file));
+  if ("$ref" in node) {
+    const [otherFile, definition] = String(node.$ref).split("#/definitions/");
+    const home = otherFile || file;
+    const schema = readSchema(home);
+    return inlineReferences(definition ? (schema.definitions as SchemaObject)[definition] : schema, home);
+  }
+  const entries = Object.entries(node).filter(([key]) => key !== "definitions");
+  return Object.fromEntries(entries.map(([key, value]) => [key, inlineReferences(value, file)]));
+}
+
+export async function generateFromSchemas(): Promise<void> {
+  const ajv = new Ajv({
+    allErrors: true,
+    messages: false,
+    discriminator: true,
+    allowUnionTypes: true,
+    allowMatchingProperties: true,
+    code: { source: true, esm: true },
+    keywords: ["enumDescriptions", "exampleDescriptions", "patternErrorMessage", "tsType"],
+  });
+  for (const name of Object.keys(MODULES)) ajv.addSchema(readSchema(name), name);
+
+  for (const [name, module] of Object.entries(MODULES)) {
+    const schema = readSchema(name);
+    const types = await compile(schema, name, {
+      cwd: "schemas",
+      format: false,
+      bannerComment: "",
+      ignoreMinAndMaxItems: true,
+    });
+    writeFileSync(
+      `server/src/${module}.generated.d.ts`,
+      `${types}\nexport declare const format: import("../json/schema").Format<${schema.title as string}>;\n`,
+    );
+    writeFileSync(
+      `server/src/${module}.generated.js`,
+      `${standalone(ajv, { validate: name })}\nexport const format = { validate, schema: ${lazyJson(inlineReferences(schema, name))} };\n`,
+    );
+  }
+}
