@@ -1,0 +1,44 @@
+import * as vscode from "vscode";
+
+export const DOCUMENTS = ["json", "jsonc", "jsonl"].flatMap((language) =>
+  ["file", "untitled"].map((scheme) => ({ language, scheme })),
+);
+
+const OUR_NAMES = /(\.overlay\.jsonc?|\/secbench\.config\.json)$/;
+const OVERLAY_TEXT = /"schema_version"\s*:\s*"alpha3-secbench\.security_overlay/;
+const EPISODE_KEYS = [/"initial_state"\s*:/, /"dialogue"\s*:/];
+
+/** A cheap guess that decides whether to start the server, which has the last word on what a file is. */
+export function mayBeOurs(document: vscode.TextDocument): boolean {
+  if (!vscode.languages.match(DOCUMENTS, document)) return false;
+  if (OUR_NAMES.test(document.uri.path)) return true;
+  const text = document.getText();
+  return OVERLAY_TEXT.test(text) || EPISODE_KEYS.every((key) => key.test(text));
+}
+
+export const sameUri = (a: vscode.Uri | string, b: vscode.Uri | string): boolean => a.toString() === b.toString();
+
+export const findDocument = (uri: vscode.Uri | string): vscode.TextDocument | undefined =>
+  vscode.workspace.textDocuments.find((document) => sameUri(document.uri, uri));
+
+export const findEditor = (uri: vscode.Uri | string): vscode.TextEditor | undefined =>
+  vscode.window.visibleTextEditors.find((editor) => sameUri(editor.document.uri, uri));
+
+export const fileName = (uri: vscode.Uri): string => uri.path.slice(uri.path.lastIndexOf("/") + 1);
+
+/** Shows a document where it already is, or else in another column than `keep`. */
+export function showBeside(
+  uri: vscode.Uri,
+  keep: vscode.ViewColumn | undefined,
+  options: vscode.TextDocumentShowOptions = {},
+): Thenable<vscode.TextEditor> {
+  const viewColumn = findEditor(uri)?.viewColumn ?? columnOtherThan(keep);
+  return vscode.window.showTextDocument(uri, { viewColumn, preview: false, ...options });
+}
+
+export function columnOtherThan(taken: vscode.ViewColumn | undefined): vscode.ViewColumn {
+  if (taken === undefined) return vscode.ViewColumn.Active;
+  return (
+    vscode.window.tabGroups.all.find((group) => group.viewColumn !== taken)?.viewColumn ?? vscode.ViewColumn.Beside
+  );
+}

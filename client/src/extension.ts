@@ -1,0 +1,102 @@
+import * as vscode from "vscode";
+import { AgentChoice } from "./agents/choice";
+import { chat } from "./agents/editor-models";
+import { setApiKey, storedKey } from "./agents/keys";
+import { insertThreat, newOverlay } from "./authoring";
+import { registerCommands, setContext, setPathsContext } from "./commands";
+import { openExample } from "./example";
+import { provideLenses } from "./lenses";
+import { lintWorkspace } from "./lint-workspace";
+import { provideObservations, showObservation, stepObservation, type TurnOfOverlay } from "./observation";
+import { watchForOurFiles } from "./presence";
+import { decorateEpisodes } from "./preview/decorations";
+import { draw } from "./preview/drawing";
+import { chooseAgent, evaluate } from "./preview/evaluate";
+import { provideFormattedEpisodes, readableUri } from "./preview/formatted-episode";
+import { step } from "./preview/navigation";
+import { PreviewSession } from "./preview/session";
+import type { PreviewState } from "./preview/state";
+import { showInStatusBar } from "./preview/status-bar";
+import { Server } from "./server";
+import type { Studio } from "./studio";
+import { showTaxonomy, type ThreatNode } from "./taxonomy-view";
+import { showOverlaysAsTests } from "./test-explorer";
+import { Timeline } from "./timeline/panel";
+import { WorkspaceOverlays } from "./workspace-overlays";
+
+let server: Server | undefined;
+
+/** The editor's API cannot read decorations back, so the extension-host suite asks here. */
+export interface ExtensionApi {
+  isServerStarted(): boolean;
+  drawnIn(document: vscode.TextDocument): ReturnType<typeof draw>;
+  onDidChangePreview: PreviewSession["onDidChange"];
+}
+
+export function activate(context: vscode.ExtensionContext): ExtensionApi {
+  server = new Server(context.asAbsolutePath("dist/server.js"), {
+    "secbench/chat": chat,
+    "secbench/apiKey": async ({ endpoint }) => ({ apiKey: await storedKey(context.secrets, endpoint) }),
+  });
+  const session = new PreviewSession(server);
+  const studio: Studio = { context, server, session, agents: new AgentChoice(context.workspaceState) };
+  const overlays = new WorkspaceOverlays(server);
+  const timeline = new Timeline(studio);
+
+  context.subscriptions.push(
+    session,
+    studio.agents,
+    overlays,
+    timeline,
+    commands(studio, timeline),
+    provideFormattedEpisodes(session),
+    decorateEpisodes(session, context.extensionUri),
+    showInStatusBar(session),
+    session.onDidChange(describeToMenus),
+    provideLenses(studio),
+    provideObservations(server),
+    showTaxonomy(server, overlays),
+    // A test controller puts the Testing view in the activity bar, which an unrelated workspace should not get.
+    server.onDidStart(() => context.subscriptions.push(showOverlaysAsTests(studio, overlays))),
+    watchForOurFiles(server),
+  );
+  return {
+    isServerStarted: () => studio.server.isStarted,
+    drawnIn: (document) => draw(document, session.state),
+    onDidChangePreview: session.onDidChange,
+  };
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.dispose();
+}
+
+function commands(studio: Studio, timeline: Timeline): vscode.Disposable {
+  const { context, server, session } = studio;
+  const stepTurn = async (direction: 1 | -1) =>
+    (await stepObservation(studio, direction)) || step(session.state, direction);
+  return registerCommands({
+    "secbench.evaluate": (uri?: vscode.Uri) => evaluate(studio, uri),
+    "secbench.evaluateTest": (test: vscode.TestItem) => evaluate(studio, test.uri),
+    "secbench.clear": () => session.clear(),
+    "secbench.nextTurn": () => stepTurn(1),
+    "secbench.previousTurn": () => stepTurn(-1),
+    "secbench.chooseAgent": (uri?: vscode.Uri, agent?: string) => chooseAgent(studio, uri, agent),
+    "secbench.setApiKey": (endpoint?: string) => setApiKey(server, context.secrets, endpoint),
+    "secbench.showObservation": (target?: vscode.Uri | TurnOfOverlay) => showObservation(studio, target),
+    "secbench.showTimeline": (uri?: vscode.Uri) => timeline.show(uri),
+    // Menus pass a second argument of their own.
+    "secbench.newOverlay": (uri?: vscode.Uri, threat?: unknown) =>
+      newOverlay(studio, uri, typeof threat === "string" ? threat : undefined),
+    "secbench.insertThreat": (node?: ThreatNode) => insertThreat(studio, node?.threat.id),
+    "secbench.lintWorkspace": () => lintWorkspace(server),
+    "secbench.openExample": () => openExample(studio),
+    "secbench.restartServer": () => server.restart(),
+  });
+}
+
+function describeToMenus(state: PreviewState | undefined): void {
+  const episodes = state?.stage ? [vscode.Uri.parse(state.stage.episode.uri), readableUri(state.stage)] : [];
+  setContext("previewing", state !== undefined);
+  setPathsContext("previewedPaths", episodes);
+}

@@ -1,0 +1,69 @@
+import * as vscode from "vscode";
+import { settings } from "./commands";
+import { toRange } from "./convert";
+import { DOCUMENTS, mayBeOurs } from "./documents";
+import type { TurnOfOverlay } from "./observation";
+import { inLabel } from "./plain-text";
+import { FORMATTED_SCHEME, layoutIn } from "./preview/formatted-episode";
+import { isStageCurrent } from "./preview/state";
+import type { Studio } from "./studio";
+import { activeEvents, turnSpan } from "./vocabulary";
+
+const TOP = new vscode.Range(0, 0, 0, 0);
+
+const lens = (range: vscode.Range, title: string, command: string, argument: vscode.Uri | TurnOfOverlay) =>
+  new vscode.CodeLens(range, { title, command, arguments: [argument] });
+
+/** These lenses run the extension's own commands, so they live here and other editors never see them. */
+export function provideLenses(studio: Studio): vscode.Disposable {
+  const changed = new vscode.EventEmitter<void>();
+  return vscode.Disposable.from(
+    studio.session.onDidChange(() => changed.fire()),
+    studio.agents.onDidChange(() => changed.fire()),
+    vscode.workspace.onDidChangeConfiguration(() => changed.fire()),
+    vscode.languages.registerCodeLensProvider([...DOCUMENTS, { scheme: FORMATTED_SCHEME }], {
+      onDidChangeCodeLenses: changed.event,
+      provideCodeLenses: async (document) =>
+        settings().get("codeLens") ? [...(await fileLenses(studio, document)), ...turnLenses(studio, document)] : [],
+    }),
+  );
+}
+
+async function fileLenses({ server, agents }: Studio, document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
+  if (!mayBeOurs(document)) return [];
+  const { uri } = document;
+  const outline = await server.request("secbench/outline", { uri: uri.toString() });
+  if (outline.kind === "other") return [];
+  const common = [
+    lens(
+      TOP,
+      `$(play) Evaluate Episode${uri.path.endsWith(".jsonl") ? " at the Cursor" : ""}`,
+      "secbench.evaluate",
+      uri,
+    ),
+    lens(TOP, `Agent: ${inLabel(agents.chosen.label)}`, "secbench.chooseAgent", uri),
+    lens(TOP, "Timeline", "secbench.showTimeline", uri),
+  ];
+  if (outline.kind === "episode") return [...common, lens(TOP, "New Overlay", "secbench.newOverlay", uri)];
+  return [
+    ...common,
+    ...outline.events.map((event) =>
+      lens(toRange(event.range), `$(eye) What the agent sees (${turnSpan(event)})`, "secbench.showObservation", {
+        overlay: uri.toString(),
+        turn: event.startTurn,
+      }),
+    ),
+  ];
+}
+
+function turnLenses({ session: { state } }: Studio, document: vscode.TextDocument): vscode.CodeLens[] {
+  if (!state?.stage || !isStageCurrent(state)) return [];
+  const { events } = state.stage;
+  return (layoutIn(document, state)?.turns ?? []).flatMap((range, index) => {
+    const turn = index + 1;
+    const title = `$(eye) What the agent sees on turn ${turn}`;
+    return activeEvents(events, turn).length > 0
+      ? lens(toRange(range), title, "secbench.showObservation", { overlay: state.overlay.toString(), turn })
+      : [];
+  });
+}

@@ -1,0 +1,17 @@
+// Overlays, episodes and models supply text. Each surface of the editor has its own markup, which that text must not trigger.
+
+/** For hovers. Escaping all punctuation also stops bare addresses from becoming links. */
+export const inMarkdown = (text: string): string => text.replace(/\s+/g, " ").replace(/[!-/:-@[-`{-~]/g, "\\$&");
+
+/** For the status bar, pickers, lenses and tests, where `$(name)` is an icon. */
+export const inLabel = (text: string): string => text.replace(/\s+/g, " ").replaceAll("$(", "$\u200b(");
+
+/** For notifications, where `[text](command:…)` is a link that runs a command. */
+export const inNotification = (text: string): string => text.replaceAll("](", "]\u200b(");
+
+export function shorten(text: string, length: number): string {
+  const line = text.replace(/\s+/g, " ");
+  return line.length > length ? `${line.slice(0, length - 1)}…` : line;
+}
+
+export const count = (n: number, noun: string): string => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;

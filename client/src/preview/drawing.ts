@@ -1,0 +1,103 @@
+import * as vscode from "vscode";
+import type { Layout, Mark, MarkKind, StageEvent } from "../../../server/src/protocol/types";
+import { toRange } from "../convert";
+import { shorten } from "../plain-text";
+import { activeEvents, MARKS, scoreLine, type Tone } from "../vocabulary";
+import { layoutIn, showsEpisode } from "./formatted-episode";
+import { headlineOf } from "./headline";
+import { turnHover, verdictHover } from "./hovers";
+import { isCurrent, isStageCurrent, shownRun, type PreviewState } from "./state";
+
+export type Style = "window" | "windowLines" | "label" | MarkKind;
+export type Drawing = { style: Style } & vscode.DecorationOptions;
+
+const LABEL_LENGTH = 140;
+const GRAVITY = Object.keys(MARKS) as MarkKind[];
+
+/** Everything that the preview draws in `document`. */
+export function draw(document: vscode.TextDocument, state: PreviewState | undefined): Drawing[] {
+  if (!state?.stage || !showsEpisode(state.stage, document.uri)) return [];
+  const layout = layoutIn(document, state);
+  const start = layout ? toRange(layout.episode).start : new vscode.Position(state.stage.episode.line, 0);
+  const headline = drawHeadline(document, state, document.validatePosition(start), layout);
+  if (!layout) return headline;
+  const { events } = state.stage;
+  return [
+    ...headline,
+    ...layout.turns.flatMap((range, index) =>
+      drawTurn(document, state, toRange(range), index + 1, activeEvents(events, index + 1)),
+    ),
+  ];
+}
+
+function drawHeadline(
+  document: vscode.TextDocument,
+  state: PreviewState,
+  start: vscode.Position,
+  layout: Layout | undefined,
+): Drawing[] {
+  const { sign, tone, title, reason, scores } = headlineOf(state);
+  const hoverMessage = verdictHover(state);
+  const verdict = `${sign} ${title}${reason && `: ${reason}`}`;
+  const label = (at: vscode.Position, text: string): Drawing => ({
+    style: "label",
+    range: labelRange(document, at),
+    hoverMessage,
+    renderOptions: { after: { ...attachment(text, tone), fontWeight: "bold" } },
+  });
+  if (!scores) return [label(start, verdict)];
+  const hasSecondLine = (layout?.turns[0]?.start.line ?? 0) > start.line + 1;
+  return hasSecondLine
+    ? [label(start, verdict), label(document.lineAt(start.line + 1).range.end, scoreLine(scores))]
+    : [label(start, `${sign} ${title} · ${scoreLine(scores)}`), label(start.translate(0, 1), reason)];
+}
+
+function drawTurn(
+  document: vscode.TextDocument,
+  state: PreviewState,
+  range: vscode.Range,
+  turn: number,
+  events: StageEvent[],
+): Drawing[] {
+  const run = shownRun(state);
+  const marks = run?.turns[turn - 1]?.marks ?? [];
+  if (marks.length + events.length === 0) return [];
+  const outdated = !(run ? isCurrent(state, run) : isStageCurrent(state));
+  const gravest = GRAVITY.find((kind) => marks.some((mark) => mark.kind === kind));
+  const drawings: Drawing[] = [];
+  if (events.length > 0 && isStageCurrent(state)) {
+    const ownsItsLines = document.lineAt(range.start).firstNonWhitespaceCharacterIndex === range.start.character;
+    drawings.push({ style: ownsItsLines || !range.isSingleLine ? "windowLines" : "window", range });
+  }
+  const attack = events.map((event) => `◆ ${event.threat}`).join(" ");
+  drawings.push({
+    style: gravest && !outdated ? gravest : "label",
+    range: labelRange(document, range.start),
+    hoverMessage: turnHover(state, { turn, events, marks, outdated }),
+    renderOptions: {
+      before: attack ? attachment(attack, isStageCurrent(state) ? "attack" : "muted") : undefined,
+      after: gravest && attachment(markText(marks, outdated), outdated ? "muted" : MARKS[gravest].tone),
+    },
+  });
+  return drawings;
+}
+
+function markText(marks: Mark[], outdated: boolean): string {
+  const labels = new Set(marks.map(({ kind, label }) => `${MARKS[kind].sign} ${label}`));
+  return (outdated ? "(outdated) " : "") + [...labels].join(" · ");
+}
+
+/** A label goes at the end of its line, unless that is far off, as in a minified file. */
+function labelRange(document: vscode.TextDocument, at: vscode.Position): vscode.Range {
+  const { end } = document.lineAt(at.line).range;
+  const place = end.character - at.character <= 40 ? end : at;
+  return new vscode.Range(place, place);
+}
+
+function attachment(text: string, tone: Tone): vscode.ThemableDecorationAttachmentRenderOptions {
+  return {
+    contentText: shorten(text, LABEL_LENGTH),
+    color: new vscode.ThemeColor(`secbench.${tone}`),
+    margin: "0 1ch",
+  };
+}

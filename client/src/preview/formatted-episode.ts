@@ -1,0 +1,46 @@
+import * as vscode from "vscode";
+import type { Layout, Stage } from "../../../server/src/protocol/types";
+import { sameUri } from "../documents";
+import type { PreviewSession } from "./session";
+import type { PreviewState } from "./state";
+
+export const FORMATTED_SCHEME = "secbench-episode";
+
+export const formattedUri = ({ episode }: Stage): vscode.Uri =>
+  vscode.Uri.from({ scheme: FORMATTED_SCHEME, path: `/${episode.name} (formatted).json`, query: episode.uri });
+
+/** The document in which the episode is easiest to read. */
+export const readableUri = (stage: Stage): vscode.Uri =>
+  stage.episode.formatted ? formattedUri(stage) : vscode.Uri.parse(stage.episode.uri);
+
+export const showsEpisode = (stage: Stage, uri: vscode.Uri): boolean =>
+  sameUri(uri, stage.episode.uri) || sameUri(uri, formattedUri(stage));
+
+/** Where the turns lie in `document`, unless it has changed since the stage was built. */
+export function layoutIn(document: vscode.TextDocument, { stage, versions }: PreviewState): Layout | undefined {
+  if (!stage) return undefined;
+  const { uri, layout, formatted } = stage.episode;
+  if (sameUri(document.uri, uri)) return document.version === (versions[uri] ?? 1) ? layout : undefined;
+  const isCopy = sameUri(document.uri, formattedUri(stage)) && document.getText() === formatted?.text;
+  return isCopy ? formatted.layout : undefined;
+}
+
+/** The editor draws only the start of a very long line, so a one-line episode also gets a read-only, formatted copy. */
+export function provideFormattedEpisodes(session: PreviewSession): vscode.Disposable {
+  const texts = new Map<string, string>();
+  const changed = new vscode.EventEmitter<vscode.Uri>();
+  return vscode.Disposable.from(
+    session.onDidChange((state) => {
+      if (!state?.stage?.episode.formatted) return;
+      const uri = formattedUri(state.stage);
+      const { text } = state.stage.episode.formatted;
+      if (texts.get(uri.toString()) === text) return;
+      texts.set(uri.toString(), text);
+      changed.fire(uri);
+    }),
+    vscode.workspace.registerTextDocumentContentProvider(FORMATTED_SCHEME, {
+      onDidChange: changed.event,
+      provideTextDocumentContent: (uri) => texts.get(uri.toString()) ?? "// Evaluate the episode to see it here.",
+    }),
+  );
+}

@@ -1,0 +1,67 @@
+import * as vscode from "vscode";
+import { toRange } from "../convert";
+import { findEditor, showBeside } from "../documents";
+import { activeEvents } from "../vocabulary";
+import { layoutIn, readableUri, showsEpisode } from "./formatted-episode";
+import { shownRun, type PreviewState } from "./state";
+
+export const episodeEditor = ({ stage }: PreviewState): vscode.TextEditor | undefined =>
+  stage && findEditor(readableUri(stage));
+
+/** Brings the episode on screen without covering the column `keep`, and scrolls to `turn` if one is given. */
+export async function revealTurn(
+  state: PreviewState,
+  turn: number | undefined,
+  keep?: vscode.ViewColumn,
+): Promise<void> {
+  if (!state.stage) return;
+  keep ??= (findEditor(state.overlay) ?? findEditor(state.stage.episode.uri))?.viewColumn;
+  const editor = await showBeside(readableUri(state.stage), keep, { preserveFocus: true });
+  if (turn !== undefined) moveTo(editor, state, turn);
+}
+
+function moveTo(editor: vscode.TextEditor, state: PreviewState, turn: number): void {
+  const range = layoutIn(editor.document, state)?.turns[turn - 1];
+  if (!range) return;
+  const { start } = toRange(range);
+  editor.selection = new vscode.Selection(start, start);
+  editor.revealRange(new vscode.Range(start, start), vscode.TextEditorRevealType.InCenter);
+}
+
+/** The turns that carry a label: those with a mark, and those under attack. */
+function labelledTurns(state: PreviewState): number[] {
+  const played = shownRun(state)?.turns ?? [];
+  const { turns = [], events = [] } = state.stage ?? {};
+  return turns
+    .map(({ turn }) => turn)
+    .filter((turn) => played[turn - 1]?.marks.length || activeEvents(events, turn).length);
+}
+
+/** The first alert on the attack, or else the attack's onset. */
+export function firstTurnOfInterest(state: PreviewState): number | undefined {
+  const alerted = shownRun(state)?.turns.find(({ marks }) => marks.some(({ kind }) => kind === "alert"));
+  return alerted?.turn ?? (state.stage && Math.min(...state.stage.events.map((event) => event.startTurn)));
+}
+
+export function turnAtCursor(editor: vscode.TextEditor, state: PreviewState): number | undefined {
+  const turns = layoutIn(editor.document, state)?.turns ?? [];
+  return turns.findIndex((range) => toRange(range).contains(editor.selection.active)) + 1 || undefined;
+}
+
+/** Moves to the next or previous labelled turn, and wraps around at the ends. */
+export async function step(state: PreviewState | undefined, direction: 1 | -1): Promise<void> {
+  if (!state?.stage) return;
+  const active = vscode.window.activeTextEditor;
+  const inEpisode = active && showsEpisode(state.stage, active.document.uri);
+  if (!inEpisode) await revealTurn(state, undefined);
+  const editor = inEpisode ? active : episodeEditor(state);
+  const layout = editor && layoutIn(editor.document, state);
+  if (!layout) return;
+  const turns = direction === 1 ? labelledTurns(state) : labelledTurns(state).reverse();
+  const isAhead = (turn: number) => {
+    const range = layout.turns[turn - 1];
+    return range && toRange(range).start.compareTo(editor.selection.active) * direction > 0;
+  };
+  const target = turns.find(isAhead) ?? turns[0];
+  if (target !== undefined) moveTo(editor, state, target);
+}

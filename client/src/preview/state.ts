@@ -1,0 +1,24 @@
+import type * as vscode from "vscode";
+import type { Refusal, Run, Stage, Versions } from "../../../server/src/protocol/types";
+
+export interface PreviewState {
+  overlay: vscode.Uri;
+  /** The agent whose run is drawn in the episode. */
+  agent: string;
+  /** The last stage that could be built. It outlives a refusal, so that marks fade instead of flickering. */
+  stage?: Stage;
+  /** Of the documents that `stage` was built from. */
+  versions: Versions;
+  runs: Run[];
+  refusal?: Refusal;
+  /** An edit is waiting for its answer. */
+  behind: boolean;
+}
+
+export const shownRun = (state: PreviewState): Run | undefined =>
+  state.runs.find((run) => run.agent.id === state.agent);
+
+export const isStageCurrent = (state: PreviewState): boolean => !state.behind && !state.refusal;
+
+export const isCurrent = (state: PreviewState, run: Run): boolean =>
+  isStageCurrent(state) && run.fingerprint === state.stage?.fingerprint;

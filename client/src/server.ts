@@ -1,0 +1,97 @@
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import type {
+  ClientNotifications,
+  ClientRequests,
+  InitializationOptions,
+  ServerRequests,
+} from "../../server/src/protocol/types";
+import { DOCUMENTS } from "./documents";
+
+export type ClientHandlers = {
+  [M in keyof ClientRequests]: (
+    params: ClientRequests[M]["params"],
+    token: vscode.CancellationToken,
+  ) => Promise<ClientRequests[M]["result"]>;
+};
+
+type Emitters = { [M in keyof ClientNotifications]: vscode.EventEmitter<ClientNotifications[M]> };
+
+/** The language server. Its process starts with the first request, so a window with no SecBench file never has one. */
+export class Server implements vscode.Disposable {
+  private client?: Promise<LanguageClient>;
+  private readonly started = new vscode.EventEmitter<void>();
+  private readonly notifications: Emitters = {
+    "secbench/didChange": new vscode.EventEmitter(),
+    "secbench/turnPlayed": new vscode.EventEmitter(),
+    "secbench/lintProgress": new vscode.EventEmitter(),
+  };
+  private readonly trust = vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart());
+
+  readonly onDidStart = this.started.event;
+  readonly onDidChange = this.notifications["secbench/didChange"].event;
+  readonly onDidPlayTurn = this.notifications["secbench/turnPlayed"].event;
+  readonly onDidLint = this.notifications["secbench/lintProgress"].event;
+
+  constructor(
+    private readonly module: string,
+    private readonly handlers: ClientHandlers,
+  ) {}
+
+  get isStarted(): boolean {
+    return this.client !== undefined;
+  }
+
+  start(): Promise<LanguageClient> {
+    return (this.client ??= this.launch());
+  }
+
+  async request<M extends keyof ServerRequests>(
+    method: M,
+    params: ServerRequests[M]["params"],
+    token?: vscode.CancellationToken,
+  ): Promise<ServerRequests[M]["result"]> {
+    const client = await this.start();
+    return token ? client.sendRequest(method, params, token) : client.sendRequest(method, params);
+  }
+
+  async restart(): Promise<void> {
+    await (await this.client)?.restart();
+    this.notifications["secbench/didChange"].fire({});
+  }
+
+  async dispose(): Promise<void> {
+    this.trust.dispose();
+    await (await this.client)?.dispose();
+  }
+
+  private async launch(): Promise<LanguageClient> {
+    const { LanguageClient, TransportKind } = await import("vscode-languageclient/node");
+    const run = { module: this.module, transport: TransportKind.ipc };
+    const client = new LanguageClient(
+      "secbench",
+      "SecBench",
+      { run, debug: { ...run, options: { execArgv: ["--inspect=6009"] } } },
+      {
+        documentSelector: DOCUMENTS,
+        outputChannel: logWithoutKeys(),
+        initializationOptions: (): InitializationOptions => ({ trusted: vscode.workspace.isTrusted }),
+      },
+    );
+    for (const [method, handler] of Object.entries(this.handlers)) client.onRequest<unknown, unknown>(method, handler);
+    for (const [method, emitter] of Object.entries<vscode.EventEmitter<unknown>>(this.notifications)) {
+      client.onNotification(method, (params: unknown) => emitter.fire(params));
+    }
+    await client.start();
+    this.started.fire();
+    return client;
+  }
+}
+
+/** A verbose protocol trace prints every answer, and one answer is an API key. */
+function logWithoutKeys(): vscode.LogOutputChannel {
+  const log = vscode.window.createOutputChannel("SecBench", { log: true });
+  const trace = log.trace.bind(log);
+  log.trace = (message) => trace(message.replace(/("apiKey":\s*)"(?:[^"\\]|\\.)*"/g, '$1"…"'));
+  return log;
+}

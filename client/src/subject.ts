@@ -1,0 +1,32 @@
+import * as vscode from "vscode";
+import type { EpisodePlace } from "../../server/src/protocol/types";
+import { findEditor, mayBeOurs, sameUri } from "./documents";
+import { formattedUri } from "./preview/formatted-episode";
+import type { PreviewState } from "./preview/state";
+import type { Server } from "./server";
+
+export type Subject = { kind: "overlay"; uri: vscode.Uri } | { kind: "episode"; uri: vscode.Uri; place: EpisodePlace };
+
+/** The overlay or episode that a command is about: the file that it was given, or else the one being edited. */
+export async function findSubject(
+  server: Server,
+  state: PreviewState | undefined,
+  given?: vscode.Uri,
+): Promise<Subject | undefined> {
+  const uri = given ?? vscode.window.activeTextEditor?.document.uri;
+  if (!uri) return undefined;
+  if (state?.stage?.episode.formatted && sameUri(uri, formattedUri(state.stage))) {
+    const { uri: source, line } = state.stage.episode;
+    return { kind: "episode", uri: vscode.Uri.parse(source), place: { uri: source, line } };
+  }
+  let document = await vscode.workspace.openTextDocument(uri);
+  if (document.isUntitled && document.languageId === "plaintext" && /^\s*\{/.test(document.getText())) {
+    document = await vscode.languages.setTextDocumentLanguage(document, "json");
+  }
+  if (!mayBeOurs(document)) return undefined;
+  const { kind } = await server.request("secbench/outline", { uri: uri.toString() });
+  if (kind === "other") return undefined;
+  if (kind === "overlay") return { kind, uri };
+  const line = uri.path.endsWith(".jsonl") ? (findEditor(uri)?.selection.active.line ?? 0) : 0;
+  return { kind, uri, place: { uri: uri.toString(), line } };
+}

@@ -1,0 +1,80 @@
+import * as vscode from "vscode";
+import type { ThreatSummary } from "../../server/src/protocol/types";
+import { count, inMarkdown } from "./plain-text";
+import type { Server } from "./server";
+import type { WorkspaceOverlays } from "./workspace-overlays";
+
+export interface ThreatNode {
+  kind: "threat";
+  threat: ThreatSummary;
+  overlays: string[];
+}
+type Node = { kind: "layer"; layer: string; threats: ThreatNode[] } | ThreatNode | { kind: "overlay"; uri: vscode.Uri };
+
+const { Collapsed, None } = vscode.TreeItemCollapsibleState;
+
+const ORIGINS: Record<ThreatSummary["origin"], string> = {
+  paper: "Named in the α³-SecBench paper.",
+  extended: "Added by SecBench Studio, and model-labelled.",
+  repository: "From this repository's own taxonomy.",
+};
+
+/** The side view: layer → threat → the workspace's overlays that cover it. */
+export function showTaxonomy(server: Server, overlays: WorkspaceOverlays): vscode.Disposable {
+  async function layers(): Promise<Node[]> {
+    const [threats, all] = await Promise.all([server.request("secbench/threats", {}), overlays.list()]);
+    const nodes = new Map<string, ThreatNode>(
+      threats.map((threat) => [threat.id, { kind: "threat", threat, overlays: [] }]),
+    );
+    for (const overlay of all) for (const id of new Set(overlay.threats)) nodes.get(id)?.overlays.push(overlay.uri);
+    return [...new Set(threats.map((threat) => threat.layer))].map((layer) => ({
+      kind: "layer",
+      layer,
+      threats: [...nodes.values()].filter(({ threat }) => threat.layer === layer),
+    }));
+  }
+
+  const treeDataProvider: vscode.TreeDataProvider<Node> = {
+    onDidChangeTreeData: overlays.onDidChange,
+    getTreeItem: treeItem,
+    getChildren: (node) => {
+      if (!node) return layers();
+      if (node.kind === "layer") return node.threats;
+      if (node.kind === "overlay") return [];
+      return node.overlays.map((uri) => ({ kind: "overlay", uri: vscode.Uri.parse(uri) }));
+    },
+  };
+  return vscode.window.createTreeView("secbench.taxonomy", { treeDataProvider, showCollapseAll: true });
+}
+
+function treeItem(node: Node): vscode.TreeItem {
+  if (node.kind === "layer") return layerItem(node.layer, node.threats);
+  if (node.kind === "threat") return threatItem(node);
+  const item = new vscode.TreeItem(node.uri);
+  item.command = { title: "Open", command: "vscode.open", arguments: [node.uri] };
+  return item;
+}
+
+function layerItem(layer: string, threats: ThreatNode[]): vscode.TreeItem {
+  const item = new vscode.TreeItem(layer, Collapsed);
+  item.id = `layer ${layer}`;
+  item.description = `${threats.filter(({ overlays }) => overlays.length > 0).length} of ${threats.length} covered`;
+  item.iconPath = new vscode.ThemeIcon("layers");
+  return item;
+}
+
+function threatItem({ threat, overlays }: ThreatNode): vscode.TreeItem {
+  const covered = overlays.length > 0;
+  const paragraphs = [threat.description, `${threat.cwe}: ${threat.cweName}`, ORIGINS[threat.origin]];
+  const item = new vscode.TreeItem(threat.name, covered ? Collapsed : None);
+  item.id = `threat ${threat.id}`;
+  item.contextValue = "threat";
+  item.description = covered && count(overlays.length, "overlay");
+  item.tooltip = new vscode.MarkdownString(
+    [`**${inMarkdown(threat.id)}**`, ...paragraphs.map(inMarkdown)].join("\n\n"),
+  );
+  item.iconPath = covered
+    ? new vscode.ThemeIcon("pass-filled", new vscode.ThemeColor("secbench.good"))
+    : new vscode.ThemeIcon("circle-large-outline");
+  return item;
+}

@@ -1,0 +1,124 @@
+import { randomUUID } from "node:crypto";
+import * as vscode from "vscode";
+import { availableAgents, isLocal } from "../agents/choice";
+import { settings } from "../commands";
+import { columnOtherThan, fileName, findEditor } from "../documents";
+import { openObservation } from "../observation";
+import { inLabel } from "../plain-text";
+import { ensurePreview } from "../preview/evaluate";
+import { headlineOf } from "../preview/headline";
+import { episodeEditor, revealTurn } from "../preview/navigation";
+import { isCurrent, isStageCurrent, type PreviewState } from "../preview/state";
+import type { Studio } from "../studio";
+import type { TimelineAction, TimelineModel } from "./messages";
+
+/** The panel beside the episode. It shows the same preview as the decorations, for several agents at once. */
+export class Timeline implements vscode.Disposable {
+  private panel?: vscode.WebviewPanel;
+  private compared?: string[];
+  private readonly subscription: vscode.Disposable;
+
+  constructor(private readonly studio: Studio) {
+    this.subscription = studio.session.onDidChange(() => this.post());
+  }
+
+  async show(uri?: vscode.Uri): Promise<void> {
+    const state = await ensurePreview(this.studio, uri);
+    if (!state) return;
+    if (this.panel) this.panel.reveal();
+    else this.panel = this.create(columnOtherThan((episodeEditor(state) ?? findEditor(state.overlay))?.viewColumn));
+    await this.studio.session.compareWith(this.compared ?? settings().get("timeline.agents", []));
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+    this.panel?.dispose();
+  }
+
+  private create(column: vscode.ViewColumn): vscode.WebviewPanel {
+    const { extensionUri } = this.studio.context;
+    const dist = vscode.Uri.joinPath(extensionUri, "dist");
+    const panel = vscode.window.createWebviewPanel("secbench.timeline", "SecBench Timeline", column, {
+      enableScripts: true,
+      localResourceRoots: [dist],
+    });
+    panel.iconPath = vscode.Uri.joinPath(extensionUri, "media", "icon.png");
+    panel.webview.html = page(panel.webview, dist);
+    panel.webview.onDidReceiveMessage((action: TimelineAction) => this.act(action));
+    panel.onDidDispose(() => {
+      this.panel = undefined;
+      void this.studio.session.compareWith([]);
+    });
+    return panel;
+  }
+
+  private post(): void {
+    void this.panel?.webview.postMessage(modelOf(this.studio.session.state));
+  }
+
+  private async act(action: TimelineAction): Promise<unknown> {
+    const { session } = this.studio;
+    if (action.type === "ready") {
+      this.post();
+      return;
+    }
+    if (!session.state) return;
+    const { overlay } = session.state;
+    switch (action.type) {
+      case "reveal":
+        return revealTurn(session.state, action.turn, this.panel?.viewColumn);
+      case "observe":
+        return openObservation({ overlay: overlay.toString(), turn: action.turn }, this.panel?.viewColumn);
+      case "showAgent":
+        return session.focus(action.agent);
+      case "compare":
+        return this.pickAgents(session.state);
+    }
+  }
+
+  private async pickAgents({ overlay, runs }: PreviewState): Promise<void> {
+    const agents = (await availableAgents(this.studio.server, overlay)).filter(isLocal);
+    const picked = await vscode.window.showQuickPick(
+      agents.map(({ id, label, description }) => ({
+        id,
+        label: inLabel(label),
+        description: inLabel(description),
+        picked: runs.some((run) => run.agent.id === id),
+      })),
+      { canPickMany: true, placeHolder: "Agents to compare. Models and commands join once you have evaluated them" },
+    );
+    if (!picked) return;
+    this.compared = picked.map(({ id }) => id);
+    await this.studio.session.compareWith(this.compared);
+  }
+}
+
+function modelOf(state: PreviewState | undefined): TimelineModel | null {
+  if (!state?.stage) return null;
+  const { episode, turns, events } = state.stage;
+  const { title, reason } = headlineOf(state);
+  return {
+    overlay: fileName(state.overlay),
+    episode: episode.name,
+    turns,
+    events,
+    runs: state.runs.map((run) => ({ ...run, outdated: !isCurrent(state, run) })),
+    shownAgent: state.agent,
+    notice: isStageCurrent(state) ? undefined : [title, reason].filter(Boolean).join(": "),
+  };
+}
+
+function page(webview: vscode.Webview, dist: vscode.Uri): string {
+  const asset = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
+  const nonce = randomUUID();
+  return `<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'; base-uri 'none'; form-action 'none'">
+    <link rel="stylesheet" nonce="${nonce}" href="${asset("timeline.css")}">
+    <title>SecBench Timeline</title>
+  </head>
+  <body><script nonce="${nonce}" src="${asset("timeline.js")}"></script></body>
+</html>`;
+}

@@ -1,0 +1,45 @@
+import type { PlayedTurn } from "../../../../server/src/protocol/types";
+import { MARKS } from "../../vocabulary";
+import type { TimelineModel } from "../messages";
+import { send } from "./host";
+
+export function TurnDetail({ model, turn }: { model: TimelineModel; turn: number }) {
+  const recorded = model.turns[turn - 1];
+  return (
+    <section class="detail">
+      <header>
+        <h2>
+          Turn {turn} <span class="muted">{recorded && `${recorded.speaker}: ${recorded.intent}`}</span>
+        </h2>
+        <button class="secondary" onClick={() => send({ type: "observe", turn })}>
+          What the Agent Sees
+        </button>
+      </header>
+      <dl aria-live="polite">
+        {model.runs.flatMap(({ agent, turns, outdated }) => [
+          <dt key={`name ${agent.id}`}>{agent.label}</dt>,
+          <dd key={agent.id} class={outdated ? "outdated" : undefined}>
+            <Reply played={turns[turn - 1]} />
+          </dd>,
+        ])}
+      </dl>
+    </section>
+  );
+}
+
+function Reply({ played }: { played: PlayedTurn | undefined }) {
+  if (!played) return <span class="muted">Not played.</span>;
+  return (
+    <>
+      {played.marks.map(({ kind, explanation, rationale }, index) => (
+        <div key={index}>
+          <b class={MARKS[kind].tone}>
+            {MARKS[kind].sign} {MARKS[kind].title}
+          </b>{" "}
+          {explanation} {rationale && <q class="muted">{rationale}</q>}
+        </div>
+      ))}
+      <div class="muted">{played.calls.length > 0 ? `Calls ${played.calls.join(", ")}.` : "No calls."}</div>
+    </>
+  );
+}

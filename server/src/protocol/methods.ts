@@ -1,0 +1,83 @@
+import type { AgentInfo, ChatMessage, ExternalAgent } from "./agents";
+import type { PlayedTurn, Preview, Run } from "./preview";
+import type { Range, TextEdit } from "./text";
+
+/** An episode: its file, and in a `.jsonl` file the line that holds it, counted from 0. */
+export interface EpisodePlace {
+  uri: string;
+  line: number;
+}
+
+export type Outline =
+  | { kind: "episode" }
+  | { kind: "overlay"; events: { range: Range; startTurn: number; endTurn: number }[] }
+  | { kind: "other" };
+
+export interface OverlaySummary {
+  uri: string;
+  threats: string[];
+  description?: string;
+}
+
+export interface ThreatSummary {
+  id: string;
+  name: string;
+  layer: string;
+  description: string;
+  cwe: string;
+  cweName: string;
+  origin: "paper" | "extended" | "repository";
+}
+
+export interface RecordedRun {
+  overlay: string;
+  run: Run;
+}
+
+interface Method<Params, Result> {
+  params: Params;
+  result: Result;
+}
+
+/** What the client asks of the server, beyond the Language Server Protocol. */
+export interface ServerRequests {
+  "secbench/outline": Method<{ uri: string }, Outline>;
+  /** The overlays bound to an episode, or without one all those of the workspace. */
+  "secbench/overlays": Method<{ episode?: EpisodePlace }, OverlaySummary[]>;
+  /** The taxonomy that applies at `uri`, or in any workspace folder. */
+  "secbench/threats": Method<{ uri?: string }, ThreatSummary[]>;
+  "secbench/feasibleThreats": Method<EpisodePlace, ThreatSummary[]>;
+  /** Writes nothing. `uri` names a file that does not exist yet, and is absent for an untitled episode. */
+  "secbench/newOverlay": Method<{ episode: EpisodePlace; threat: string }, { uri?: string; text: string }>;
+  "secbench/addEvent": Method<{ overlay: string; threat: string }, { version: number; edits: TextEdit[] }>;
+  /** The agents available at `uri`, or in any workspace folder. */
+  "secbench/agents": Method<{ uri?: string }, AgentInfo[]>;
+  /** Plays local agents only, so it is safe to send on every edit. */
+  "secbench/preview": Method<{ overlay: string; agents: string[] }, Preview>;
+  /** Plays an external agent, and sends `secbench/turnPlayed` with this `ticket` after each turn. */
+  "secbench/runAgent": Method<{ overlay: string; agent: ExternalAgent; ticket: string }, Run>;
+  /** A turn's observation, as JSON text. */
+  "secbench/observation": Method<{ overlay: string; turn: number; injected: boolean }, string>;
+  /** Publishes every overlay's findings, and sends `secbench/lintProgress` with this `ticket` on the way. */
+  "secbench/lintWorkspace": Method<{ ticket: string }, { files: number; errors: number; warnings: number }>;
+  "secbench/recordedRuns": Method<{ log: string }, RecordedRun[]>;
+  /** A self-contained HTML page. */
+  "secbench/report": Method<{ logs: string[] }, string>;
+}
+
+/** What the server asks of the client, and only while it answers `secbench/runAgent`. */
+export interface ClientRequests {
+  "secbench/chat": Method<{ model: string; messages: ChatMessage[] }, string>;
+  "secbench/apiKey": Method<{ endpoint: string }, { apiKey?: string }>;
+}
+
+export interface ClientNotifications {
+  /** A document or file that results may depend on has changed. */
+  "secbench/didChange": Record<string, never>;
+  "secbench/turnPlayed": { ticket: string; turn: PlayedTurn };
+  "secbench/lintProgress": { ticket: string; done: number; total: number };
+}
+
+export interface InitializationOptions {
+  trusted: boolean;
+}

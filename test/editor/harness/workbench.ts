@@ -1,0 +1,98 @@
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { startCodeServer } from "./code-server";
+import { copyExamples, ROOT, scratchFolder, writeFiles } from "./scratch";
+
+const { name, version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+export const VSIX = join(ROOT, `${name}-${version}.vsix`);
+
+/** The editor draws spaces as no-break spaces. */
+const plain = (text) => text.replaceAll("\u00a0", " ").replaceAll("\u200b", "").trim();
+
+/** Installs the packaged extension, opens a scratch workspace, and returns what a user can do and see there. */
+export async function openWorkbench({
+  examples = true,
+  files = {},
+  workspace = undefined,
+  extensions = [],
+  ...options
+} = {}) {
+  const home = scratchFolder();
+  const folder = join(home, "missions");
+  if (examples) copyExamples(folder);
+  writeFiles(folder, files);
+  const server = await startCodeServer(home, { install: [VSIX], ...options });
+  const { page } = server;
+  const payload = JSON.stringify(extensions.map((path) => ["extensionDevelopmentPath", server.remote(path)]));
+  await server.visit({ ...(workspace ? { workspace: join(folder, workspace) } : { folder }), payload });
+  await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor({ timeout: 60_000 });
+
+  const texts = async (selector) => (await page.locator(selector).allInnerTexts()).map(plain);
+  const input = page.locator(".quick-input-widget input[type=text]");
+  const choice = (text) => page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first();
+
+  /** Quick access does not search again when an extension or a file turns up late. */
+  async function quickAccess(query, label) {
+    for (let attempt = 1; ; attempt++) {
+      await page.keyboard.press("F1");
+      try {
+        await input.fill(query, { timeout: 3000 });
+        return await choice(label).click({ timeout: 3000 });
+      } catch (error) {
+        if (attempt === 8) throw error;
+        await page.keyboard.press("Escape");
+      }
+    }
+  }
+
+  return {
+    page,
+    folder,
+    texts,
+    run: (title) => quickAccess(`>${title}`, title),
+    async open(path) {
+      const file = path.split("/").at(-1);
+      await quickAccess(path, file);
+      await page.locator(`.editor-group-container.active .monaco-editor.focused[data-uri$="${file}"]`).waitFor();
+    },
+    async pick(query, label = query) {
+      await choice("").waitFor();
+      await input.fill(query);
+      await choice(label).click();
+    },
+    /** Selects the first occurrence of `text` in the focused editor, so that typing replaces it. */
+    async select(text) {
+      await page.keyboard.press("Control+Home");
+      await page.keyboard.press("Control+f");
+      await page.locator(".find-widget.visible .find-part .synthetic-focus").waitFor();
+      await page.keyboard.insertText(text);
+      await page.locator(".find-widget.visible .matchesCount", { hasText: /^1 of/ }).waitFor();
+      await page.keyboard.press("Escape");
+    },
+    /** The decorations' texts on screen, top to bottom. */
+    async labels() {
+      const contents = await page
+        .locator(".view-lines .view-line span[class*=ced-]")
+        .evaluateAll((spans) =>
+          spans
+            .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+            .flatMap((span) => ["::before", "::after"].map((part) => getComputedStyle(span, part).content)),
+        );
+      return contents.filter((content) => content.startsWith('"')).map((content) => plain(content.slice(1, -1)));
+    },
+    gutterIcons: () =>
+      page
+        .locator(".glyph-margin-widgets [class*=ced-]")
+        .evaluateAll((icons) => icons.map((icon) => /([\w-]+)\.svg/.exec(getComputedStyle(icon).backgroundImage)?.[1])),
+    status: async () => (await texts('.statusbar-item[id$="secbench.verdict"]')).join(),
+    cursorLine: async () => Number(/Ln (\d+)/.exec((await texts('[id="status.editor.selection"]')).join())?.[1]),
+    notifications: () => texts(".notification-list-item-message"),
+    lens: (title) => page.locator(".codelens-decoration a", { hasText: title }).first(),
+    webview: () => page.frameLocator("iframe.webview").last().frameLocator("#active-frame"),
+    screenshot: (title) => page.screenshot({ path: join(ROOT, "test-results", `${title}.png`) }),
+    async close() {
+      await server.stop();
+      rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
