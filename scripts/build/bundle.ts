@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { build, transform, type BuildOptions, type Metafile } from "esbuild";
 
 const COMMON = {
@@ -14,9 +14,6 @@ const COMMON = {
 
 const NODE = { ...COMMON, platform: "node", target: "node20" } satisfies BuildOptions;
 
-const present = (entries: Record<string, string>) =>
-  Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
-
 /**
  * Each command loads only its own chunks. esbuild splits only ES modules, while Node starts CommonJS faster,
  * so the chunks are converted after splitting.
@@ -24,7 +21,7 @@ const present = (entries: Record<string, string>) =>
 async function bundleEngine(): Promise<Metafile> {
   const { outputFiles, metafile } = await build({
     ...NODE,
-    entryPoints: present({ secbench: "server/src/cli/main.ts", server: "server/src/lsp/main.ts" }),
+    entryPoints: { secbench: "server/src/cli/main.ts", server: "server/src/lsp/main.ts" },
     format: "esm",
     splitting: true,
     write: false,
@@ -41,8 +38,8 @@ async function bundleEngine(): Promise<Metafile> {
 export async function bundle(): Promise<string[]> {
   const [engine, extension, webview] = await Promise.all([
     bundleEngine(),
-    build({ ...NODE, entryPoints: present({ extension: "client/src/extension.ts" }), external: ["vscode"] }),
-    build({ ...COMMON, entryPoints: present({ timeline: "client/src/timeline/webview/main.tsx" }), target: "es2022" }),
+    build({ ...NODE, entryPoints: { extension: "client/src/extension.ts" }, external: ["vscode"] }),
+    build({ ...COMMON, entryPoints: { timeline: "client/src/timeline/webview/main.tsx" }, target: "es2022" }),
   ]);
   return [engine, extension.metafile, webview.metafile].flatMap(({ outputs }) =>
     Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs)),

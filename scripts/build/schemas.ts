@@ -16,18 +16,27 @@ const MODULES = {
 
 const readSchema = (name: string) => JSON.parse(readFileSync(`schemas/${name}`, "utf8")) as SchemaObject;
 
+const inlined = new Map<string, unknown>();
+
 /** No schema is recursive, so references can be replaced by their targets and readers need not follow them. */
 function inlineReferences(node: unknown, file: string): unknown {
   if (typeof node !== "object" || node === null) return node;
   if (Array.isArray(node)) return node.map((item) => inlineReferences(item, file));
   if ("$ref" in node) {
-    const [otherFile, definition] = String(node.$ref).split("#/definitions/");
+    const [otherFile, definition = ""] = String(node.$ref).split("#/definitions/");
     const home = otherFile || file;
-    const schema = readSchema(home);
-    return inlineReferences(definition ? (schema.definitions as SchemaObject)[definition] : schema, home);
+    // One object for each target, which therefore gets one type.
+    if (!inlined.has(home + definition)) {
+      const schema = readSchema(home);
+      const target: unknown = definition ? (schema.definitions as SchemaObject)[definition] : schema;
+      inlined.set(home + definition, inlineReferences(target, home));
+    }
+    return inlined.get(home + definition);
   }
-  const entries = Object.entries(node).filter(([key]) => key !== "definitions");
-  return Object.fromEntries(entries.map(([key, value]) => [key, inlineReferences(value, file)]));
+  // `x-` keys belong to users: no code reads them, so they need no type.
+  const entries = Object.entries(node).filter(([key]) => key !== "definitions" && key !== "patternProperties");
+  const schema = Object.fromEntries(entries.map(([key, value]) => [key, inlineReferences(value, file)]));
+  return entries.length === 1 && "description" in schema ? { ...schema, tsType: "unknown" } : schema;
 }
 
 export async function generateFromSchemas(): Promise<void> {
@@ -43,9 +52,9 @@ export async function generateFromSchemas(): Promise<void> {
   for (const name of Object.keys(MODULES)) ajv.addSchema(readSchema(name), name);
 
   for (const [name, module] of Object.entries(MODULES)) {
-    const schema = readSchema(name);
+    const schema = inlineReferences(readSchema(name), name) as SchemaObject;
     const types = await compile(schema, name, {
-      cwd: "schemas",
+      additionalProperties: false,
       format: false,
       bannerComment: "",
       ignoreMinAndMaxItems: true,
@@ -56,7 +65,7 @@ export async function generateFromSchemas(): Promise<void> {
     );
     writeFileSync(
       `server/src/${module}.generated.js`,
-      `${standalone(ajv, { validate: name })}\nexport const format = { validate, schema: ${lazyJson(inlineReferences(schema, name))} };\n`,
+      `${standalone(ajv, { validate: name })}\nexport const format = { validate, schema: ${lazyJson(schema)} };\n`,
     );
   }
 }

@@ -1,0 +1,120 @@
+import { parseTree, visit, type Node, type ParseError } from "jsonc-parser";
+import { LIMITS } from "./limits";
+import type { Path } from "./value";
+
+export interface Span {
+  offset: number;
+  length: number;
+}
+
+/** A text with as much of its value as could be read. Parsing never throws. */
+export interface JsonDocument {
+  text: string;
+  /** Undefined when the text holds no value, or is nested too deeply. Of duplicate keys the last counts. */
+  value: unknown;
+  errors: readonly ParseError[];
+  tooDeep: boolean;
+  /** Built on first use: a clean file never needs it. */
+  tree: () => Node | undefined;
+  duplicateKeys: () => readonly DuplicateKey[];
+}
+
+export interface DuplicateKey {
+  path: Path;
+  /** The two properties. */
+  earlier: Node;
+  later: Node;
+}
+
+const SYNTAX = { allowTrailingComma: true };
+
+export function parseDocument(text: string): JsonDocument {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    return parseTolerantly(text);
+  }
+  const keys = countKeys(value, 0);
+  if (keys === Infinity) return tooDeep(text);
+  let root: Node | undefined;
+  const tree = () => (root ??= parseTree(text));
+  // JSON.parse drops a duplicate silently, which leaves the value with fewer keys than the text.
+  const duplicateKeys = () => (keys === countQuoteColons(text) ? [] : findDuplicateKeys(tree()));
+  return { text, value, errors: [], tooDeep: false, tree, duplicateKeys };
+}
+
+/** Comments, trailing commas and half-typed text. */
+function parseTolerantly(text: string): JsonDocument {
+  if (isNestedTooDeeply(text)) return tooDeep(text);
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, SYNTAX);
+  const value = root && valueOf(root);
+  return { text, value, errors, tooDeep: false, tree: () => root, duplicateKeys: () => findDuplicateKeys(root) };
+}
+
+function tooDeep(text: string): JsonDocument {
+  return { text, value: undefined, errors: [], tooDeep: true, tree: () => undefined, duplicateKeys: () => [] };
+}
+
+/** Infinity stands for nesting past the limit. */
+function countKeys(value: unknown, depth: number): number {
+  if (typeof value !== "object" || value === null) return 0;
+  if (depth >= LIMITS.nesting) return Infinity;
+  let count = 0;
+  if (Array.isArray(value)) for (const item of value) count += countKeys(item, depth + 1);
+  else for (const key in value) count += 1 + countKeys((value as Record<string, unknown>)[key], depth + 1);
+  return count;
+}
+
+/** At least the number of keys in strict JSON, and more only where a string holds `":`. */
+function countQuoteColons(text: string): number {
+  let count = 0;
+  for (let colon = text.indexOf(":"); colon !== -1; colon = text.indexOf(":", colon + 1)) {
+    let before = colon - 1;
+    while (text.charCodeAt(before) <= 0x20) before--;
+    if (text.charCodeAt(before) === 0x22) count++;
+  }
+  return count;
+}
+
+/** The parser recurses and recovers from stray brackets in its own way, so it is asked itself, and stopped in time. */
+function isNestedTooDeeply(text: string): boolean {
+  let depth = 0;
+  const enter = () => {
+    if (++depth > LIMITS.nesting) throw new RangeError();
+  };
+  const leave = () => void depth--;
+  try {
+    visit(text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave }, SYNTAX);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+/** Unlike the library's `getNodeValue`, this gives the same plain objects as JSON.parse. */
+function valueOf(node: Node): unknown {
+  const children = node.children ?? [];
+  if (node.type === "array") return children.map(valueOf);
+  if (node.type !== "object") return node.value;
+  return Object.fromEntries(
+    children.flatMap((each) => (each.children?.[1] ? [[keyOf(each), valueOf(each.children[1])]] : [])),
+  );
+}
+
+export const keyOf = (property: Node): string => String(property.children?.[0]?.value);
+
+function findDuplicateKeys(node: Node | undefined, path: Path = [], found: DuplicateKey[] = []): DuplicateKey[] {
+  if (node?.type === "array") node.children?.forEach((item, index) => findDuplicateKeys(item, [...path, index], found));
+  if (node?.type !== "object") return found;
+  const seen = new Map<string, Node>();
+  for (const later of node.children ?? []) {
+    const key = keyOf(later);
+    const earlier = seen.get(key);
+    if (earlier) found.push({ path: [...path, key], earlier, later });
+    seen.set(key, later);
+    findDuplicateKeys(later.children?.[1], [...path, key], found);
+  }
+  return found;
+}

@@ -1,0 +1,38 @@
+import type { Node } from "jsonc-parser";
+import { keyOf, type JsonDocument, type Span } from "./document";
+import type { Path } from "./value";
+
+const propertiesByKey = new WeakMap<Node, Map<string, Node>>();
+
+/** Of duplicate keys the last, as in the value. Indexed, so that many findings in one large object stay cheap. */
+export function childNode(parent: Node, key: string | number): Node | undefined {
+  if (parent.type === "array") return parent.children?.[Number(key)];
+  if (parent.type !== "object") return undefined;
+  let properties = propertiesByKey.get(parent);
+  if (!properties) {
+    const complete = (parent.children ?? []).filter((property) => property.children?.[1]);
+    propertiesByKey.set(parent, (properties = new Map(complete.map((property) => [keyOf(property), property]))));
+  }
+  return properties.get(String(key))?.children?.[1];
+}
+
+export function nodeAt(root: Node | undefined, path: Path): Node | undefined {
+  let node = root;
+  for (const key of path) node &&= childNode(node, key);
+  return node;
+}
+
+/** The key that a value stands under, if it has one. */
+export const keyNode = (value: Node): Node | undefined =>
+  value.parent?.type === "property" ? value.parent.children?.[0] : undefined;
+
+/**
+ * Where a value, or its key, stands. A container without a key is represented by its opening bracket, and a path
+ * that leads nowhere by the key of its last ancestor.
+ */
+export function spanAt(document: JsonDocument, path: Path, anchor: "value" | "key" = "value"): Span {
+  const node = nodeAt(document.tree(), path);
+  if (!node) return path.length === 0 ? { offset: 0, length: 0 } : spanAt(document, path.slice(0, -1), "key");
+  const shown = (anchor === "key" ? keyNode(node) : undefined) ?? node;
+  return { offset: shown.offset, length: anchor === "key" && shown.children ? 1 : shown.length };
+}

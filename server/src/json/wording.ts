@@ -1,0 +1,53 @@
+import { distance } from "fastest-levenshtein";
+
+const LONGEST_QUOTE = 60;
+
+/** A value as it appears in a message: on one line, and short. */
+export function quote(value: unknown): string {
+  const text = typeof value === "number" || value === undefined ? String(value) : JSON.stringify(value);
+  return text.length <= LONGEST_QUOTE ? text : `${Array.from(text.slice(0, LONGEST_QUOTE)).slice(0, -1).join("")}…`;
+}
+
+export function joinWords(words: readonly (string | number)[], conjunction: "and" | "or" = "and"): string {
+  return words.length < 2 ? words.join("") : `${words.slice(0, -1).join(", ")} ${conjunction} ${String(words.at(-1))}`;
+}
+
+export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+/** "turn 4", "turns 2–5 and 9". */
+export function turnList(turns: readonly number[]): string {
+  const runs: [number, number][] = [];
+  for (const turn of turns) {
+    const run = runs.at(-1);
+    if (run?.[1] === turn - 1) run[1] = turn;
+    else runs.push([turn, turn]);
+  }
+  const shown = runs.slice(0, 12).map(([first, last]) => (first === last ? first : `${first}–${last}`));
+  return `${turns.length === 1 ? "turn" : "turns"} ${joinWords(runs.length > shown.length ? [...shown, "more"] : shown)}`;
+}
+
+/** A word without its case and separators: two with the same spelling differ in nothing that carries meaning. */
+export const spellingOf = (word: string): string => word.toLowerCase().replace(/[\s_-]+/g, "");
+
+/** The candidates that `word` could be a slip for, the nearest first. */
+export function nearest(word: string, candidates: Iterable<string>, most = 1): string[] {
+  const typed = spellingOf(word);
+  const tolerance = Math.max(2, Math.floor(typed.length / 2.5));
+  return Array.from(candidates, (candidate) => {
+    const spelling = spellingOf(candidate);
+    const gap = Math.abs(typed.length - spelling.length) > tolerance ? Infinity : distance(typed, spelling);
+    const isPart =
+      Math.min(typed.length, spelling.length) > 2 && (spelling.includes(typed) || typed.includes(spelling));
+    return { candidate, gap: isPart ? Math.min(gap, tolerance) : gap };
+  })
+    .filter(({ gap }) => gap <= tolerance && gap < Math.max(typed.length, 1))
+    .sort((a, b) => a.gap - b.gap)
+    .slice(0, most)
+    .map(({ candidate }) => candidate);
+}
+
+/** " Did you mean …?", or nothing. */
+export const didYouMean = (suggestions: readonly string[]): string =>
+  suggestions.length === 0 ? "" : ` Did you mean ${joinWords(suggestions.map(quote), "or")}?`;
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
