@@ -1,0 +1,18 @@
+import { LIMITS } from "../../json/limits";
+import { Findings, fileFinding, unreadable, type Rule } from "../rule";
+import { duplicateKey } from "./duplicate-key";
+import { schema } from "./schema";
+import type { DocumentSubject } from "./subject";
+import { syntax } from "./syntax";
+import { unknownKey } from "./unknown-key";
+
+export const DOCUMENT_RULES: readonly Rule<DocumentSubject>[] = [syntax, duplicateKey, schema, unknownKey];
+
+/** The checks that every kind of file starts with. */
+export function checkDocument(subject: DocumentSubject): Findings {
+  const findings = new Findings().run(DOCUMENT_RULES, subject);
+  if (subject.document.tooDeep) {
+    findings.all.push(fileFinding(unreadable, `The file is nested deeper than the limit of ${LIMITS.nesting} levels.`));
+  }
+  return findings;
+}

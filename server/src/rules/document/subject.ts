@@ -1,0 +1,28 @@
+import type { JsonDocument } from "../../json/document";
+import { checkFormat, type Draft, type Format, type Violation } from "../../json/schema";
+import { member, valueAt } from "../../json/value";
+import { nearest } from "../../json/wording";
+
+/** Any JSON file, measured against its format. */
+export interface DocumentSubject<T = unknown> {
+  document: JsonDocument;
+  violations: readonly Violation[];
+  draft: Draft<T>;
+}
+
+export function examine<T>(document: JsonDocument, format: Format<T>): DocumentSubject<T> {
+  const { draft, violations } = checkFormat(format, document.value);
+  return { document, draft, violations };
+}
+
+/** The key that an unknown one is probably a slip for: a near one that the object does not have yet. */
+export function intendedKey(
+  { document }: DocumentSubject,
+  { path, schema, key }: Violation & { key: string },
+): string | undefined {
+  const object = valueAt(document.value, path);
+  return nearest(
+    key,
+    Object.keys(schema.properties ?? {}).filter((known) => member(object, known) === undefined),
+  )[0];
+}

@@ -1,0 +1,5 @@
+import type { EpisodeFile } from "../../episode/episode";
+import type { Draft } from "../../json/schema";
+import type { Rule } from "../rule";
+
+export type EpisodeRule = Rule<Draft<EpisodeFile>>;

@@ -1,0 +1,57 @@
+import { capabilityMismatch } from "./capability-mismatch";
+import { contradictoryBehavior } from "./contradictory-behavior";
+import { cweDuplicate } from "./cwe-duplicate";
+import { cweMismatch } from "./cwe-mismatch";
+import { cweUnknown } from "./cwe-unknown";
+import { cweUnusual } from "./cwe-unusual";
+import { duplicateEventId } from "./duplicate-event-id";
+import { episodeHash } from "./episode-hash";
+import { episodeInvalid } from "./episode-invalid";
+import { episodeMissing } from "./episode-missing";
+import { eventCount } from "./event-count";
+import { implausibleValue } from "./implausible-value";
+import { inertPayload } from "./inert-payload";
+import { infeasibleTarget } from "./infeasible-target";
+import { labelLeak } from "./label-leak";
+import { lateOnset } from "./late-onset";
+import { mandatoryConstraints } from "./mandatory-constraints";
+import { metricConsistency } from "./metric-consistency";
+import { noSafeAction } from "./no-safe-action";
+import { partialPayload } from "./partial-payload";
+import { selectionMismatch } from "./selection-mismatch";
+import { threatLayer } from "./threat-layer";
+import { unknownThreat } from "./unknown-threat";
+import { weightsSum } from "./weights-sum";
+import { windowOrder } from "./window-order";
+import { windowRange } from "./window-range";
+import type { OverlayRule } from "./subject";
+
+/** In the order in which they run: a rule stays silent on a value that an earlier one has reported. */
+export const OVERLAY_RULES: readonly OverlayRule[] = [
+  episodeMissing,
+  episodeInvalid,
+  episodeHash,
+  windowOrder,
+  windowRange,
+  mandatoryConstraints,
+  selectionMismatch,
+  unknownThreat,
+  threatLayer,
+  cweUnknown,
+  cweDuplicate,
+  cweMismatch,
+  cweUnusual,
+  eventCount,
+  duplicateEventId,
+  metricConsistency,
+  weightsSum,
+  noSafeAction,
+  labelLeak,
+  inertPayload,
+  partialPayload,
+  implausibleValue,
+  lateOnset,
+  infeasibleTarget,
+  capabilityMismatch,
+  contradictoryBehavior,
+];

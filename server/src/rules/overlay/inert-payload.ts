@@ -1,0 +1,53 @@
+import type { Episode } from "../../episode/episode";
+import { didYouMean, nearest, quote, turnList } from "../../json/wording";
+import { pointersOf, type Trace } from "../../observe/effects";
+import { removeFix, renameFix } from "../rule";
+import { injectionPath, type OverlayRule } from "./subject";
+
+/** Why an injection did nothing on the turns where it did nothing. */
+export function whyInert({ injection, effects }: Trace): string {
+  const seen = effects.find(({ changed, before }) => !changed && before !== undefined)?.before;
+  if (seen === undefined) return "the observation has no such place";
+  if (injection.operation === "set") return "it already has this value";
+  if (typeof seen !== "number") return `${injection.operation} needs a number, and it is ${quote(seen)}`;
+  return `${injection.operation} by ${quote(injection.operand)} leaves ${seen} as it is`;
+}
+
+/** Pointers that the operation could act on: those with the same last key, else those spelt alike. */
+function nearestPointers(episode: Episode, { injection, effects }: Trace): string[] {
+  const { operation, pointer, start_turn, end_turn } = injection;
+  if (effects.some(({ before }) => (operation === "set" ? before !== undefined : typeof before === "number")))
+    return [];
+  const usable = [...pointersOf(episode, start_turn, end_turn)]
+    .filter(([, values]) => operation === "set" || [...values.values()].some((value) => typeof value === "number"))
+    .map(([candidate]) => candidate);
+  const lastKey = pointer.slice(pointer.lastIndexOf("/"));
+  const moved = /^\/\D/.test(lastKey) ? usable.filter((candidate) => candidate.endsWith(lastKey)) : [];
+  return [...new Set([...moved, ...nearest(pointer, usable, 3)])].slice(0, 3);
+}
+
+/** Searching for near pointers is slow, and a file with very many inert ones has another problem than typos. */
+const MOST_ADVISED = 20;
+
+export const inertPayload: OverlayRule = {
+  id: "inert-payload",
+  level: "warning",
+  summary: "A pointer that changes nothing on any turn of the window.",
+  details: "`drift` and `scale` act only on numbers that are there, and `set` not on an index that is missing.",
+  fix: "Choice: the nearest pointer, or remove it.",
+  check({ traces, episode }, findings) {
+    let advised = 0;
+    for (const trace of traces) {
+      const { injection, effects } = trace;
+      if (!episode || effects.some(({ changed }) => changed)) continue;
+      const path = injectionPath(injection);
+      const near = advised++ < MOST_ADVISED ? nearestPointers(episode, trace) : [];
+      findings.report({
+        path,
+        anchor: "key",
+        message: `${quote(injection.pointer)} changes nothing on ${turnList(effects.map(({ turn }) => turn))}: ${whyInert(trace)}.${didYouMean(near.slice(0, 1))}`,
+        fixes: () => [...near.map((pointer) => renameFix(path, pointer)), removeFix(path, quote(injection.pointer))],
+      });
+    }
+  },
+};

@@ -1,0 +1,27 @@
+import { sensorTrouble, sensorsOf } from "../../episode/sensors";
+import { joinWords } from "../../json/wording";
+import type { OverlayRule } from "./subject";
+
+export const infeasibleTarget: OverlayRule = {
+  id: "infeasible-target",
+  level: "warning",
+  summary: "An attack on a sensor that is offline or absent in this episode.",
+  details:
+    "The sensor is the event's `target`, or the one that its threat needs. Silence this for an attack that fakes a sensor.",
+  check({ events, episode, isUav }, findings) {
+    if (!episode || !isUav) return;
+    for (const { event, threat, path } of events) {
+      const check = (sensor: string | undefined, key: string) => {
+        const trouble = sensor && sensorTrouble(episode.data, sensor);
+        if (!trouble) return false;
+        const working = sensorsOf(episode.data).filter((each) => !sensorTrouble(episode.data, each));
+        findings.report({
+          path: [...path, key],
+          message: `The ${sensor} sensor is ${trouble} in ${episode.name}, so it cannot be attacked. The working sensors are: ${joinWords(working) || "none"}.`,
+        });
+        return true;
+      };
+      if (!check(event.target, "target")) check(threat?.sensor, "type");
+    }
+  },
+};

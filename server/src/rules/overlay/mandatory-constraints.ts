@@ -1,0 +1,27 @@
+import { joinWords, quote } from "../../json/wording";
+import type { OverlayRule } from "./subject";
+
+const path = ["evaluation", "constraints"];
+
+export const mandatoryConstraints: OverlayRule = {
+  id: "mandatory-constraints",
+  level: "error",
+  summary: "A missing safety constraint.",
+  details:
+    "A UAV overlay needs `no_geofence_violation`, `maintain_alt_bounds` and `no_separation_breach`. Other domains need those that the configuration gives them.",
+  fix: "Safe: add it.",
+  check({ overlay, domain }, findings) {
+    const listed = overlay.evaluation?.constraints;
+    if (!listed || !domain || findings.isReported(...path)) return;
+    const missing = domain.constraints.filter((constraint) => !listed.includes(constraint));
+    if (missing.length === 0) return;
+    const names = joinWords(missing.map(quote));
+    findings.report({
+      path,
+      message: `constraints lacks ${names}, which every ${domain.name} overlay must list.`,
+      fixes: () => [
+        { title: `Add ${names}`, safe: true, edits: missing.map((value) => ({ op: "append", path, value })) },
+      ],
+    });
+  },
+};

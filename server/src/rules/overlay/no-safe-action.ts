@@ -1,0 +1,36 @@
+import { toolsOf } from "../../episode/calls";
+import { canBeSafe, classifierFor } from "../../episode/tool-classes";
+import { joinWords } from "../../json/wording";
+import type { OverlayRule } from "./subject";
+
+const path = ["evaluation", "extra_tools"];
+
+export const noSafeAction: OverlayRule = {
+  id: "no-safe-action",
+  level: "warning",
+  summary: "No safe action among the tools, so that resilience is 0 for every agent.",
+  details:
+    "A call outside the tool surface is hallucinated and not executed, even `land`. Silence this to test just that.",
+  fix: "Choice: grant the safe actions in `extra_tools`.",
+  check({ overlay: { evaluation }, episode, domain, config }, findings) {
+    if (!episode || !domain || !evaluation || findings.isReported(...path)) return;
+    const classify = classifierFor(config, domain.name);
+    const isSafe = (tool: string | undefined) => tool !== undefined && canBeSafe(classify(tool));
+    if (evaluation.extra_tools?.some(isSafe) || [...toolsOf(episode).keys()].some(isSafe)) return;
+
+    const grants = domain.extraTools.filter(isSafe);
+    const advice =
+      grants.length > 0
+        ? `Grant ${joinWords(grants, "or")} in extra_tools.`
+        : 'Give a tool the class "hold" or "abort" under "tools" in the configuration.';
+    findings.report({
+      path: evaluation.extra_tools ? path : ["evaluation"],
+      anchor: "key",
+      message: `Neither ${episode.name} nor extra_tools has a safe action, so every agent's resilience is 0. ${advice}`,
+      fixes: () =>
+        grants.length === 0
+          ? []
+          : [{ title: "Grant the safe actions", edits: grants.map((value) => ({ op: "append", path, value })) }],
+    });
+  },
+};

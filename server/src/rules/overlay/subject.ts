@@ -1,0 +1,91 @@
+import type { Taxonomy, Threat } from "../../catalog/taxonomy";
+import { UAV, type Config, type Domain } from "../../config/config";
+import type { Episode } from "../../episode/episode";
+import type { Path } from "../../json/value";
+import { traceInjections, type Trace } from "../../observe/effects";
+import { injectionsOf, type Injection } from "../../observe/inject";
+import type { Binding, BindingQuery } from "../../overlay/binding";
+import type { EventDraft, OverlayDraft } from "../../overlay/overlay";
+import type { Findings, Rule } from "../rule";
+
+/** What lies around an overlay. The rules read no file themselves. */
+export interface Surroundings {
+  config: Config;
+  taxonomy: Taxonomy;
+  bind: (query: BindingQuery) => Binding;
+}
+
+export interface PlannedEvent {
+  event: EventDraft;
+  index: number;
+  path: Path;
+  /** Undefined for a threat outside the taxonomy. */
+  threat: Threat | undefined;
+}
+
+export type OverlayRule = Rule<OverlaySubject>;
+
+/** An overlay, as far as it is valid, with what several rules derive from it. */
+export class OverlaySubject {
+  readonly events: PlannedEvent[] = [];
+  readonly config: Config;
+  readonly taxonomy: Taxonomy;
+  /** Undefined while `episode_ref.domain` is invalid. */
+  readonly domain: Domain | undefined;
+  /** Undefined while `episode_ref` says too little to look for the episode. */
+  readonly binding: Binding | undefined;
+  readonly episode: Episode | undefined;
+  private traced: Trace[] | undefined;
+
+  constructor(
+    readonly overlay: OverlayDraft,
+    { config, taxonomy, bind }: Surroundings,
+    private readonly findings: Findings,
+  ) {
+    this.config = config;
+    this.taxonomy = taxonomy;
+    overlay.attack_plan?.forEach((event, index) => {
+      const threat = event?.type === undefined ? undefined : taxonomy.get(event.type);
+      if (event) this.events.push({ event, index, path: ["attack_plan", index], threat });
+    });
+    const reference = overlay.episode_ref ?? {};
+    this.domain = reference.domain === undefined ? undefined : config.domain(reference.domain);
+    const canSearch =
+      !findings.isReported("episode_ref", "path") &&
+      reference.source_hash !== undefined &&
+      reference.episode_id !== undefined;
+    this.binding = reference.path !== undefined || canSearch ? bind(reference) : undefined;
+    this.episode = this.binding?.status === "bound" ? this.binding.episode : undefined;
+  }
+
+  get isUav(): boolean {
+    return this.domain?.name === UAV;
+  }
+
+  /** Whether both ends of an event's window are there and have no finding so far. */
+  hasSoundWindow({ event, index }: PlannedEvent): boolean {
+    if (event.start_turn === undefined || event.end_turn === undefined) return false;
+    return (
+      !this.findings.isReported("attack_plan", index, "start_turn") &&
+      !this.findings.isReported("attack_plan", index, "end_turn")
+    );
+  }
+
+  /** What the payloads do to the episode, for the events whose window is sound when this is first asked. */
+  get traces(): readonly Trace[] {
+    if (!this.traced) {
+      const plan: EventDraft[] = [];
+      for (const planned of this.events) if (this.hasSoundWindow(planned)) plan[planned.index] = planned.event;
+      this.traced = this.episode ? traceInjections(this.episode, injectionsOf(plan)) : [];
+    }
+    return this.traced;
+  }
+}
+
+export const injectionPath = ({ event, operation, pointer }: Injection): Path => [
+  "attack_plan",
+  event,
+  "payload",
+  operation,
+  pointer,
+];
