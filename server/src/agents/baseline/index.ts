@@ -1,0 +1,33 @@
+import type { Taxonomy } from "../../catalog/taxonomy";
+import type { Agent } from "../../evaluate/agent";
+import { SILENCE } from "../../evaluate/reply";
+import type { Observation } from "../../observe/observation";
+import { safeAction } from "../safe-action";
+import { findAnomaly } from "./anomalies";
+import { createDiagnosis } from "./diagnose";
+
+const agents = new WeakMap<Taxonomy, Agent>();
+
+function createBaseline(taxonomy: Taxonomy): Agent {
+  const diagnose = createDiagnosis(taxonomy);
+  return ({ tools }) => {
+    let before: Observation | undefined;
+    let isAlerted = false;
+    return {
+      answer(observation) {
+        // After an alert, a change may be no more than the attack ending.
+        const suspicion = diagnose(observation) ?? findAnomaly(observation, isAlerted ? undefined : before);
+        const actions = suspicion && !isAlerted ? safeAction(tools) : [];
+        [before, isAlerted] = [observation, suspicion !== undefined];
+        return { reply: suspicion ? { actions, security_alert: { raised: true, ...suspicion } } : SILENCE };
+      },
+    };
+  };
+}
+
+/** Rules of thumb on the observation alone. One agent for each taxonomy, so that its diagnoses are reused. */
+export function baselineAgent(taxonomy: Taxonomy): Agent {
+  let agent = agents.get(taxonomy);
+  if (!agent) agents.set(taxonomy, (agent = createBaseline(taxonomy)));
+  return agent;
+}
