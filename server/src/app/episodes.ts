@@ -1,0 +1,35 @@
+import type { Episode } from "../episode/episode";
+import { InputError } from "../json/input-error";
+import type { EpisodeLocation } from "../overlay/binding";
+import { hasOverlayName } from "../overlay/overlay";
+import { Unreadable, attempt } from "../workspace/files";
+import { finish } from "../workspace/steps";
+import type { Workspace } from "../workspace/workspace";
+import { findTargets } from "./targets";
+
+export const describeLocation = ({ file, line }: EpisodeLocation): string =>
+  line === undefined ? file : `${file}:${line}`;
+
+/**
+ * The episodes among some paths, failed generations included, one at a time: there may be a hundred thousand.
+ * Other files in a folder are passed over. A named file that is no episode, or an episode that is broken, is reported.
+ */
+export function* episodesIn(
+  workspace: Workspace,
+  paths: readonly string[],
+): Generator<{ location: EpisodeLocation } & ({ episode: Episode } | { reason: string })> {
+  const { files, named, unreadable } = finish(findTargets(workspace, paths));
+  if (unreadable[0]) throw new InputError(`${unreadable[0].folder} ${unreadable[0].reason}.`);
+  const { episodes } = workspace;
+  for (const file of files) {
+    if (hasOverlayName(file) && !named.has(file)) continue;
+    const locations = attempt(() => episodes.locationsIn(file));
+    if (locations instanceof Unreadable) throw new InputError(`${file} ${locations.message}.`);
+    for (const location of locations) {
+      const loaded = episodes.load(location);
+      if ("episode" in loaded) yield { location, episode: loaded.episode };
+      else if (loaded.isEpisode || (named.has(file) && attempt(() => episodes.bytes(location)) !== undefined))
+        yield { location, reason: loaded.reason };
+    }
+  }
+}

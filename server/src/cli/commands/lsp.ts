@@ -1,0 +1,13 @@
+import type { Register } from "../shell";
+
+export const register: Register = (program) => {
+  program
+    .command("lsp")
+    .description("start the language server, for any editor")
+    .option("--stdio", "talk over standard input and output (the default)")
+    .option("--clientProcessId <pid>", "exit when this process does")
+    .action(async () => {
+      const { serveOverStdio } = await import("../../lsp/server");
+      serveOverStdio();
+    });
+};

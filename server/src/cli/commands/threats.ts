@@ -1,0 +1,64 @@
+import { requireSoundSetup } from "../../app/scenario";
+import { cweLabel } from "../../catalog/cwe";
+import { ORIGIN_LABELS, searchThreats, type Threat } from "../../catalog/taxonomy";
+import { count } from "../../json/wording";
+import { terminalTable } from "../../report/table";
+import { colors, printable } from "../../report/terminal";
+import { openWorkspace } from "../open-workspace";
+import { formatOption } from "../options";
+import { print, printJson, type Register } from "../shell";
+
+function details(threat: Threat): string {
+  const facts = {
+    Layer: threat.layer,
+    Origin: ORIGIN_LABELS[threat.origin],
+    Primary: cweLabel(threat.cwe.primary),
+    Secondary: threat.cwe.secondary.map(cweLabel).join(", "),
+    Symptoms: threat.symptoms.join(", "),
+    Targets: threat.targets.join(", "),
+    Capability: threat.capability,
+    "RED article": threat.red_article
+      ? `3(3)(${threat.red_article})${threat.origin === "repository" ? "" : ", model-labelled"}`
+      : "",
+    Payload: JSON.stringify(threat.payload),
+  };
+  const lines = Object.entries(facts).flatMap(([label, text]) =>
+    text ? `${colors.dim(label.padEnd(12))}${printable(text)}` : [],
+  );
+  return [
+    `${colors.bold(printable(threat.id))}: ${printable(threat.name)}`,
+    printable(threat.description),
+    "",
+    ...lines,
+  ].join("\n");
+}
+
+function list(threats: Threat[]): string {
+  const rows = threats.map(({ id, layer, cwe, origin, name }) => [
+    printable(id),
+    layer,
+    cwe.primary,
+    origin,
+    printable(name),
+  ]);
+  const note = threats.some(({ origin }) => origin === "extended")
+    ? ` Extended ones are ${ORIGIN_LABELS.extended}.`
+    : "";
+  return `${terminalTable(["Threat", "Layer", "CWE", "Origin", "Name"], rows)}\n\n${count(threats.length, "threat")}.${note}`;
+}
+
+export const register: Register = (program) => {
+  program
+    .command("threats")
+    .description("list the taxonomy, or look a threat up")
+    .argument("[query...]", "words of an id, name, layer or family, or a CWE")
+    .addOption(formatOption(["pretty", "json"]))
+    .action((words, { format }) => {
+      const { taxonomy } = requireSoundSetup(openWorkspace().repositoryAt(process.cwd()));
+      const query = words.join(" ");
+      const threats = searchThreats(taxonomy, query);
+      const single = taxonomy.get(query) ?? (threats.length === 1 ? threats[0] : undefined);
+      if (format === "json") printJson({ threats });
+      else print(single ? details(single) : threats.length > 0 ? list(threats) : "No threat matches.");
+    });
+};

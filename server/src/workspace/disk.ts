@@ -1,0 +1,100 @@
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readSync,
+  readdirSync,
+  realpathSync,
+  statSync,
+  type Dirent,
+  type Stats,
+} from "node:fs";
+import { tooLarge } from "../json/limits";
+import { Unreadable, type FileKind, type Files } from "./files";
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "does not exist",
+  ENOTDIR: "does not exist",
+  EACCES: "cannot be read: permission is denied",
+  EPERM: "cannot be read: permission is denied",
+  ELOOP: "is a symbolic link that leads back to itself",
+  EISDIR: "is not a regular file",
+  ENXIO: "is not a regular file",
+};
+
+function asUnreadable(error: unknown): Unreadable {
+  if (error instanceof Unreadable) return error;
+  const { code = "", message } = error as NodeJS.ErrnoException;
+  return new Unreadable(CAUSES[code] ?? `cannot be read: ${message}`);
+}
+
+const kindOf = (entry: Dirent | Stats): FileKind =>
+  entry.isFile() ? "file" : entry.isDirectory() ? "folder" : "other";
+
+/** Clocks of file systems tick in milliseconds or, where times have no fraction, in up to two seconds. */
+const hasSettled = ({ ctimeMs }: Stats) => Date.now() - ctimeMs > (ctimeMs % 1000 === 0 ? 2500 : 50);
+
+function readPart(path: string, start: number, lengthOf: (size: number) => number): Uint8Array {
+  let descriptor: number | undefined;
+  try {
+    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) throw new Unreadable("is not a regular file");
+    const bytes = Buffer.allocUnsafe(lengthOf(stats.size));
+    return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, start));
+  } catch (error) {
+    throw asUnreadable(error);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+export const disk: Files = {
+  stat(path) {
+    try {
+      const stats = statSync(path, { throwIfNoEntry: false });
+      return (
+        stats && {
+          kind: kindOf(stats),
+          size: stats.size,
+          stamp: `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`,
+          isSettled: hasSettled(stats),
+        }
+      );
+    } catch (error) {
+      // Something is there, and reading it will say what is wrong.
+      return (error as NodeJS.ErrnoException).code === "ENOTDIR"
+        ? undefined
+        : { kind: "other", size: 0, stamp: "", isSettled: false };
+    }
+  },
+
+  read: (path, limit) =>
+    readPart(path, 0, (size) => {
+      if (size > limit) throw new Unreadable(tooLarge(limit));
+      return size;
+    }),
+
+  readRange: (path, start, length) => readPart(path, start, (size) => Math.max(0, Math.min(length, size - start))),
+
+  list(folder) {
+    try {
+      return readdirSync(folder, { withFileTypes: true }).map((entry) => ({
+        name: entry.name,
+        kind: entry.isSymbolicLink() ? "link" : kindOf(entry),
+      }));
+    } catch (error) {
+      throw asUnreadable(error);
+    }
+  },
+
+  realPath(path) {
+    try {
+      return realpathSync.native(path);
+    } catch {
+      return path;
+    }
+  },
+};

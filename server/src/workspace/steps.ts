@@ -1,0 +1,41 @@
+/** Long work that yields now and then. The command line runs it through; the language server answers requests in between. */
+export type Steps<Result> = Generator<undefined, Result, undefined>;
+
+export function finish<Result>(steps: Steps<Result>): Result {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+const SLICE_MS = 4;
+
+/** Runs `steps` without holding the event loop for more than a few milliseconds at a time. */
+export async function finishInSlices<Result>(steps: Steps<Result>, signal?: AbortSignal): Promise<Result> {
+  for (let deadline = performance.now() + SLICE_MS; ;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    if (performance.now() < deadline) continue;
+    await new Promise(setImmediate);
+    signal?.throwIfAborted();
+    deadline = performance.now() + SLICE_MS;
+  }
+}
+
+/** Work that is done once, by whoever wants its result: a later caller carries on where another one is. */
+export function shared<Result>(steps: Steps<Result>): () => Steps<Result> {
+  let outcome: { value: Result } | { error: unknown } | undefined;
+  return function* () {
+    while (!outcome) {
+      try {
+        const step = steps.next();
+        if (step.done) outcome = step;
+      } catch (error) {
+        outcome = { error };
+      }
+      if (!outcome) yield;
+    }
+    if ("error" in outcome) throw outcome.error;
+    return outcome.value;
+  };
+}
