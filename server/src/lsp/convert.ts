@@ -1,0 +1,45 @@
+import { join } from "node:path";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import {
+  DiagnosticSeverity,
+  type Diagnostic as LspDiagnostic,
+  type Range,
+  type TextEdit as LspTextEdit,
+} from "vscode-languageserver/node";
+import { URI } from "vscode-uri";
+import type { Span } from "../json/document";
+import type { TextEdit } from "../json/edit";
+import type { Diagnostic } from "../rules/diagnostic";
+
+/** The manual ships beside dist/, so the link needs no network. */
+export const rulePageUri = (rule: string): string =>
+  URI.file(join(__dirname, "..", "docs", "rules.md"))
+    .with({ fragment: rule })
+    .toString();
+
+export const toRange = (document: TextDocument, { offset, length }: Span): Range => ({
+  start: document.positionAt(offset),
+  end: document.positionAt(offset + length),
+});
+
+export const toTextEdit = (document: TextDocument, edit: TextEdit): LspTextEdit => ({
+  range: toRange(document, edit),
+  newText: edit.text,
+});
+
+export const toDiagnostic = ({
+  rule,
+  severity,
+  message,
+  line,
+  column,
+  endLine,
+  endColumn,
+}: Diagnostic): LspDiagnostic => ({
+  source: "secbench",
+  code: rule,
+  codeDescription: { href: rulePageUri(rule) },
+  severity: severity === "error" ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
+  message,
+  range: { start: { line: line - 1, character: column - 1 }, end: { line: endLine - 1, character: endColumn - 1 } },
+});

@@ -1,0 +1,132 @@
+import { tmpdir } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import {
+  Emitter,
+  TextDocuments,
+  type ClientCapabilities,
+  type Connection,
+  type InitializeParams,
+} from "vscode-languageserver/node";
+import { URI } from "vscode-uri";
+import { checkFile, prepareCheck, type CheckedFile } from "../app/check-file";
+import { OverlayIndex } from "../app/overlay-index";
+import { CONFIG_FILE } from "../config/config";
+import { member } from "../json/value";
+import { Buffers } from "../workspace/buffers";
+import { userCache } from "../workspace/cache";
+import { disk } from "../workspace/disk";
+import { isJsonLines } from "../workspace/paths";
+import { finishInSlices } from "../workspace/steps";
+import { Workspace } from "../workspace/workspace";
+
+/** `file` is absent when anything may have changed. */
+export interface Change {
+  file?: string;
+}
+
+const decidesWhatIsIgnored = (file: string) => [".gitignore", CONFIG_FILE].includes(basename(file));
+
+/** One editor's view of the files: the disk, with its unsaved buffers in front. */
+export class Session {
+  readonly documents = new TextDocuments(TextDocument);
+  readonly capabilities: ClientCapabilities;
+  /** Whether the user has allowed this workspace's commands and endpoints. No client that says nothing has. */
+  readonly isTrusted: boolean;
+  readonly workspace: Workspace;
+  readonly overlays: OverlayIndex;
+
+  private readonly buffers = new Buffers(disk);
+  private readonly openFiles = new Map<string, string>();
+  private readonly checked = new Map<string, CheckedFile | undefined>();
+  private readonly changes = new Emitter<Change>();
+  readonly onDidChange = this.changes.event;
+
+  constructor(
+    readonly connection: Connection,
+    params: InitializeParams,
+  ) {
+    this.capabilities = params.capabilities;
+    this.isTrusted = member(params.initializationOptions, "trusted") === true;
+    // Clients that know of no workspace folders send only a root.
+    const roots =
+      params.workspaceFolders?.map(({ uri }) => uri) ??
+      [member(params, "rootUri")].filter((uri) => typeof uri === "string");
+    this.workspace = new Workspace({
+      files: this.buffers,
+      folders: roots.map((uri) => URI.parse(uri).fsPath),
+      cache: userCache(),
+    });
+    this.overlays = new OverlayIndex(this.workspace);
+
+    this.documents.onDidChangeContent(({ document }) => {
+      if (!/^(file|untitled):/.test(document.uri)) return;
+      const file = this.fileOf(document.uri);
+      const isNew = !this.openFiles.has(document.uri) && !disk.stat(file);
+      this.openFiles.set(document.uri, file);
+      // Some editors send the byte-order mark. A space in its place keeps their positions.
+      this.buffers.set(file, document.getText().replace(/^\ufeff/, " "));
+      if (isNew) this.changed();
+      this.changed(file);
+    });
+    this.documents.onDidSave(({ document }) => this.changed(this.fileOf(document.uri)));
+    this.documents.onDidClose(({ document }) => {
+      const file = this.fileOf(document.uri);
+      this.openFiles.delete(document.uri);
+      this.buffers.delete(file);
+      this.changed(disk.stat(file) ? file : undefined);
+    });
+    this.documents.listen(connection);
+  }
+
+  /** The real path behind a URI. An untitled buffer is taken to lie in the first workspace folder. */
+  fileOf(uri: string): string {
+    const known = this.openFiles.get(uri);
+    if (known !== undefined) return known;
+    const { scheme, fsPath, path } = URI.parse(uri);
+    if (scheme === "untitled" && !path.startsWith("/"))
+      return join(this.workspace.folders[0] ?? join(tmpdir(), "untitled"), fsPath);
+    return disk.stat(fsPath) ? disk.realPath(fsPath) : join(disk.realPath(dirname(fsPath)), basename(fsPath));
+  }
+
+  /** The open document that shows a file, under whichever link. */
+  documentOf(file: string): TextDocument | undefined {
+    const real = disk.realPath(file);
+    for (const [uri, open] of this.openFiles) if (open === real) return this.documents.get(uri);
+    return undefined;
+  }
+
+  uriOf(file: string): string {
+    return this.documentOf(file)?.uri ?? URI.file(file).toString();
+  }
+
+  get openUris(): string[] {
+    return [...this.openFiles.keys()];
+  }
+
+  /** Tells the engine and every listener that a file's content has changed or, without one, that anything may have. */
+  changed(file?: string): void {
+    this.checked.clear();
+    this.workspace.refresh(file);
+    this.overlays.invalidate(file !== undefined && decidesWhatIsIgnored(file) ? undefined : file);
+    this.changes.fire({ file });
+  }
+
+  /**
+   * An open document with its findings, as of the moment at which the promise resolves; undefined for one that is none
+   * of ours. Every feature starts here, so a text is parsed and checked once for each change.
+   */
+  async check(uri: string): Promise<CheckedFile | undefined> {
+    const file = this.openFiles.get(uri);
+    if (file === undefined || isJsonLines(file)) return undefined;
+    if (!this.checked.has(uri)) {
+      // Only to do any long search in slices. Whatever goes wrong in it, `checkFile` meets again and reports.
+      await finishInSlices(prepareCheck(this.workspace, file, this.documents.get(uri)?.getText() ?? "")).catch(
+        () => undefined,
+      );
+      if (!this.openFiles.has(uri)) return undefined;
+      if (!this.checked.has(uri)) this.checked.set(uri, checkFile(this.workspace, file, true));
+    }
+    return this.checked.get(uri);
+  }
+}
