@@ -1,22 +1,8 @@
-import Table from "cli-table3";
+import stringWidth from "string-width";
 import { colors } from "./terminal";
 
-const BORDERS = [
-  "top",
-  "top-mid",
-  "top-left",
-  "top-right",
-  "bottom",
-  "bottom-mid",
-  "bottom-left",
-  "bottom-right",
-  "left",
-  "left-mid",
-  "mid",
-  "mid-mid",
-  "right",
-  "right-mid",
-];
+/** Measuring is slow, and most cells need none. */
+const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text));
 
 /** Columns without borders. Cells are printed as they are, so pass text from files through `printable`. */
 export function terminalTable(
@@ -24,12 +10,14 @@ export function terminalTable(
   rows: readonly (readonly (string | number)[])[],
   colAligns: ("left" | "right")[] = [],
 ): string {
-  const table = new Table({
-    head: head.map(colors.bold),
-    colAligns,
-    chars: { ...Object.fromEntries(BORDERS.map((border) => [border, ""])), middle: "  " },
-    style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
-  });
-  table.push(...rows.map((row) => [...row]));
-  return table.toString().replace(/ +$/gm, "");
+  const lines = [head.map(colors.bold), ...rows.map((row) => row.map(String))].filter((line) => line.length > 0);
+  const widths: number[] = [];
+  for (const line of lines) {
+    for (const [column, text] of line.entries()) widths[column] = Math.max(widths[column] ?? 0, widthOf(text));
+  }
+  const pad = (text: string, column: number) => {
+    const gap = " ".repeat((widths[column] ?? 0) - widthOf(text));
+    return colAligns[column] === "right" ? gap + text : text + gap;
+  };
+  return lines.map((line) => line.map(pad).join("  ").trimEnd()).join("\n");
 }
