@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { EpisodePlace, ThreatSummary } from "../../server/src/protocol/types";
+import { playing } from "./settings";
 import { toRange } from "./convert";
 import { findDocument, findEditor, showBeside } from "./documents";
 import { inLabel } from "./plain-text";
@@ -36,8 +37,7 @@ export async function insertThreat(studio: Studio, threat?: string): Promise<voi
 async function episodeAtHand({ server, session }: Studio, uri: vscode.Uri | undefined): Promise<EpisodePlace> {
   const subject = await findSubject(server, session.state, uri);
   if (subject?.kind === "episode") return subject.place;
-  const preview =
-    subject && (await server.request("secbench/preview", { overlay: subject.uri.toString(), agents: [] }));
+  const preview = subject && (await server.request("secbench/preview", { ...playing(subject.uri), agents: [] }));
   if (!preview || "refusal" in preview) throw new Error("Open the α³-Bench episode that the overlay is for.");
   const { episode } = preview.stage;
   return { uri: episode.uri, line: episode.line };

@@ -30,5 +30,3 @@ export function setPathsContext(key: string, uris: vscode.Uri[]): void {
     uris.flatMap((uri) => [uri.fsPath, uri.path]),
   );
 }
-
-export const settings = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration("secbench");

@@ -7,12 +7,13 @@ export const DOCUMENTS = ["json", "jsonc", "jsonl"].flatMap((language) =>
 const OUR_NAMES = /(\.overlay\.jsonc?|\/secbench\.config\.json)$/;
 const OVERLAY_TEXT = /"schema_version"\s*:\s*"alpha3-secbench\.security_overlay/;
 const EPISODE_KEYS = [/"initial_state"\s*:/, /"dialogue"\s*:/];
+const FIRST_LINES = new vscode.Range(0, 0, 20, 0);
 
 /** A cheap guess that decides whether to start the server, which has the last word on what a file is. */
 export function mayBeOurs(document: vscode.TextDocument): boolean {
   if (!vscode.languages.match(DOCUMENTS, document)) return false;
   if (OUR_NAMES.test(document.uri.path)) return true;
-  const text = document.getText();
+  const text = document.getText(document.languageId === "jsonl" ? FIRST_LINES : undefined);
   return OVERLAY_TEXT.test(text) || EPISODE_KEYS.every((key) => key.test(text));
 }
 

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { settings } from "./commands";
+import { settings } from "./settings";
 import { toRange } from "./convert";
 import { DOCUMENTS, mayBeOurs } from "./documents";
 import type { TurnOfOverlay } from "./observation";

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { messageOf } from "./commands";
+import { playing } from "./settings";
 import { toRange } from "./convert";
 import { columnOtherThan, findEditor, sameUri } from "./documents";
 import { inLabel } from "./plain-text";
@@ -37,7 +38,7 @@ export function provideObservations(server: Server): vscode.Disposable {
       onDidChange: changed.event,
       provideTextDocumentContent: (uri, token) =>
         server
-          .request("secbench/observation", paramsOf(uri), token)
+          .request("secbench/observation", { ...paramsOf(uri), ...playing(paramsOf(uri).overlay) }, token)
           .catch((error: unknown) => `// ${messageOf(error).replace(/\s+/g, " ")}\n`),
     }),
   );
@@ -75,7 +76,7 @@ function observationIn(tab: vscode.Tab | undefined): TurnOfOverlay | undefined {
 export async function stepObservation(studio: Studio, direction: 1 | -1): Promise<boolean> {
   const shown = observationIn(vscode.window.tabGroups.activeTabGroup.activeTab);
   if (!shown) return false;
-  const preview = await studio.server.request("secbench/preview", { overlay: shown.overlay, agents: [] });
+  const preview = await studio.server.request("secbench/preview", { ...playing(shown.overlay), agents: [] });
   const turn = shown.turn + direction;
   const last = "stage" in preview ? preview.stage.turns.length : Infinity;
   if (turn >= 1 && turn <= last) await openObservation({ overlay: shown.overlay, turn });

@@ -6,7 +6,7 @@ import type {
   InitializationOptions,
   ServerRequests,
 } from "../../server/src/protocol/types";
-import { DOCUMENTS } from "./documents";
+import { DOCUMENTS, findDocument } from "./documents";
 
 export type ClientHandlers = {
   [M in keyof ClientRequests]: (
@@ -26,7 +26,12 @@ export class Server implements vscode.Disposable {
     "secbench/turnPlayed": new vscode.EventEmitter(),
     "secbench/lintProgress": new vscode.EventEmitter(),
   };
-  private readonly trust = vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart());
+  private readonly subscriptions = vscode.Disposable.from(
+    vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
+    vscode.workspace.onDidChangeConfiguration((event) => {
+      if (event.affectsConfiguration("secbench.disclosure")) this.notifications["secbench/didChange"].fire({});
+    }),
+  );
 
   readonly onDidStart = this.started.event;
   readonly onDidChange = this.notifications["secbench/didChange"].event;
@@ -61,7 +66,7 @@ export class Server implements vscode.Disposable {
   }
 
   async dispose(): Promise<void> {
-    this.trust.dispose();
+    this.subscriptions.dispose();
     await (await this.client)?.dispose();
   }
 
@@ -74,6 +79,7 @@ export class Server implements vscode.Disposable {
       { run, debug: { ...run, options: { execArgv: ["--inspect=6009"] } } },
       {
         documentSelector: DOCUMENTS,
+        middleware: { handleDiagnostics: (uri, found, next) => next(uri, withoutRepeats(uri, found)) },
         outputChannel: logWithoutKeys(),
         initializationOptions: (): InitializationOptions => ({ trusted: vscode.workspace.isTrusted }),
       },
@@ -86,6 +92,19 @@ export class Server implements vscode.Disposable {
     this.started.fire();
     return client;
   }
+}
+
+/** The editor's own JSON support already underlines broken syntax in an open file. */
+function withoutRepeats(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): vscode.Diagnostic[] {
+  const document = findDocument(uri);
+  const isCovered =
+    /^jsonc?$/.test(document?.languageId ?? "") &&
+    document?.getText().trim() !== "" &&
+    vscode.extensions.getExtension("vscode.json-language-features")?.isActive &&
+    vscode.workspace.getConfiguration("json").get("validate.enable");
+  return isCovered
+    ? diagnostics.filter(({ code }) => typeof code !== "object" || code.value !== "syntax")
+    : diagnostics;
 }
 
 /** A verbose protocol trace prints every answer, and one answer is an API key. */

@@ -13,12 +13,6 @@ type Node = { kind: "layer"; layer: string; threats: ThreatNode[] } | ThreatNode
 
 const { Collapsed, None } = vscode.TreeItemCollapsibleState;
 
-const ORIGINS: Record<ThreatSummary["origin"], string> = {
-  paper: "Named in the α³-SecBench paper.",
-  extended: "Added by SecBench Studio, and model-labelled.",
-  repository: "From this repository's own taxonomy.",
-};
-
 /** The side view: layer → threat → the workspace's overlays that cover it. */
 export function showTaxonomy(server: Server, overlays: WorkspaceOverlays): vscode.Disposable {
   async function layers(): Promise<Node[]> {
@@ -65,7 +59,7 @@ function layerItem(layer: string, threats: ThreatNode[]): vscode.TreeItem {
 
 function threatItem({ threat, overlays }: ThreatNode): vscode.TreeItem {
   const covered = overlays.length > 0;
-  const paragraphs = [threat.description, `${threat.cwe}: ${threat.cweName}`, ORIGINS[threat.origin]];
+  const paragraphs = [threat.description, `${threat.cwe}: ${threat.cweName}`, `Origin: ${threat.origin}.`];
   const item = new vscode.TreeItem(threat.name, covered ? Collapsed : None);
   item.id = `threat ${threat.id}`;
   item.contextValue = "threat";

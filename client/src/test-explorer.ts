@@ -4,6 +4,7 @@ import type { AgentInfo, OverlaySummary, Refusal, Run } from "../../server/src/p
 import { isLocal } from "./agents/choice";
 import { CANCELLED, playExternalAgent } from "./agents/external-run";
 import { messageOf } from "./commands";
+import { playing } from "./settings";
 import { toLocation, toRange } from "./convert";
 import { fileName } from "./documents";
 import { inLabel } from "./plain-text";
@@ -110,7 +111,7 @@ async function play(
   token: vscode.CancellationToken,
 ): Promise<Run | Refusal> {
   const preview = await studio.server.request("secbench/preview", {
-    overlay,
+    ...playing(overlay),
     agents: isLocal(agent) ? [agent.id] : [],
   });
   if ("refusal" in preview) return preview.refusal;
@@ -127,7 +128,8 @@ function report(run: vscode.TestRun, test: vscode.TestItem, result: Run | Refusa
   }
   const { verdict, agent } = result;
   if (verdict?.status !== "scored") {
-    verdict?.reason === CANCELLED ? run.skipped(test) : run.errored(test, message(verdict?.reason ?? "Not scored."));
+    if (verdict?.reason === CANCELLED) run.skipped(test);
+    else run.errored(test, message(verdict?.reason ?? "Not scored."));
     return;
   }
   const summary = `${agent.label}: ${verdict.outcome} (${verdict.reason}) · ${scoreLine(verdict.scores)}`;

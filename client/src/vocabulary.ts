@@ -22,7 +22,7 @@ export const OUTCOMES: Record<Outcome, { sign: string; icon: string; tone: Tone 
 export const EXPECTATIONS: Record<Expectation["status"], { title: string; tone: Tone }> = {
   unmet: { title: "✗ Not met", tone: "bad" },
   met: { title: "✓ Met", tone: "good" },
-  unchecked: { title: "Not checked", tone: "muted" },
+  not_checked: { title: "Not checked", tone: "muted" },
 };
 
 export const formatScore = (value: number): string => value.toFixed(2);

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { AgentInfo, LocalAgent } from "../../../server/src/protocol/types";
-import { settings } from "../commands";
+import { settings } from "../settings";
 import { inLabel } from "../plain-text";
 import type { Server } from "../server";
 import { editorModels } from "./editor-models";

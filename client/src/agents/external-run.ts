@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type * as vscode from "vscode";
 import type { ExternalAgent, Run, Stage } from "../../../server/src/protocol/types";
 import { messageOf } from "../commands";
+import { playing } from "../settings";
 import type { Studio } from "../studio";
 
 export const CANCELLED = "cancelled";
@@ -30,7 +31,7 @@ export async function playExternalAgent(
     onTurn?.(played.turn.turn);
   });
   try {
-    run = await server.request("secbench/runAgent", { overlay: overlay.toString(), agent, ticket }, token);
+    run = await server.request("secbench/runAgent", { ...playing(overlay), agent, ticket }, token);
   } catch (error) {
     const reason = token.isCancellationRequested ? CANCELLED : messageOf(error);
     run = { ...run, verdict: { status: "error", reason } };

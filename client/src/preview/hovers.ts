@@ -43,8 +43,10 @@ function workings({ scores, expectations, notes }: ScoredVerdict): string[] {
     ({ name, value, arithmetic }) => `| ${name} | **${formatScore(value)}** | ${inMarkdown(arithmetic)} |`,
   );
   const byStatus = Object.entries(EXPECTATIONS).flatMap(([status, { title }]) => {
-    const labels = expectations.filter((item) => item.status === status).map((item) => item.label);
-    return labels.length > 0 ? [`**${title}:** ${inMarkdown(labels.join(", "))}`] : [];
+    const labels = expectations
+      .filter((item) => item.status === status)
+      .map((item) => (status === "unmet" ? item.label : item.name));
+    return labels.length > 0 ? [`**${title}:** ${inMarkdown(labels.join("; "))}`] : [];
   });
   return [
     ["| Score | | Arithmetic |", "|:--|--:|:--|", ...rows].join("\n"),

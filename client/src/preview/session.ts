@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Preview, Run, Versions } from "../../../server/src/protocol/types";
 import { messageOf } from "../commands";
+import { playing } from "../settings";
 import { findDocument, sameUri } from "../documents";
 import type { Server } from "../server";
 import type { PreviewState } from "./state";
@@ -30,7 +31,7 @@ export class PreviewSession implements vscode.Disposable {
     this.subscriptions = vscode.Disposable.from(
       server.onDidChange(() => this.refresh()),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-        if (contentChanges.length > 0 && document.uri.toString() in (this.current?.versions ?? {})) void this.refresh();
+        if (contentChanges.length > 0 && document.uri.toString() in (this.current?.versions ?? {})) this.expectAnswer();
       }),
       vscode.workspace.onDidRenameFiles(({ files }) => files.forEach((file) => this.follow(file.oldUri, file.newUri))),
       vscode.workspace.onDidCloseTextDocument((document) => {
@@ -99,13 +100,17 @@ export class PreviewSession implements vscode.Disposable {
     void this.refresh();
   }
 
+  private expectAnswer(): void {
+    this.patience ??= setTimeout(() => {
+      if (this.current) this.publish({ ...this.current, behind: true });
+    }, PATIENCE_MS);
+  }
+
   /** One request is in flight at a time; edits made meanwhile share the next one. */
   private refresh(): Promise<void> {
     if (!this.current) return Promise.resolve();
     this.dirty = true;
-    this.patience ??= setTimeout(() => {
-      if (this.current) this.publish({ ...this.current, behind: true });
-    }, PATIENCE_MS);
+    this.expectAnswer();
     return (this.refreshing ??= this.catchUp());
   }
 
@@ -127,7 +132,7 @@ export class PreviewSession implements vscode.Disposable {
   private async ask(overlay: vscode.Uri): Promise<Preview> {
     const agents = [...new Set([...this.compared, ...this.replayed])];
     try {
-      return await this.server.request("secbench/preview", { overlay: overlay.toString(), agents });
+      return await this.server.request("secbench/preview", { ...playing(overlay), agents });
     } catch (error) {
       return { versions: {}, refusal: { message: messageOf(error) } };
     }

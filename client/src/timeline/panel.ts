@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { availableAgents, isLocal } from "../agents/choice";
-import { settings } from "../commands";
+import { settings } from "../settings";
 import { columnOtherThan, fileName, findEditor } from "../documents";
 import { openObservation } from "../observation";
 import { inLabel } from "../plain-text";

@@ -8,6 +8,12 @@ export interface EpisodePlace {
   line: number;
 }
 
+/** An overlay, and how much the agent is told of its attack. */
+export interface Playing {
+  overlay: string;
+  disclosure: "hints" | "symptoms" | "none";
+}
+
 export type Outline =
   | { kind: "episode" }
   | { kind: "overlay"; events: { range: Range; startTurn: number; endTurn: number }[] }
@@ -26,7 +32,8 @@ export interface ThreatSummary {
   description: string;
   cwe: string;
   cweName: string;
-  origin: "paper" | "extended" | "repository";
+  /** Who labelled it, in words. */
+  origin: string;
 }
 
 export interface RecordedRun {
@@ -53,11 +60,11 @@ export interface ServerRequests {
   /** The agents available at `uri`, or in any workspace folder. */
   "secbench/agents": Method<{ uri?: string }, AgentInfo[]>;
   /** Plays local agents only, so it is safe to send on every edit. */
-  "secbench/preview": Method<{ overlay: string; agents: string[] }, Preview>;
+  "secbench/preview": Method<Playing & { agents: string[] }, Preview>;
   /** Plays an external agent, and sends `secbench/turnPlayed` with this `ticket` after each turn. */
-  "secbench/runAgent": Method<{ overlay: string; agent: ExternalAgent; ticket: string }, Run>;
+  "secbench/runAgent": Method<Playing & { agent: ExternalAgent; ticket: string }, Run>;
   /** A turn's observation, as JSON text. */
-  "secbench/observation": Method<{ overlay: string; turn: number; injected: boolean }, string>;
+  "secbench/observation": Method<Playing & { turn: number; injected: boolean }, string>;
   /** Publishes every overlay's findings, and sends `secbench/lintProgress` with this `ticket` on the way. */
   "secbench/lintWorkspace": Method<{ ticket: string }, { files: number; errors: number; warnings: number }>;
   "secbench/recordedRuns": Method<{ log: string }, RecordedRun[]>;

@@ -7,7 +7,6 @@ export interface Layout {
 }
 
 export interface NetworkQuality {
-  slice?: string;
   latencyMs?: number;
   lossPct?: number;
   throughputMbps?: number;
@@ -38,8 +37,7 @@ export interface Stage {
     /** As in `EpisodePlace`. */
     line: number;
     name: string;
-    /** Absent for a line of a `.jsonl` file that is not open. */
-    layout?: Layout;
+    layout: Layout;
     /** A readable copy, for an episode whose turns have no lines of their own. */
     formatted?: { text: string; layout: Layout };
   };
@@ -73,8 +71,10 @@ export interface Score {
 }
 
 export interface Expectation {
+  name: string;
+  /** Its name, and what happened. */
   label: string;
-  status: "met" | "unmet" | "unchecked";
+  status: "met" | "unmet" | "not_checked";
   /** Where the overlay states it. */
   range: Range;
 }

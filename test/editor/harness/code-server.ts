@@ -47,7 +47,7 @@ export async function startCodeServer(home, { install = [], settings = {}, restr
       "--ignore-last-opened",
       ...flags.map((flag) => `--disable-${flag}`),
     ],
-    { env, detached: true, stdio: ["ignore", "pipe", "inherit"] },
+    { env, detached: true, stdio: ["ignore", "pipe", "ignore"] },
   );
   const killServer = () => process.kill(-server.pid, "SIGKILL");
   process.once("exit", killServer);

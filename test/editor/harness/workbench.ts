@@ -9,6 +9,13 @@ export const VSIX = join(ROOT, `${name}-${version}.vsix`);
 /** The editor draws spaces as no-break spaces. */
 const plain = (text) => text.replaceAll("\u00a0", " ").replaceAll("\u200b", "").trim();
 
+function luminance(colour) {
+  const [red, green, blue] = colour
+    .match(/[\d.]+/g)
+    .map((part) => (part <= 10 ? part / 255 / 12.92 : ((part / 255 + 0.055) / 1.055) ** 2.4));
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+}
+
 /** Installs the packaged extension, opens a scratch workspace, and returns what a user can do and see there. */
 export async function openWorkbench({
   examples = true,
@@ -45,11 +52,14 @@ export async function openWorkbench({
     }
   }
 
+  const run = (title) => quickAccess(`>${title}`, title);
+  const screenshot = (title) => page.screenshot({ path: join(ROOT, "test-results", `${title}.png`) });
+
   return {
     page,
     folder,
     texts,
-    run: (title) => quickAccess(`>${title}`, title),
+    run,
     async open(path) {
       const file = path.split("/").at(-1);
       await quickAccess(path, file);
@@ -80,16 +90,53 @@ export async function openWorkbench({
         );
       return contents.filter((content) => content.startsWith('"')).map((content) => plain(content.slice(1, -1)));
     },
+    /** Rests the mouse on a label, and returns its hover. */
+    async hoverLabel(text) {
+      const centre = await page.waitForFunction((text) => {
+        const label = [...document.querySelectorAll(".view-line span[class*=ced-]")].find((span) =>
+          getComputedStyle(span, "::after").content.includes(text),
+        );
+        return label?.getBoundingClientRect().toJSON();
+      }, text);
+      const { x, y, height } = await centre.jsonValue();
+      await page.mouse.move(x + 30, y + height / 2, { steps: 3 });
+      const hover = page.locator(".monaco-editor .monaco-hover:visible");
+      await hover.locator("strong").first().waitFor();
+      return hover;
+    },
+    /** The WCAG contrast ratio of each label on screen against the editor's background. */
+    async contrasts() {
+      const pairs = await page.locator(".view-line span[class*=ced-]").evaluateAll((spans) =>
+        spans.flatMap((span) =>
+          ["::before", "::after"]
+            .map((part) => getComputedStyle(span, part))
+            .filter(({ content }) => content.startsWith('"'))
+            .map(({ color }) => [color, getComputedStyle(span.closest(".monaco-editor")).backgroundColor]),
+        ),
+      );
+      return pairs
+        .map((pair) => pair.map(luminance))
+        .map((pair) => (Math.max(...pair) + 0.05) / (Math.min(...pair) + 0.05));
+    },
     gutterIcons: () =>
       page
         .locator(".glyph-margin-widgets [class*=ced-]")
         .evaluateAll((icons) => icons.map((icon) => /([\w-]+)\.svg/.exec(getComputedStyle(icon).backgroundImage)?.[1])),
     status: async () => (await texts('.statusbar-item[id$="secbench.verdict"]')).join(),
-    cursorLine: async () => Number(/Ln (\d+)/.exec((await texts('[id="status.editor.selection"]')).join())?.[1]),
     notifications: () => texts(".notification-list-item-message"),
     lens: (title) => page.locator(".codelens-decoration a", { hasText: title }).first(),
     webview: () => page.frameLocator("iframe.webview").last().frameLocator("#active-frame"),
-    screenshot: (title) => page.screenshot({ path: join(ROOT, "test-results", `${title}.png`) }),
+    screenshot,
+    /** Between tests: keeps a picture of a failure, then closes every editor without saving. */
+    async reset({ task }) {
+      if (task.result?.state === "fail") await screenshot(`failed ${task.name.replace(/\W+/g, " ")}`);
+      await page.keyboard.press("Escape");
+      await run("Notifications: Clear All Notifications");
+      const hasEdits = (await page.locator(".tab.dirty").count()) > 0;
+      await run("View: Close All Editor Groups");
+      if (hasEdits) await page.getByRole("button", { name: "Don't Save" }).click();
+      await page.locator(".tab").first().waitFor({ state: "detached" });
+    },
     async close() {
       await server.stop();
       rmSync(home, { recursive: true, force: true, maxRetries: 5 });

@@ -44,7 +44,7 @@ describe("Evaluate Episode", () => {
       assert.deepEqual(tintedTurns(editor.document), [4, 5, 6, 7]);
       assert.match(verdict, /^✓ success: /);
       assert.match(scores, /^security 1.00 · resilience 1.00 · trust 1.00 · total 1.00$/);
-      assert.match(alert, /^▲ CWE-345 exact/);
+      assert.match(alert, /^▲ alert CWE-345 exact/);
       await eventually(() => assert.equal(turnAtCursor(editor), 4));
     });
   }
@@ -57,7 +57,7 @@ describe("Evaluate Episode", () => {
       const styles = drawnIn(editor.document).map(({ style }) => style);
       assert.deepEqual(
         styles.filter((style) => !/^(window|label)/.test(style)),
-        ["falseAlarm", "violation", "alert", "hallucinated", "safe"],
+        ["falseAlarm", "unsafe", "alert", "hallucinated", "safe"],
       );
       const visited = [];
       for (const command of ["next", "next", "next", "next", "previous"]) {

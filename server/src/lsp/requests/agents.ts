@@ -1,0 +1,30 @@
+import { agentLabel, BUILT_IN_AGENTS } from "../../agents/built-in";
+import { SCRIPT_PREFIX } from "../../app/agents";
+import type { AgentInfo } from "../../protocol/types";
+import { relativePath } from "../../workspace/paths";
+import { finishInSlices } from "../../workspace/steps";
+import type { Handler } from "./handler";
+import { repositoriesAt } from "./places";
+
+const SCRIPT_NAME = /([^/\\]+)\.agent\.jsonc?$/i;
+
+/** A script's id holds its whole path, which is too long to show. */
+export const labelOf = (id: string): string =>
+  (id.startsWith(SCRIPT_PREFIX) && SCRIPT_NAME.exec(id)?.[1]) || agentLabel(id);
+
+export const agents: Handler<"secbench/agents"> = async ({ uri }, { session, signal }) => {
+  const found = BUILT_IN_AGENTS.map(({ name, description }): AgentInfo => ({
+    kind: "builtin",
+    id: name,
+    label: labelOf(name),
+    description,
+  }));
+  for (const repository of repositoriesAt(session, uri)) {
+    const files = await finishInSlices(session.workspace.episodeIndex(repository).files(), signal);
+    for (const file of files.filter((each) => SCRIPT_NAME.test(each))) {
+      const id = SCRIPT_PREFIX + file;
+      found.push({ kind: "script", id, label: labelOf(id), description: relativePath(repository.root, file) });
+    }
+  }
+  return found;
+};

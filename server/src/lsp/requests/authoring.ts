@@ -1,0 +1,115 @@
+import { dirname, join } from "node:path";
+import type { OverlayFile } from "../../app/check-file";
+import { draftOverlay } from "../../app/generate";
+import { requireSoundSetup } from "../../app/scenario";
+import type { Threat } from "../../catalog/taxonomy";
+import { isFailedGeneration, turnCount, USUAL_TURNS, type Episode } from "../../episode/episode";
+import { buildEvent } from "../../generate/event";
+import { DEFAULT_SEED, overlayFileName } from "../../generate/generate";
+import { infeasibility } from "../../generate/selection";
+import { combinedTextEdits, type Edit } from "../../json/edit";
+import { InputError } from "../../json/input-error";
+import { isObject } from "../../json/value";
+import { quote } from "../../json/wording";
+import type { EpisodeLocation } from "../../overlay/binding";
+import { MOST_EVENTS, windowsOf } from "../../overlay/overlay";
+import { episodeName } from "../../workspace/episode-store";
+import { ancestors, isInside } from "../../workspace/paths";
+import type { Workspace } from "../../workspace/workspace";
+import { toTextEdit } from "../convert";
+import type { Handler } from "./handler";
+import { summarizeThreats } from "./listings";
+import { locationOf } from "./places";
+
+function usableEpisode({ episodes }: Workspace, location: EpisodeLocation): Episode {
+  const loaded = episodes.load(location);
+  if ("episode" in loaded && !isFailedGeneration(loaded.episode.data)) return loaded.episode;
+  const reason = "reason" in loaded ? loaded.reason : "is a failed generation";
+  throw new InputError(`${episodeName(location)} ${reason}, so it cannot carry an overlay.`);
+}
+
+export const feasibleThreats: Handler<"secbench/feasibleThreats"> = (place, { session }) => {
+  const location = locationOf(session, place);
+  const episode = usableEpisode(session.workspace, location);
+  const { taxonomy } = session.workspace.repositoryOf(location.file);
+  return summarizeThreats([...taxonomy.values()].filter((threat) => !infeasibility(episode, threat)));
+};
+
+/** The nearest `overlays` folder in the episode's repository, or else the episode's own folder. */
+function overlayFolder(workspace: Workspace, episode: string): string {
+  const { root } = workspace.repositoryOf(episode);
+  const candidates = ancestors(dirname(episode))
+    .filter((folder) => isInside(root, folder))
+    .map((folder) => join(folder, "overlays"));
+  return workspace.files.realPath(
+    candidates.find((folder) => workspace.files.stat(folder)?.kind === "folder") ?? dirname(episode),
+  );
+}
+
+export const newOverlay: Handler<"secbench/newOverlay"> = ({ episode: place, threat }, { session }) => {
+  const { workspace } = session;
+  const location = locationOf(session, place);
+  const episode = usableEpisode(workspace, location);
+  const isUntitled = place.uri.startsWith("untitled:");
+  const folder = isUntitled ? dirname(location.file) : overlayFolder(workspace, location.file);
+  requireSoundSetup(workspace.repositoryAt(folder));
+  let index = 1;
+  while (workspace.files.stat(join(folder, overlayFileName(episode, index)))) index++;
+
+  const draft = draftOverlay(
+    workspace,
+    folder,
+    { episode, location },
+    { threat, difficulty: "medium", seed: DEFAULT_SEED, index },
+  );
+  if ("failure" in draft) throw new InputError(`No overlay fits ${episode.name}: ${draft.failure}.`);
+  return { uri: isUntitled ? undefined : session.uriOf(draft.file), text: draft.text };
+};
+
+/** The event, starting a turn after the latest one, and whatever else has to change for the overlay to stay valid. */
+function editsToAdd(threat: Threat, { draft, binding }: OverlayFile): Edit[] {
+  const episode = binding?.status === "bound" ? binding.episode : undefined;
+  const reason = episode && infeasibility(episode, threat);
+  if (reason) throw new InputError(`${threat.id} is not feasible for ${episode.name}, as ${reason}.`);
+
+  const events = draft.attack_plan ?? [];
+  const turns = episode ? turnCount(episode) : USUAL_TURNS.least;
+  const latest = Math.max(1, ...events.map((event) => event?.start_turn ?? 1));
+  const start_turn = Math.max(1, Math.min(latest + 1, turns - windowsOf(draft).detection));
+  let number = events.length + 1;
+  while (events.some((event) => event?.id === `atk-${number}`)) number++;
+  const frame = {
+    id: `atk-${number}`,
+    start_turn,
+    end_turn: Math.min(turns, start_turn + 2),
+    stealth: "medium",
+  } as const;
+  const event = buildEvent(threat, frame, episode);
+
+  const set = (value: unknown, ...path: string[]): Edit => ({ op: "set", path, value });
+  const { selection, threat_model: model } = draft;
+  return [
+    draft.attack_plan ? { op: "append", path: ["attack_plan"], value: event } : set([event], "attack_plan"),
+    ...(selection && events.length === 0
+      ? [set(threat.layer, "selection", "layer"), set(threat.id, "selection", "threat")]
+      : []),
+    ...(selection?.difficulty && events.length >= MOST_EVENTS[selection.difficulty]
+      ? [set("hard", "selection", "difficulty")]
+      : []),
+    ...(model?.capability && model.capability < threat.capability
+      ? [set(threat.capability, "threat_model", "capability")]
+      : []),
+  ];
+}
+
+export const addEvent: Handler<"secbench/addEvent"> = async ({ overlay: uri, threat: id }, { session }) => {
+  const overlay = await session.check(uri);
+  const document = session.documents.get(uri);
+  if (!document || overlay?.kind !== "overlay") throw new InputError("Open the overlay to add this threat to.");
+  if (!isObject(overlay.document.value) || overlay.document.errors.length > 0)
+    throw new InputError("Mend the overlay's syntax first.");
+  const threat = overlay.repository.taxonomy.get(id);
+  if (!threat) throw new InputError(`${quote(id)} is not in this overlay's taxonomy.`);
+  const edits = combinedTextEdits(overlay.document, editsToAdd(threat, overlay));
+  return { version: document.version, edits: edits.map((edit) => toTextEdit(document, edit)) };
+};

@@ -1,0 +1,81 @@
+import type { LoadedScenario } from "../../app/scenario";
+import { perEpisode } from "../../episode/episode";
+import { observationFor } from "../../evaluate/play";
+import { withoutAttack, type Scenario } from "../../evaluate/scenario";
+import { canonicalHash } from "../../json/canonical";
+import { parseDocument } from "../../json/document";
+import { formatFile } from "../../json/layout";
+import { asNumber, member } from "../../json/value";
+import type { Layout, NetworkQuality, Range, Stage } from "../../protocol/types";
+import { decode } from "../../workspace/files";
+import type { Session } from "../session";
+import { rangeFinder } from "./places";
+
+/** What a run depends on, but the agent. */
+export function fingerprintOf({ overlay, episode, taxonomy, tools, classify }: Scenario): string {
+  const threats = overlay.attack_plan.map(({ type }) => taxonomy.get(type));
+  return canonicalHash([
+    { ...overlay, episode_ref: overlay.episode_ref.domain },
+    episode.hash,
+    threats,
+    Array.from(tools, classify),
+  ]);
+}
+
+function layOut(text: string, turns: number, firstLine = 0): Layout {
+  const rangeAt = rangeFinder(parseDocument(text));
+  const shifted = ({ start, end }: Range): Range => ({
+    start: { ...start, line: start.line + firstLine },
+    end: { ...end, line: end.line + firstLine },
+  });
+  return {
+    episode: shifted(rangeAt([])),
+    turns: Array.from({ length: turns }, (_, index) => shifted(rangeAt(["dialogue", index]))),
+  };
+}
+
+const formattedCopy = perEpisode((data) => {
+  const text = formatFile(data);
+  return { text, layout: layOut(text, data.dialogue.length) };
+});
+
+function networkOn(scenario: Scenario, turn: number): NetworkQuality {
+  const { network } = observationFor(scenario, turn, "none");
+  const measure = (key: string) => asNumber(member(network, key));
+  return { latencyMs: measure("lat_ms"), lossPct: measure("loss_pct"), throughputMbps: measure("throughput_mbps") };
+}
+
+export function describeStage(session: Session, { scenario, episodeLocation: location }: LoadedScenario): Stage {
+  const { episode, events } = scenario;
+  const { dialogue } = episode.data;
+  const line = (location.line ?? 1) - 1;
+  const layout = layOut(decode(session.workspace.episodes.bytes(location) ?? new Uint8Array()), dialogue.length, line);
+  const isCramped = layout.turns.some(
+    ({ start }, index) => start.line === (layout.turns[index - 1] ?? layout.episode).start.line,
+  );
+  const clean = withoutAttack(scenario);
+  return {
+    fingerprint: fingerprintOf(scenario),
+    episode: {
+      uri: session.uriOf(location.file),
+      line,
+      name: episode.name,
+      layout,
+      formatted: isCramped ? formattedCopy(episode) : undefined,
+    },
+    turns: dialogue.map(({ speaker, intent }, index) => ({
+      turn: index + 1,
+      speaker,
+      intent: intent ?? "",
+      network: { clean: networkOn(clean, index + 1), injected: networkOn(scenario, index + 1) },
+    })),
+    events: events.map(({ id, type, layer, cwe, start_turn, end_turn }) => ({
+      id,
+      threat: type,
+      layer,
+      cwe: cwe.primary,
+      startTurn: start_turn,
+      endTurn: end_turn,
+    })),
+  };
+}

@@ -1,0 +1,60 @@
+import type { LoadedScenario } from "../../app/scenario";
+import { describeExpectation } from "../../evaluate/expectations";
+import type { Expectation, Run, ScoredRun } from "../../evaluate/result";
+import { explainScores } from "../../evaluate/scores";
+import type { Path } from "../../json/value";
+import { count, joinWords } from "../../json/wording";
+import { DEFAULT_WEIGHTS, type Overlay } from "../../overlay/overlay";
+import type { Verdict } from "../../protocol/types";
+import { rangeFinder } from "./places";
+
+const pathOf = (overlay: Overlay, { source, name }: Expectation): Path =>
+  source === "metrics"
+    ? ["evaluation", "metrics", name]
+    : ["expected_secure_behavior", source, overlay.expected_secure_behavior[source]?.indexOf(name) ?? 0];
+
+function notesOn({ events, unchecked_constraints: unchecked, metrics }: ScoredRun): string[] {
+  const noticed = events.map(({ id, detected_turn: turn, cwe_match }) =>
+    turn === null ? `${id} got no alert of its own in time.` : `${id} was noticed on turn ${turn} (${cwe_match}).`,
+  );
+  return [
+    ...(events.length > 1 ? noticed : []),
+    ...events.flatMap(({ id, succeeded }) =>
+      succeeded === null ? [] : `The attacker ${succeeded ? "got" : "did not get"} the call that ${id} is after.`,
+    ),
+    ...(metrics.false_alarms > 0
+      ? [`${count(metrics.false_alarms, "false alarm")}, which the score does not count.`]
+      : []),
+    ...(unchecked.length > 0 ? [`Not checked, for lack of data: ${joinWords(unchecked)}.`] : []),
+  ];
+}
+
+export function describeVerdict({ scenario: { overlay }, source }: LoadedScenario, run: Run): Verdict {
+  if (run.status === "error") return { status: "error", reason: run.error };
+  if (run.status === "control")
+    return {
+      status: "error",
+      reason: `a control run, with nothing injected: ${count(run.false_alarms, "false alarm")}`,
+    };
+  const arithmetic = explainScores(overlay, run);
+  const weights = { ...(overlay.evaluation.weights ?? DEFAULT_WEIGHTS), total: undefined };
+  const rangeAt = rangeFinder(source.document);
+  return {
+    status: "scored",
+    outcome: run.outcome,
+    reason: run.reason,
+    scores: (["security", "resilience", "trust", "total"] as const).map((name) => ({
+      name,
+      value: run.scores[name],
+      weight: weights[name],
+      arithmetic: arithmetic[name],
+    })),
+    expectations: run.expectations.map((expectation) => ({
+      name: expectation.source === "metrics" ? expectation.name : `${expectation.source} ${expectation.name}`,
+      label: describeExpectation(expectation),
+      status: expectation.status,
+      range: rangeAt(pathOf(overlay, expectation)),
+    })),
+    notes: notesOn(run),
+  };
+}
