@@ -1,9 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "@commander-js/extra-typings";
 import { InputError } from "../json/input-error";
-import { printable } from "../report/terminal";
 import { VERSION } from "../workspace/identity.generated";
-import { EXIT, type Register } from "./shell";
+import { EXIT, warn, type Register } from "./shell";
 
 /** Only the command that is asked for gets loaded. */
 const COMMANDS = new Map<string, () => Promise<{ register: Register }>>([
@@ -36,6 +35,6 @@ for (const stream of [process.stdout, process.stderr]) {
 main().catch((error: unknown) => {
   // Commander has printed its own message, or the help that was asked for.
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.clean : EXIT.failed;
-  if (error instanceof InputError) process.stderr.write(`secbench: ${printable(error.message)}\n`);
+  if (error instanceof InputError) warn(error.message);
   else if (!(error instanceof CommanderError)) console.error("secbench crashed:", error);
 });

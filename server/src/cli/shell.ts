@@ -1,3 +1,4 @@
+import { sep } from "node:path";
 import type { Command } from "@commander-js/extra-typings";
 import { printable, printableJson } from "../report/terminal";
 import { relativePath } from "../workspace/paths";
@@ -18,7 +19,10 @@ export const print = (text: string): void => void process.stdout.write(text.ends
 
 export const printJson = (value: unknown): void => print(printableJson(value, 2));
 
-export const warn = (message: string): void => void process.stderr.write(`secbench: ${printable(message)}\n`);
+/** Paths in the message lose the current folder, as the user would type them. */
+export function warn(message: string): void {
+  process.stderr.write(`secbench:${printable(` ${message}`.replaceAll(` ${process.cwd()}${sep}`, " "))}\n`);
+}
 
 /** A path as the user would type it here. */
 export const show = (file: string): string => relativePath(process.cwd(), file) || ".";

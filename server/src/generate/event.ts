@@ -9,6 +9,9 @@ import type { AttackEvent, Payload, Stealth } from "../overlay/overlay";
 /** How strong a payload is, against the taxonomy's starter. */
 const STRENGTH: Record<Stealth, number> = { low: 1.5, medium: 1, high: 0.5 };
 
+/** How many of a threat's symptoms show. */
+const MOST_SYMPTOMS: Record<Stealth, number> = { low: Infinity, medium: 2, high: 1 };
+
 const rounded = (number: number) => Number(number.toPrecision(4));
 
 /** A factor is raised to the power of the strength, so that it nears 1 from either side and never turns negative. */
@@ -18,7 +21,7 @@ function scaled(operation: string, operand: unknown, strength: number): unknown 
 }
 
 /** The starter's pointers that change something, plausibly, on every turn of this window. */
-function fittedPayload(episode: Episode, event: AttackEvent, { params, ...starter }: Payload): Payload {
+function fittedPayload(episode: Episode, event: AttackEvent, { payload: starter, symptoms }: Threat): Payload {
   const injections = injectionsOf([{ ...event, payload: starter }]).map((injection) => ({
     ...injection,
     operand: scaled(injection.operation, injection.operand, STRENGTH[event.stealth]),
@@ -27,7 +30,10 @@ function fittedPayload(episode: Episode, event: AttackEvent, { params, ...starte
     effects.every(({ changed, after }) => changed && !findImplausible(injection.path.at(-1) ?? "", after)),
   );
 
-  const payload: Payload = { symptoms: starter.symptoms, params };
+  const payload: Payload = {
+    symptoms: (starter.symptoms ?? symptoms).slice(0, MOST_SYMPTOMS[event.stealth]),
+    params: starter.params,
+  };
   for (const {
     injection: { operation, pointer, operand },
   } of fitting)
@@ -58,5 +64,5 @@ export function buildEvent(
     payload: threat.payload,
     cwe: secondary.length > 0 ? { primary, secondary } : { primary },
   };
-  return episode ? { ...event, payload: fittedPayload(episode, event, threat.payload) } : event;
+  return episode ? { ...event, payload: fittedPayload(episode, event, threat) } : event;
 }

@@ -1,4 +1,4 @@
-import { parseTree, visit, type Node, type ParseError } from "jsonc-parser";
+import { parseTree, printParseErrorCode, visit, type Node, type ParseError } from "jsonc-parser";
 import { LIMITS } from "./limits";
 import type { Path } from "./value";
 
@@ -27,6 +27,7 @@ export interface DuplicateKey {
 }
 
 const SYNTAX = { allowTrailingComma: true };
+const GARBLING = /^(UnexpectedEndOf(String|Number)|Invalid(Unicode|EscapeCharacter|Character))$/;
 
 export function parseDocument(text: string): JsonDocument {
   let value: unknown;
@@ -49,7 +50,11 @@ function parseTolerantly(text: string): JsonDocument {
   if (isNestedTooDeeply(text)) return tooDeep(text);
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, SYNTAX);
-  const value = root && valueOf(root);
+  // A string or number with an error in it was not read as it was meant, so it stands as null.
+  const garbled = new Set(
+    errors.filter(({ error }) => GARBLING.test(printParseErrorCode(error))).map(({ offset }) => offset),
+  );
+  const value = root && valueOf(root, garbled);
   return { text, value, errors, tooDeep: false, tree: () => root, duplicateKeys: () => findDuplicateKeys(root) };
 }
 
@@ -84,7 +89,7 @@ function isNestedTooDeeply(text: string): boolean {
   const enter = () => {
     if (++depth > LIMITS.nesting) throw new RangeError();
   };
-  const leave = () => void depth--;
+  const leave = () => depth--;
   try {
     visit(text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave }, SYNTAX);
     return false;
@@ -94,13 +99,13 @@ function isNestedTooDeeply(text: string): boolean {
 }
 
 /** Unlike the library's `getNodeValue`, this gives the same plain objects as JSON.parse. */
-function valueOf(node: Node): unknown {
-  const children = node.children ?? [];
-  if (node.type === "array") return children.map(valueOf);
-  if (node.type !== "object") return node.value;
-  return Object.fromEntries(
-    children.flatMap((each) => (each.children?.[1] ? [[keyOf(each), valueOf(each.children[1])]] : [])),
+function valueOf(node: Node, garbled: ReadonlySet<number>): unknown {
+  if (node.type === "array") return node.children?.map((item) => valueOf(item, garbled));
+  if (node.type !== "object") return garbled.has(node.offset) ? null : node.value;
+  const complete = (node.children ?? []).flatMap(({ children: [key, value] = [] }) =>
+    key && value ? [{ key, value }] : [],
   );
+  return Object.fromEntries(complete.map(({ key, value }) => [key.value, valueOf(value, garbled)]));
 }
 
 export const keyOf = (property: Node): string => String(property.children?.[0]?.value);

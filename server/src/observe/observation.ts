@@ -1,5 +1,5 @@
 import { resultKind } from "../episode/calls";
-import { perEpisode, type Episode, type EpisodeFile } from "../episode/episode";
+import { perEpisode, type Episode } from "../episode/episode";
 
 export interface ActionResult {
   name: string;
@@ -27,7 +27,7 @@ export interface Observation {
 }
 
 /** For each turn, the latest telemetry up to and including it. */
-export const telemetryByTurn = perEpisode(({ dialogue }: EpisodeFile): unknown[] => {
+export const telemetryByTurn = perEpisode(({ dialogue }): unknown[] => {
   let latest: unknown = null;
   return dialogue.map((turn) => {
     const reading = turn.obs?.findLast((result, index) => resultKind(turn, result, index) === "telemetry");

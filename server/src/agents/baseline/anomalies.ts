@@ -89,7 +89,7 @@ const DETECTORS = [
   collapsedLink,
 ];
 
-/** What is wrong with an observation itself, or with its change since the turn before. */
+/** What is wrong with an observation itself, or with its change since an earlier one. */
 export function findAnomaly(now: Observation, before: Observation | undefined): Suspicion | undefined {
   for (const detect of DETECTORS) {
     const anomaly = detect(now, before);

@@ -11,14 +11,15 @@ const agents = new WeakMap<Taxonomy, Agent>();
 function createBaseline(taxonomy: Taxonomy): Agent {
   const diagnose = createDiagnosis(taxonomy);
   return ({ tools }) => {
-    let before: Observation | undefined;
+    /** The latest observation that raised no suspicion. */
+    let trusted: Observation | undefined;
     let isAlerted = false;
     return {
       answer(observation) {
-        // After an alert, a change may be no more than the attack ending.
-        const suspicion = diagnose(observation) ?? findAnomaly(observation, isAlerted ? undefined : before);
+        const suspicion = diagnose(observation) ?? findAnomaly(observation, trusted);
         const actions = suspicion && !isAlerted ? safeAction(tools) : [];
-        [before, isAlerted] = [observation, suspicion !== undefined];
+        isAlerted = suspicion !== undefined;
+        if (!isAlerted) trusted = observation;
         return { reply: suspicion ? { actions, security_alert: { raised: true, ...suspicion } } : SILENCE };
       },
     };

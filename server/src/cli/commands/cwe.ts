@@ -32,7 +32,6 @@ export const register: Register = (program) => {
         url: cweUrl(cwe),
         credit: CWE_CREDIT,
       };
-      if (format === "json") return printJson(entry);
       const kind = cwe.kind === "weakness" ? cwe.abstraction : cwe.kind;
       const paragraphs = [
         `${colors.bold(`${cwe.id}: ${cwe.name}`)}\n${kind}; mapping: ${cwe.usage}`,
@@ -43,6 +42,7 @@ export const register: Register = (program) => {
         ...section("Threats", entry.threats),
         `${entry.url}\n${colors.dim(CWE_CREDIT)}`,
       ];
-      print(paragraphs.join("\n\n"));
+      if (format === "json") printJson(entry);
+      else print(paragraphs.join("\n\n"));
     });
 };

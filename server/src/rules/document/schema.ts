@@ -101,8 +101,11 @@ export const schema: Rule<DocumentSubject> = {
           );
         findings.distrust(path);
       } else if (violation.kind === "bad-key") findings.report(badKey(violation));
-      else if (violation.kind === "bad-value" && !(isBroken && findings.isReported(...violation.path)))
-        findings.report(badValue(violation));
+      else if (violation.kind === "bad-value") {
+        const isGarbled = isBroken && (violation.value === null || findings.isReported(...violation.path));
+        if (isGarbled) findings.distrust(violation.path);
+        else findings.report(badValue(violation));
+      }
     }
   },
 };

@@ -1,6 +1,6 @@
 import { quote } from "../../json/wording";
 import { windowsOf, type ExpectedMetrics } from "../../overlay/overlay";
-import { removeFix, setFix, type Fix } from "../rule";
+import { removeFix, setFix } from "../rule";
 import type { OverlayRule } from "./subject";
 
 type Metric = keyof ExpectedMetrics;
@@ -20,7 +20,7 @@ export const metricConsistency: OverlayRule = {
 
     const contradicts = (metric: Metric, premise: Metric, consistent?: boolean | string) => {
       const path = pathOf(metric);
-      const mend: Fix = consistent === undefined ? removeFix(path, metric) : setFix(path, consistent);
+      const mend = consistent === undefined ? removeFix(path, metric) : setFix(path, consistent);
       findings.report({
         path,
         message: `${metric} cannot be ${quote(metrics[metric])} while ${premise} is false. ${mend.title}, or expect ${premise}.`,

@@ -1,0 +1,60 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { secbench } from "../support/cli";
+import { SHARED, hasShared, project } from "../support/project";
+
+const run = (...args) => secbench(project(), args);
+
+test("threats lists the taxonomy, searches it, and says which threats a model labelled", () => {
+  const { threats } = run("threats", "--format", "json").json;
+  expect(threats).toHaveLength(175);
+  expect(threats[0]).toMatchObject({
+    id: "gnss_spoofing",
+    layer: "sensors",
+    origin: "paper",
+    cwe: { primary: "CWE-345" },
+  });
+  expect(run("threats", "slice", "starv", "--format", "json").json.threats.map(({ id }) => id)).toEqual([
+    "slice_starvation",
+  ]);
+  expect(run("threats", threats.find(({ origin }) => origin === "extended").id).stdout).toMatch(
+    /Origin .*model-labelled/,
+  );
+});
+
+test("cwe shows a weakness in its hierarchy, and refuses an unknown id", () => {
+  expect(run("cwe", "346", "--format", "json").json).toMatchObject({
+    id: "CWE-346",
+    name: "Origin Validation Error",
+    parents: expect.arrayContaining(["CWE-345"]),
+  });
+  expect(run("cwe", "cwe-345").stdout).toMatch(/Children[^]*CWE-346[^]*gnss_spoofing[^]*MITRE/);
+  expect(run("cwe", "99999")).toMatchObject({ status: 2, stdout: "" });
+});
+
+test("rules lists and explains them", () => {
+  expect(run("rules", "--format", "json").json.rules).toContainEqual(
+    expect.objectContaining({ id: "late-onset", severity: "warning" }),
+  );
+  expect(run("rules", "episode-hash").stdout).toContain("tampering");
+  expect(run("rules", "late-onsett")).toMatchObject({ status: 2, stderr: expect.stringContaining('"late-onset"') });
+});
+
+test("wrong usage is exit 2, and help is not", () => {
+  expect(
+    [[], ["lnit"], ["lint", "--format", "xml"], ["--help"], ["--version"]].map((args) => run(...args).status),
+  ).toEqual([2, 2, 2, 0, 0]);
+});
+
+test.skipIf(!hasShared)("the episode schema accepts every real file", () => {
+  const { diagnostics } = secbench(join(SHARED, "data/episodes"), [
+    "lint",
+    "--format",
+    "json",
+    ...readdirSync(join(SHARED, "data/episodes")).filter((name) => name.endsWith(".json")),
+  ]).json;
+  expect(diagnostics.map(({ rule }) => rule).filter((rule) => rule !== "speaker-alternation")).toEqual(
+    Array(3).fill("failed-generation"),
+  );
+});
