@@ -12,6 +12,7 @@ const MODULES = {
   "config.schema.json": "config/schema",
   "reply.schema.json": "evaluate/reply-schema",
   "script.schema.json": "agents/script-schema",
+  "run-log.schema.json": "report/run-schema",
 };
 
 const readSchema = (name: string) => JSON.parse(readFileSync(`schemas/${name}`, "utf8")) as SchemaObject;
