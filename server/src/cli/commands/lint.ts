@@ -1,12 +1,63 @@
-import { lint } from "../../app/lint";
+import { resolve } from "node:path";
+import { Option } from "@commander-js/extra-typings";
+import { lint, type LintResult } from "../../app/lint";
 import { findTargets } from "../../app/targets";
 import { InputError } from "../../json/input-error";
 import { LINT_FORMATS } from "../../report/lint";
 import { countSeverity } from "../../report/lint/summary";
+import { disk } from "../../workspace/disk";
+import type { Files } from "../../workspace/files";
+import { workTreeOf } from "../../workspace/git/work-tree";
+import { VERSION } from "../../workspace/identity.generated";
+import { relativePath } from "../../workspace/paths";
 import { finish } from "../../workspace/steps";
+import type { Workspace } from "../../workspace/workspace";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf, wholeNumber } from "../options";
-import { EXIT, print, show, warn, type Register } from "../shell";
+import { EXIT, show, warn, type Register } from "../shell";
+
+interface Request {
+  paths: string[];
+  fix: boolean | undefined;
+  open: (files: Files) => Workspace;
+}
+
+/** A run that found nothing to check must not look like a pass. */
+function requireChecked(result: LintResult, otherwise: string): LintResult {
+  if (result.overlays + result.others + result.reports.length === 0) throw new InputError(otherwise);
+  return result;
+}
+
+function fromDisk({ paths, fix, open }: Request): LintResult {
+  if (paths.length === 0) paths = ["."];
+  const workspace = open(disk);
+  const result = finish(lint(workspace, finish(findTargets(workspace, paths)), { fix }));
+  return requireChecked(result, `No overlay was found in ${paths.join(", ")}.`);
+}
+
+async function fromGit({ paths, fix, open }: Request, isPreCommit: boolean): Promise<LintResult> {
+  if (fix && !isPreCommit)
+    throw new InputError(
+      "--fix changes the working tree, which --staged does not read. Run `secbench lint --fix`, then stage the result.",
+    );
+  const top = workTreeOf(process.cwd());
+  if (top === undefined) throw new InputError("--staged needs a git repository, and this folder is not in one.");
+  const { lintStaged } = await import("../../app/lint-staged");
+  const files = paths.map((path) => resolve(path));
+  if (isPreCommit) return lintStaged({ top, open, handed: { files, fix } });
+  return lintStaged({ top, open, within: files.length > 0 ? files.map((file) => disk.realPath(file)) : undefined });
+}
+
+async function fromInput({ paths, fix, open }: Request, name: string): Promise<LintResult> {
+  if (paths.some((path) => path !== "-")) throw new InputError("--stdin-filename cannot be combined with paths.");
+  const [{ lintInput }, { buffer }] = await Promise.all([
+    import("../../app/lint-input"),
+    import("node:stream/consumers"),
+  ]);
+  const { result, output } = lintInput(open, resolve(name), await buffer(process.stdin), fix);
+  if (fix) process.stdout.write(output);
+  return requireChecked(result, `The input for ${name} is neither an overlay nor an episode.`);
+}
 
 export const register: Register = (program) => {
   program
@@ -16,15 +67,23 @@ export const register: Register = (program) => {
     .addOption(formatOption(keysOf(LINT_FORMATS)))
     .option("--fix", "apply the safe fixes")
     .option("--max-warnings <n>", "fail with more warnings than this", wholeNumber(0))
+    .option("--staged", "check what git is about to commit")
+    .option("--pre-commit", "like --staged, for the files that the pre-commit framework passes")
+    .addOption(
+      new Option("--stdin-filename <path>", "check standard input as this file").conflicts(["staged", "preCommit"]),
+    )
     .option("--no-cache", "neither read nor write the cache")
-    .action((given, { format, fix, maxWarnings = Infinity, cache }) => {
-      const paths = given.length > 0 ? given : ["."];
-      const workspace = openWorkspace({ cache });
-      const result = finish(lint(workspace, finish(findTargets(workspace, paths)), { fix }));
-      if (result.overlays + result.others + result.reports.length === 0)
-        throw new InputError(`No overlay was found in ${paths.join(", ")}.`);
+    .action(async (paths, { format, fix, maxWarnings = Infinity, staged, preCommit = false, stdinFilename, cache }) => {
+      const request: Request = { paths, fix, open: (files) => openWorkspace({ files, cache }) };
+      let result: LintResult;
+      if (stdinFilename !== undefined) result = await fromInput(request, stdinFilename);
+      else result = staged || preCommit ? await fromGit(request, preCommit) : fromDisk(request);
 
-      print(LINT_FORMATS[format]({ ...result, show }));
+      const top = workTreeOf(process.cwd()) ?? process.cwd();
+      const summary = { ...result, show, inRepository: (file: string) => relativePath(top, file), version: VERSION };
+      // Standard output is taken when it carries the fixed text.
+      (fix && stdinFilename !== undefined ? process.stderr : process.stdout).write(LINT_FORMATS[format](summary));
+
       const hasTooManyWarnings = countSeverity(result.reports, "warning") > maxWarnings;
       if (hasTooManyWarnings) warn(`There are more warnings than --max-warnings ${maxWarnings} allows.`);
       if (result.hasSetupErrors) process.exitCode = EXIT.failed;

@@ -1,5 +1,12 @@
+import { githubLint } from "./github";
 import { jsonLint } from "./json";
 import { prettyLint } from "./pretty";
+import { sarifLint } from "./sarif";
 import type { LintFormat } from "./summary";
 
-export const LINT_FORMATS = { pretty: prettyLint, json: jsonLint } satisfies Record<string, LintFormat>;
+export const LINT_FORMATS = {
+  pretty: prettyLint,
+  json: jsonLint,
+  sarif: sarifLint,
+  github: githubLint,
+} satisfies Record<string, LintFormat>;

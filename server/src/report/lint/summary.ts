@@ -7,6 +7,9 @@ export interface LintSummary {
   fixed: number;
   reports: readonly FileDiagnostics[];
   show: (file: string) => string;
+  /** Relative to the top of git's work tree, which is how GitHub names files. */
+  inRepository: (file: string) => string;
+  version: string;
 }
 
 export type LintFormat = (summary: LintSummary) => string;

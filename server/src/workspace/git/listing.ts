@@ -1,0 +1,59 @@
+export const MODE = { link: "120000", submodule: "160000" };
+
+export interface Entry {
+  /** From the top of the work tree, with forward slashes. */
+  path: string;
+  mode: string;
+  /** The id of the blob. */
+  id: string;
+}
+
+/** One character a byte, so that strings compare as git sorts. */
+const toBytes = (path: string) => (/^[ -~]*$/.test(path) ? path : Buffer.from(path).toString("latin1"));
+
+/** `ls-files --stage` prints "mode id stage", and `ls-tree` "mode type id". */
+const RECORD = /^(\d+) (?:[a-z]+ )?([\da-f]{40,})[^\t]*\t(.*)$/s;
+
+/** The files of the index or of a commit. Git prints them sorted, so they are searched in place rather than parsed. */
+export class Listing {
+  private readonly text: string;
+
+  constructor(private readonly output: Buffer) {
+    this.text = output.toString("latin1");
+  }
+
+  /** The entries in order, starting where `path` is or would be. */
+  *from(path: string): Generator<Entry, undefined> {
+    for (let start = this.seek(toBytes(path)); start < this.text.length;) {
+      const end = this.text.indexOf("\0", start);
+      const [, mode = "", id = "", found = ""] = RECORD.exec(this.output.toString("utf8", start, end)) ?? [];
+      yield { path: found, mode, id };
+      start = end + 1;
+    }
+  }
+
+  get(path: string): Entry | undefined {
+    const entry = this.from(path).next().value;
+    return entry?.path === path ? entry : undefined;
+  }
+
+  /** Everything below a folder, given as "" or with a closing slash. */
+  *below(prefix: string): Generator<Entry, undefined> {
+    for (const entry of this.from(prefix)) {
+      if (!entry.path.startsWith(prefix)) return;
+      yield entry;
+    }
+  }
+
+  private seek(path: string): number {
+    const { text } = this;
+    let [low, high] = [0, text.length];
+    while (low < high) {
+      const start = text.lastIndexOf("\0", ((low + high) >> 1) - 1) + 1;
+      const end = text.indexOf("\0", start);
+      if (text.slice(text.indexOf("\t", start) + 1, end) < path) low = end + 1;
+      else high = start;
+    }
+    return low;
+  }
+}
