@@ -16,6 +16,7 @@ beforeAll(async () => {
       "other/drift.overlay.json": example(OVERLAY)
         .replace("../episodes/survey-07.json", "one-line.json")
         .replace('"survey-07"', '"one-line"'),
+      "overlays/brief-drift.overlay.json": example(OVERLAY).replace('"end_turn": 7', '"end_turn": 5'),
       "scripts/markup.agent.json": { turns: { 4: { security_alert: alert } } },
     },
   });

@@ -64,6 +64,7 @@ export async function openWorkbench({
       const file = path.split("/").at(-1);
       await quickAccess(path, file);
       await page.locator(`.editor-group-container.active .monaco-editor.focused[data-uri$="${file}"]`).waitFor();
+      await page.keyboard.press("Control+Home");
     },
     async pick(query, label = query) {
       await choice("").waitFor();
