@@ -13,6 +13,8 @@ const MODULES = {
   "reply.schema.json": "evaluate/reply-schema",
   "script.schema.json": "agents/script-schema",
   "run-log.schema.json": "report/run-schema",
+  "transcript.schema.json": "episode/import-schema",
+  "red-scenarios.schema.json": "red/schema",
 };
 
 const readSchema = (name: string) => JSON.parse(readFileSync(`schemas/${name}`, "utf8")) as SchemaObject;
