@@ -12,7 +12,7 @@ const readingsOf = ({ dialogue, final_state: end }: EpisodeFile): unknown[] => [
   ...dialogue.flatMap((turn) =>
     (turn.obs ?? []).filter((each, index) => resultKind(turn, each, index) === "telemetry").map(({ result }) => result),
   ),
-  end?.uav,
+  member(end, "uav"),
 ];
 
 const placeIn = (reading: unknown) => member(reading, "pose") ?? member(reading, "position") ?? reading;
