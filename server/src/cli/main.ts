@@ -12,6 +12,8 @@ const COMMANDS = new Map<string, () => Promise<{ register: Register }>>([
   ["threats", () => import("./commands/threats")],
   ["cwe", () => import("./commands/cwe")],
   ["rules", () => import("./commands/rules")],
+  ["episode", () => import("./commands/episode")],
+  ["red", () => import("./commands/red")],
   ["lsp", () => import("./commands/lsp")],
 ]);
 

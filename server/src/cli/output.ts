@@ -1,0 +1,23 @@
+import { resolve } from "node:path";
+import { InputError } from "../json/input-error";
+import { printable, printableJson } from "../report/terminal";
+import { disk } from "../workspace/disk";
+import { attempt, readText } from "../workspace/files";
+import { isJsonLines } from "../workspace/paths";
+import { createFile } from "../workspace/write";
+import { print } from "./shell";
+
+/** Prints `values` as JSON, or writes them to a new file. What is there may be someone's work, and is never replaced. */
+export function deliver(values: readonly unknown[], out: string | undefined, what: string): void {
+  const asLines = out === undefined ? values.length > 1 : isJsonLines(out);
+  const text = values.map((value) => `${printableJson(value, asLines ? undefined : 2)}\n`).join("");
+  if (out === undefined) {
+    print(text);
+    return;
+  }
+  if (values.length > 1 && !asLines) throw new InputError(`${what} need a .jsonl file, not ${out}.`);
+  const isSame = () => attempt(() => readText(disk, resolve(out), Buffer.byteLength(text))) === text;
+  if (!createFile(resolve(out), text) && !isSame())
+    throw new InputError(`${out} is already there with other content. Delete it first, or name another file.`);
+  print(`Wrote ${what} to ${printable(out)}.`);
+}
