@@ -21,7 +21,11 @@ const NODE = { ...COMMON, platform: "node", target: "node20" } satisfies BuildOp
 async function bundleEngine(): Promise<Metafile> {
   const { outputFiles, metafile } = await build({
     ...NODE,
-    entryPoints: { secbench: "server/src/cli/main.ts", server: "server/src/lsp/main.ts" },
+    entryPoints: {
+      secbench: "server/src/cli/main.ts",
+      server: "server/src/lsp/main.ts",
+      "lint-thread": "server/src/app/lint-thread.ts",
+    },
     format: "esm",
     splitting: true,
     write: false,

@@ -5,9 +5,8 @@ import { isJsonLines } from "../workspace/paths";
 import type { Repository } from "../workspace/repository";
 import type { Steps } from "../workspace/steps";
 import type { Workspace } from "../workspace/workspace";
-import { checkFile } from "./check-file";
 import { checkLines } from "./check-lines";
-import { applySafeFixes, saveOverlay } from "./fix";
+import { FOREIGN, lintFile, type FileOutcome } from "./lint-file";
 import type { Targets } from "./targets";
 
 export interface LintOptions {
@@ -27,38 +26,20 @@ export interface LintResult {
   hasSetupErrors: boolean;
 }
 
-export function* lint(
-  workspace: Workspace,
-  targets: Targets,
-  { fix, onProgress }: LintOptions = {},
-): Steps<LintResult> {
+/** Adds up what became of each of `targets.files`, with the findings on their repositories' setup. */
+export function summarize(workspace: Workspace, targets: Targets, outcomes: readonly FileOutcome[]): LintResult {
   const result = { overlays: 0, others: 0, fixed: 0 };
-  const reports = new Map<string, Diagnostic[]>();
+  const reports = new Map<string, readonly Diagnostic[]>();
   const repositories = new Set<Repository>();
-
-  for (const [done, file] of targets.files.entries()) {
-    onProgress?.(done, targets.files.length);
-    const isNamed = targets.named.has(file);
-    if (isJsonLines(file)) {
-      const diagnostics = isNamed ? yield* checkLines(workspace, file) : undefined;
-      if (diagnostics) reports.set(file, diagnostics);
-      result.others += Number(diagnostics !== undefined);
-      continue;
-    }
-    let checked = checkFile(workspace, file, isNamed);
-    yield;
-    if (!checked) continue;
-    if (fix && checked.kind === "overlay" && checked.findings.length > 0) {
-      const { overlay, fixed } = applySafeFixes(workspace, checked);
-      if (fixed > 0) saveOverlay(workspace, checked, overlay.document.text);
-      result.fixed += fixed;
-      checked = overlay;
-    }
-    if (checked.kind === "overlay") result.overlays++;
-    else result.others += Number(isNamed);
-    repositories.add(checked.repository);
-    if (checked.findings.length > 0) reports.set(file, locateFindings(checked.document, checked.findings));
-  }
+  targets.files.forEach((file, index) => {
+    const { kind, diagnostics, fixed } = outcomes[index] ?? FOREIGN;
+    if (kind === "foreign") return;
+    if (kind === "overlay") result.overlays++;
+    else if (targets.named.has(file)) result.others++;
+    result.fixed += fixed;
+    repositories.add(workspace.repositoryOf(file));
+    if (diagnostics.length > 0) reports.set(file, diagnostics);
+  });
 
   const broken = [...repositories].flatMap(({ setupFiles }) =>
     setupFiles.filter(({ findings }) => findings.length > 0),
@@ -70,9 +51,30 @@ export function* lint(
   return {
     ...result,
     hasSetupErrors: broken.length > 0,
-    reports: [...reports.keys()].sort().flatMap((file) => {
-      const diagnostics = reports.get(file)?.sort(byPosition) ?? [];
-      return diagnostics.length > 0 ? [{ file, diagnostics }] : [];
-    }),
+    reports: [...reports.keys()]
+      .sort()
+      .map((file) => ({ file, diagnostics: reports.get(file)?.toSorted(byPosition) ?? [] })),
   };
+}
+
+/** Of `.jsonl` files only those that were named are checked, as episodes. */
+export function* lintTarget(workspace: Workspace, file: string, isNamed: boolean, fix?: boolean): Steps<FileOutcome> {
+  if (!isJsonLines(file)) return lintFile(workspace, file, isNamed, fix).outcome;
+  const diagnostics = isNamed ? yield* checkLines(workspace, file) : undefined;
+  return diagnostics ? { kind: "other", diagnostics, fixed: 0 } : FOREIGN;
+}
+
+/** Lints one file after the other, from any source of files. */
+export function* lint(
+  workspace: Workspace,
+  targets: Targets,
+  { fix, onProgress }: LintOptions = {},
+): Steps<LintResult> {
+  const outcomes: FileOutcome[] = [];
+  for (const file of targets.files) {
+    onProgress?.(outcomes.length, targets.files.length);
+    outcomes.push(yield* lintTarget(workspace, file, targets.named.has(file), fix));
+    yield;
+  }
+  return summarize(workspace, targets, outcomes);
 }

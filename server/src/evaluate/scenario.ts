@@ -58,7 +58,8 @@ export function briefingFor({ overlay, episode, tools, classify }: Scenario): Br
       return {
         name,
         class: classify(name),
-        example_args: examples.get(name),
+        // The recorded arguments can give later decisions away, so they stand in only for a missing declaration.
+        example_args: declared?.parameters ? undefined : examples.get(name),
         description: declared?.description,
         parameters: declared?.parameters,
       };

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { Option } from "@commander-js/extra-typings";
-import { lint, type LintResult } from "../../app/lint";
-import { findTargets } from "../../app/targets";
+import type { LintResult } from "../../app/lint";
+import { lintFromDisk } from "../../app/lint-disk";
 import { InputError } from "../../json/input-error";
 import { LINT_FORMATS } from "../../report/lint";
 import { countSeverity } from "../../report/lint/summary";
@@ -10,7 +10,6 @@ import type { Files } from "../../workspace/files";
 import { workTreeOf } from "../../workspace/git/work-tree";
 import { VERSION } from "../../workspace/identity.generated";
 import { relativePath } from "../../workspace/paths";
-import { finish } from "../../workspace/steps";
 import type { Workspace } from "../../workspace/workspace";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf, wholeNumber } from "../options";
@@ -28,10 +27,9 @@ function requireChecked(result: LintResult, otherwise: string): LintResult {
   return result;
 }
 
-function fromDisk({ paths, fix, open }: Request): LintResult {
+async function fromDisk({ paths, fix, open }: Request): Promise<LintResult> {
   if (paths.length === 0) paths = ["."];
-  const workspace = open(disk);
-  const result = finish(lint(workspace, finish(findTargets(workspace, paths)), { fix }));
+  const result = await lintFromDisk(open(disk), paths, fix);
   return requireChecked(result, `No overlay was found in ${paths.join(", ")}.`);
 }
 
@@ -77,7 +75,7 @@ export const register: Register = (program) => {
       const request: Request = { paths, fix, open: (files) => openWorkspace({ files, cache }) };
       let result: LintResult;
       if (stdinFilename !== undefined) result = await fromInput(request, stdinFilename);
-      else result = staged || preCommit ? await fromGit(request, preCommit) : fromDisk(request);
+      else result = await (staged || preCommit ? fromGit(request, preCommit) : fromDisk(request));
 
       const top = workTreeOf(process.cwd()) ?? process.cwd();
       const summary = { ...result, show, inRepository: (file: string) => relativePath(top, file), version: VERSION };

@@ -9,7 +9,7 @@ import { intendedKey, type DocumentSubject } from "./subject";
 function nameOf(path: Path): string {
   const key = path.at(-1);
   if (key === undefined) return "The file";
-  return typeof key === "number" ? `Item ${key + 1} of ${String(path.at(-2))}` : key;
+  return typeof key === "number" ? `Item ${key + 1} of ${path.at(-2) ?? "the file"}` : key;
 }
 
 function nearestValues(value: unknown, schema: JsonSchema): unknown[] {
