@@ -1,0 +1,43 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { availableParallelism, cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { Command, Option } from "@commander-js/extra-typings";
+import { keysOf, wholeNumber } from "../server/src/cli/options";
+import { corpusKind, makeCorpus } from "./corpus";
+import { benchEditor } from "./editor";
+import { benchJobs, benchJsonLines, benchScaling } from "./jobs";
+import { benchLint, benchOtherShapes } from "./lint";
+import type { Bench } from "./measure";
+import { installPeers, type Peers } from "./peers";
+
+const PARTS = {
+  lint: benchLint,
+  shapes: benchOtherShapes,
+  editor: benchEditor,
+  jobs: benchJobs,
+  scaling: benchScaling,
+  jsonl: benchJsonLines,
+} satisfies Record<string, (bench: Bench, corpus: string, peers: Peers) => void | Promise<void>>;
+
+void new Command("npm run bench --")
+  .option("--overlays <n>", "the size of the corpus", wholeNumber(100), 20_000)
+  .option("--seed <n>", "the seed of the corpus", wholeNumber(0), 1)
+  .option("--runs <n>", "measurements behind each median", wholeNumber(1), 5)
+  .addOption(new Option("--only <parts...>", "the parts to run").choices(keysOf(PARTS)))
+  .action(async ({ only = keysOf(PARTS), ...settings }) => {
+    const bench = { ...settings, scratch: realpathSync(mkdtempSync(join(tmpdir(), "secbench-bench-"))) };
+    process.env.SECBENCH_CACHE_DIR = join(bench.scratch, "cache");
+    try {
+      const [peers, corpus] = [installPeers(), makeCorpus(bench, "corpus")];
+      console.log(
+        `${bench.overlays} overlays on ${corpusKind}, seed ${bench.seed}; Node ${process.version}, ${availableParallelism()} × ${cpus()[0]?.model ?? ""}`,
+      );
+      for (const part of only) {
+        console.log(`\n${part}`);
+        await PARTS[part](bench, corpus, peers);
+      }
+    } finally {
+      rmSync(bench.scratch, { recursive: true, force: true });
+    }
+  })
+  .parseAsync();
