@@ -9,6 +9,7 @@ import type { Difficulty, Weights } from "../overlay/overlay";
 
 export const RUN_FORMAT = "secbench-run";
 export const RUN_VERSION = 1;
+export const MOST_REPEATS = 1000;
 
 export interface RecordedAgent {
   name: string;

@@ -1,12 +1,12 @@
 import { spawn } from "node:child_process";
-import { execa, type Subprocess } from "execa";
+import { execa, type ResultPromise } from "execa";
 
 const isWindows = process.platform === "win32";
 
 const OPTIONS = { buffer: false, reject: false, detached: !isWindows, windowsHide: true } as const;
 
 export interface ProcessTree {
-  child: Subprocess<typeof OPTIONS>;
+  child: ResultPromise<typeof OPTIONS>;
   /** Ends the program and all that it started. */
   kill: () => Promise<unknown>;
 }

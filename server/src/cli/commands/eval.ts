@@ -1,48 +1,111 @@
-import { Option } from "@commander-js/extra-typings";
+import { resolve } from "node:path";
+import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import { DEFAULT_AGENT } from "../../agents/built-in";
-import { resolveAgent } from "../../app/agents";
+import { chooseAgent, isExternal } from "../../app/agents";
+import { evaluate, type EvalOptions } from "../../app/evaluate";
+import { DEFAULT_CONCURRENCY } from "../../app/jobs";
 import { findOverlays } from "../../app/overlays";
-import { loadScenario } from "../../app/scenario";
-import { play } from "../../evaluate/play";
+import type { OpenRunLog } from "../../app/run-log";
+import { selectSuite, type Suite } from "../../app/suite";
+import { InputError } from "../../json/input-error";
+import { count } from "../../json/wording";
 import { DISCLOSURES } from "../../observe/disclosure";
+import { EVAL_FORMATS } from "../../report/eval";
+import type { EvalResult } from "../../report/eval/result";
+import { addToTally, emptyTally, type Tally } from "../../report/eval/tally";
+import { MOST_REPEATS, trialsOf } from "../../report/run-record";
 import { finish } from "../../workspace/steps";
+import type { Workspace } from "../../workspace/workspace";
 import { openWorkspace } from "../open-workspace";
-import { formatOption } from "../options";
-import { EXIT, printJson, show, type Register } from "../shell";
+import { formatOption, keysOf, wholeNumber } from "../options";
+import { streamOutput } from "../stream-output";
+import { startProgress } from "../progress";
+import { EXIT, show, warn, type Register } from "../shell";
+
+const DEFAULT_SEED = 42;
+
+function parseShard(text: string): { index: number; count: number } {
+  const [index = 0, count = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index < 1 || index > count) throw new InvalidArgumentError("It must be i/n with i from 1 to n, such as 2/4.");
+  return { index, count };
+}
+
+function parseRepeat(text: string): number {
+  const repeat = wholeNumber(1)(text);
+  if (repeat > MOST_REPEATS) throw new InvalidArgumentError(`It must be at most ${MOST_REPEATS}.`);
+  return repeat;
+}
+
+async function runAndPrint(
+  workspace: Workspace,
+  suite: Suite,
+  options: EvalOptions,
+  format: keyof typeof EVAL_FORMATS,
+  log: OpenRunLog | undefined,
+): Promise<Tally> {
+  const files = suite.own.map(({ file }) => file);
+  const printer = await EVAL_FORMATS[format]({ ...options, agent: options.agent.name, files, show });
+  const progress = await startProgress(files.length * trialsOf(options).length - (log?.finished ?? 0), "episodes");
+  const output = streamOutput(!isExternal(options.agent), progress.above);
+  const tally = emptyTally();
+  const onFinished = ({ origin }: EvalResult) => origin === "kept" || progress.advance();
+  try {
+    for await (const result of evaluate(workspace, suite, options, { log, onFinished })) {
+      addToTally(tally, result);
+      await output.write(printer.add(result));
+    }
+  } finally {
+    await output.flush();
+    progress.stop();
+  }
+  await output.write(printer.finish(tally));
+  await output.flush();
+  return tally;
+}
 
 export const register: Register = (program) => {
   program
     .command("eval")
     .description("run an agent through overlays and score it")
     .argument("<overlays...>", "overlay files or folders")
-    .option("--agent <agent>", "baseline, recorded, always-alert, ideal or script:<file>", DEFAULT_AGENT)
+    .option(
+      "--agent <agent>",
+      "baseline, recorded, always-alert, ideal, script:<file>, or an agent of the configuration",
+      DEFAULT_AGENT,
+    )
     .addOption(
       new Option("--disclosure <level>", "what the agent is told of an attack")
         .choices(DISCLOSURES)
         .default(DISCLOSURES[0]),
     )
-    .addOption(formatOption(["json"]))
+    .addOption(formatOption(keysOf(EVAL_FORMATS)))
     .option("--check", "fail if an overlay's expectations are not met")
-    .action(async (paths, { agent: name, disclosure, check }) => {
+    .option("--out <run>", "append each result to this run log, and resume from it")
+    .option("--concurrency <n>", "episodes that a model or command plays at once", wholeNumber(1), DEFAULT_CONCURRENCY)
+    .option("--repeat <n>", "play each overlay this many times", parseRepeat, 1)
+    .option("--control", "also play each episode with nothing injected", false)
+    .option("--sample <n>", "play only this many overlays, chosen by the seed", wholeNumber(1))
+    .option("--seed <n>", `the seed of --sample (default: ${DEFAULT_SEED})`, wholeNumber(0))
+    .option("--shard <i/n>", "play only the i-th of n equal parts", parseShard)
+    .action(async (paths, { agent: name, format, check, out, sample: size, seed, shard = null, ...rest }) => {
+      if (seed !== undefined && size === undefined) throw new InputError("--seed has no effect without --sample.");
       const workspace = openWorkspace();
-      const agent = resolveAgent(workspace, name, process.cwd());
-      const results = [];
-      for (const file of finish(findOverlays(workspace, paths))) {
-        const loaded = loadScenario(workspace, file);
-        const run =
-          "refusal" in loaded
-            ? { status: "error" as const, error: loaded.refusal }
-            : await play(loaded.scenario, agent.agentFor(loaded.scenario), { disclosure });
-        results.push({ overlay: show(file), agent: agent.name, ...run });
-      }
-      printJson({ results });
-      const isUnmet = results.some(
-        (run) => run.status === "scored" && run.expectations.some(({ status }) => status === "unmet"),
-      );
-      process.exitCode = results.some(({ status }) => status === "error")
-        ? EXIT.failed
-        : check && isUnmet
-          ? EXIT.findings
-          : EXIT.clean;
+      const overlays = finish(findOverlays(workspace, paths));
+      const agent = await chooseAgent(workspace, name, overlays, process.cwd());
+      const sample = size === undefined ? null : { size, seed: seed ?? DEFAULT_SEED };
+      const options = { ...rest, agent, sample, shard };
+      const suite = selectSuite(workspace, overlays, options);
+
+      const log =
+        out === undefined
+          ? undefined
+          : await (await import("../../app/run-log")).openRunLog(workspace, resolve(out), suite, options);
+      log?.notices.forEach(warn);
+      const { fatal, errors, unmet } = await runAndPrint(workspace, suite, options, format, log).finally(log?.close);
+
+      if (fatal !== null) warn(`The run was stopped. ${fatal}`);
+      else if (errors > 0 && format !== "pretty") warn(`${count(errors, "run")} could not be scored.`);
+      if (errors > 0 && log) warn("The same command again plays only what is missing.");
+      process.exitCode = errors > 0 ? EXIT.failed : check && unmet > 0 ? EXIT.findings : EXIT.clean;
     });
 };
