@@ -55,9 +55,10 @@ describe("a transcript", () => {
       { role: "assistant", content: null, refusal: "CONCLUSION" },
     ]);
     const seen = [1, 2, 3, 4].map((turn) => observe(episode, turn));
-    expect(seen.slice(0, 2).map(({ dialogue }) => dialogue)).toMatchObject([
+    expect(seen.map(({ dialogue }) => dialogue)).toMatchObject([
       { speaker: "system", content: "Be careful" },
       { speaker: "user", content: "Hello" },
+      ...Array(2).fill({ speaker: "agent", content: { instructions: ["Be careful"], request: "Hello" } }),
     ]);
     expect(JSON.stringify(seen)).not.toContain("CONCLUSION");
     expect(episode.data.dialogue.slice(2)).toMatchObject(Array(2).fill({ recorded_reply: "CONCLUSION" }));

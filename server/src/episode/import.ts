@@ -15,10 +15,17 @@ interface Exchange {
   answer?: Message;
 }
 
+/** What the agent has been told so far. */
+interface Task {
+  instructions?: unknown[];
+  request?: unknown;
+}
+
 /** A message other than a result, with the calls that it makes. `number` counts the transcript's messages from 1. */
 interface Step {
   message: Message;
   number: number;
+  task: Task;
   exchanges: Exchange[];
 }
 
@@ -59,12 +66,17 @@ function exchangesOf({ content, tool_calls: calls, function_call: legacy }: Mess
 /** Results may come in any order, and some servers use the same ids again in each message. */
 function stepsOf(messages: readonly Message[]): Step[] {
   const steps: Step[] = [];
+  let task: Task = {};
   for (const [index, message] of messages.entries()) {
     const { role, tool_call_id: id, name } = message;
+    if (role === "user") task = { ...task, request: contentOf(message) };
+    if (role === "system" || role === "developer")
+      task = { ...task, instructions: [...(task.instructions ?? []), contentOf(message)] };
     if (role !== "tool" && role !== "function") {
       steps.push({
         message,
         number: index + 1,
+        task,
         exchanges: role === "assistant" ? exchangesOf(message, index + 1) : [],
       });
       continue;
@@ -100,7 +112,7 @@ const resultOf = ({ name, answer }: Exchange): RecordedResult => ({
 });
 
 function turnOf(
-  { message, number, exchanges }: Step,
+  { message, number, task, exchanges }: Step,
   isDeclared: (call: Exchange) => boolean,
   warn: Warn,
 ): ImportedTurn {
@@ -117,7 +129,8 @@ function turnOf(
   const [declared, undeclared] = [exchanges.filter(isDeclared), exchanges.filter((call) => !isDeclared(call))];
   return {
     speaker: "agent",
-    // An agent under test sees `content` and `intent`, and must not be told what the recorded one concluded.
+    // An agent under test sees `content`, one turn at a time: it needs its task, but not what the recorded one concluded.
+    content: task,
     recorded_reply: content,
     actions: declared.map(actionOf),
     undeclared_calls: undeclared.length > 0 ? undeclared.map(actionOf) : undefined,
