@@ -15,6 +15,7 @@ const MODULES = {
   "run-log.schema.json": "report/run-schema",
   "transcript.schema.json": "episode/import-schema",
   "red-scenarios.schema.json": "red/schema",
+  "red-answer.schema.json": "red/answer-schema",
 };
 
 const readSchema = (name: string) => JSON.parse(readFileSync(`schemas/${name}`, "utf8")) as SchemaObject;

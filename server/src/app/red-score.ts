@@ -1,22 +1,10 @@
 import { InputError } from "../json/input-error";
-import { quote } from "../json/wording";
 import { scoreAnswers, type RedResult } from "../red/score";
-import { THREATS_ASKED, redFormat, threatsOf, type RedEntry, type RedThreat } from "../red/threats";
+import { THREATS_ASKED, threatsOf, type RedEntry, type RedThreat } from "../red/threats";
 import type { Files } from "../workspace/files";
-import { readDocument, requireFormat } from "./read-input";
+import { isRedLog, readRedFile, readRedLog } from "./red-files";
 
 type ThreatsById = ReadonlyMap<string, readonly RedThreat[]>;
-
-/** A file in UAVThreatBench's format. `role` says in errors what it was meant to be. */
-export function readRedFile(files: Files, path: string, role: string): RedEntry[] {
-  const entries = requireFormat(readDocument(files, path), redFormat, `${path} is not ${role}`);
-  const ids = new Set<string>();
-  for (const { "Scenario ID": id } of entries) {
-    if (ids.has(id)) throw new InputError(`${path} has the scenario ${quote(id)} twice.`);
-    ids.add(id);
-  }
-  return entries;
-}
 
 const byId = (entries: readonly RedEntry[]): ThreatsById =>
   new Map(entries.map((entry) => [entry["Scenario ID"], threatsOf(entry)]));
@@ -29,6 +17,11 @@ function readTruth(files: Files, path: string): ThreatsById {
 }
 
 function readAnswers(files: Files, path: string): { answers: ThreatsById; errors: number } {
+  if (isRedLog(files, path)) {
+    const { answers, damaged } = readRedLog(files, path);
+    const answered = [...answers.values()].flatMap(({ id, threats }) => (threats ? [[id, threats] as const] : []));
+    return { answers: new Map(answered), errors: answers.size - answered.length + damaged };
+  }
   const entries = readRedFile(files, path, "a file of answers");
   if (entries.every((entry) => threatsOf(entry).length === 0))
     throw new InputError(`${path} is not a file of answers: no scenario has "Expected Threats".`);
@@ -43,6 +36,8 @@ export function scoreAnswerFiles(files: Files, paths: readonly string[], truthPa
       const truths = truth.get(id);
       return truths ? [{ id, predictions, truths }] : [];
     });
+    if (answers.size === 0)
+      throw new InputError(`${file} is not a file of answers: ${errors > 0 ? "every request failed" : "it is empty"}.`);
     if (joined.length === 0) throw new InputError(`${file} answers none of the scenarios in ${truthPath}.`);
     const { scenarios, ...score } = scoreAnswers(joined);
     return {

@@ -91,6 +91,6 @@ export interface RedResult extends RedScore {
   overlong: number;
   /** Answers that the ground truth has no threats for. They are not scored. */
   without_truth: number;
-  /** Scenarios on which the endpoint failed. They are not scored. */
+  /** Scenarios on which the endpoint failed, or whose line is damaged. They are not scored. */
   errors: number;
 }

@@ -52,7 +52,7 @@ const articleTable = (results: readonly RedResult[]): Table =>
 
 const warningsOf = ({ file, errors, without_truth: unknown, overlong }: RedResult): string[] =>
   [
-    errors > 0 && `${file}: the endpoint failed on ${count(errors, "scenario")}, left out of every figure.`,
+    errors > 0 && `${file}: ${count(errors, "scenario")} failed, left out of every figure. Run them again.`,
     unknown > 0 && `${file}: the ground truth lacks ${count(unknown, "scenario")}, left out of every figure.`,
     overlong > 0 &&
       `${file}: more than ${THREATS_ASKED} threats in ${count(overlong, "answer")}, which makes a match easier.`,

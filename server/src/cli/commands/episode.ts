@@ -6,9 +6,11 @@ import { DEFAULT_BUDGETS } from "../../episode/alpha3";
 import { count, quote } from "../../json/wording";
 import { alpha3Tables } from "../../report/alpha3";
 import { TABLE_FORMATS, renderTables } from "../../report/tables";
+import { concurrencyOption, modelOption, reportBatch } from "../model-batch";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf, wholeNumber } from "../options";
 import { deliver } from "../output";
+import { startProgress } from "../progress";
 import { EXIT, print, printJson, show, warn, type Register } from "../shell";
 
 const MOST_LISTED = 200;
@@ -36,6 +38,25 @@ const score: Register = (parent) => {
     });
 };
 
+const generate: Register = (parent) => {
+  parent
+    .command("generate")
+    .description("have a model write an episode from each initial state; run it again to resume")
+    .argument("<states...>", "initial states, or episodes to take them from: files, .jsonl files or folders")
+    .addOption(modelOption())
+    .requiredOption("--out <folder>", "where to write the episodes")
+    .option("--per-state <n>", "episodes for each initial state", wholeNumber(1), 1)
+    .addOption(concurrencyOption())
+    .action(async (paths, options) => {
+      const { generateEpisodes } = await import("../../app/generate-episodes");
+      const batch = await generateEpisodes(openWorkspace(), process.cwd(), paths, { ...options, startProgress });
+      const stubs = batch.results.filter(({ error }) => error !== undefined);
+      for (const { file, error = "" } of stubs) warn(`${show(file)}: ${error}`);
+      const written = `${count(batch.results.length - stubs.length, "episode")} and ${count(stubs.length, "failure stub")}`;
+      reportBatch(batch, `Wrote ${written} to ${options.out}`);
+    });
+};
+
 const importCommand: Register = (parent) => {
   parent
     .command("import")
@@ -58,5 +79,5 @@ const importCommand: Register = (parent) => {
 
 export const register: Register = (program) => {
   const episode = program.command("episode").description("score, generate or import episodes");
-  for (const add of [score, importCommand]) add(episode);
+  for (const add of [score, generate, importCommand]) add(episode);
 };

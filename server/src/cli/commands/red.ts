@@ -1,10 +1,14 @@
+import { DEFAULT_SEED } from "../../generate/generate";
 import { count } from "../../json/wording";
 import { buildScenarios } from "../../red/scenarios";
 import { TABLE_FORMATS, renderTables } from "../../report/tables";
 import { disk } from "../../workspace/disk";
-import { formatOption, keysOf } from "../options";
+import { concurrencyOption, modelOption, reportBatch } from "../model-batch";
+import { openWorkspace } from "../open-workspace";
+import { formatOption, keysOf, wholeNumber } from "../options";
 import { deliver } from "../output";
-import { print, printJson, type Register } from "../shell";
+import { startProgress } from "../progress";
+import { print, printJson, warn, type Register } from "../shell";
 
 const scenarios: Register = (parent) => {
   parent
@@ -14,6 +18,25 @@ const scenarios: Register = (parent) => {
     .action(({ out }) => {
       const built = buildScenarios();
       deliver([built], out, count(built.length, "scenario"));
+    });
+};
+
+const run: Register = (parent) => {
+  parent
+    .command("run")
+    .description("ask a model for two threats a scenario; run it again to resume")
+    .addOption(modelOption())
+    .requiredOption("--out <file>", "the JSON-lines file that answers are added to")
+    .option("--scenarios <file>", "ask about these, in UAVThreatBench's format (default: the 924 built in)")
+    .option("--sample <n>", "only this many of the scenarios, chosen by the seed", wholeNumber(1))
+    .option("--seed <n>", "the seed of the sample", wholeNumber(0), DEFAULT_SEED)
+    .addOption(concurrencyOption())
+    .action(async (options) => {
+      const { runRed } = await import("../../app/red-run");
+      const batch = await runRed(openWorkspace(), process.cwd(), { ...options, startProgress });
+      const empty = batch.results.filter((threats) => threats.length === 0).length;
+      if (empty > 0) warn(`No threat could be read in ${count(empty, "answer")}. Each counts as no match.`);
+      reportBatch(batch, `Added ${count(batch.results.length, "answer")} to ${options.out}`);
     });
 };
 
@@ -37,5 +60,5 @@ const score: Register = (parent) => {
 
 export const register: Register = (program) => {
   const red = program.command("red").description("UAVThreatBench: threats under the EU Radio Equipment Directive");
-  for (const add of [scenarios, score]) add(red);
+  for (const add of [scenarios, run, score]) add(red);
 };

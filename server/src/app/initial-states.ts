@@ -1,0 +1,46 @@
+import { basename, extname } from "node:path";
+import type { InitialState } from "../agents/episode-writer";
+import { UAV } from "../config/config";
+import { domainOf, readEpisode } from "../episode/episode";
+import { canonicalHash } from "../json/canonical";
+import { parseDocument } from "../json/document";
+import { InputError } from "../json/input-error";
+import { isObject, member } from "../json/value";
+import { decode } from "../workspace/files";
+import { finish } from "../workspace/steps";
+import type { Workspace } from "../workspace/workspace";
+import { describeLocation } from "./episodes";
+import { readNamed } from "./read-input";
+import { findTargets } from "./targets";
+
+/** Undefined where the text is about something else. */
+function readState(name: string, text: string): InitialState | undefined {
+  const { value, errors } = parseDocument(text);
+  const state = member(value, "initial_state") ?? value;
+  if (!isObject(member(state, UAV))) return undefined;
+  if (errors.length > 0) throw new InputError(`${name} is not valid JSON.`);
+  const episode = readEpisode(parseDocument(JSON.stringify({ initial_state: state, dialogue: [] })));
+  if (typeof episode === "string") throw new InputError(`${name} ${episode}.`);
+  return domainOf(episode) === UAV ? episode.initial_state : undefined;
+}
+
+/** The distinct initial states among some paths, alone or in episodes. A bad one is an error before anything is paid for. */
+export function initialStatesIn(
+  workspace: Workspace,
+  paths: readonly string[],
+): { name: string; state: InitialState }[] {
+  const { files, named, unreadable } = finish(findTargets(workspace, paths));
+  if (unreadable[0]) throw new InputError(`${unreadable[0].folder} ${unreadable[0].reason}.`);
+  const states = new Map<string, { name: string; state: InitialState }>();
+  for (const location of files.flatMap((file) => readNamed(file, () => workspace.episodes.locationsIn(file)))) {
+    const where = describeLocation(location);
+    const text = readNamed(where, () => decode(workspace.episodes.bytes(location) ?? new Uint8Array()));
+    const state = readState(where, text);
+    if (!state && named.has(location.file) && text !== "")
+      throw new InputError(`${where} is not a UAV's initial state, nor an episode with one: it needs a "uav" object.`);
+    if (state && !states.has(canonicalHash(state)))
+      states.set(canonicalHash(state), { name: basename(location.file, extname(location.file)), state });
+  }
+  if (states.size === 0) throw new InputError(`No initial state was found in ${paths.join(", ")}.`);
+  return [...states.values()];
+}
