@@ -6,7 +6,7 @@ import { LIMITS, tooLarge } from "../../json/limits";
 import { disk } from "../disk";
 import { Unreadable, attempt } from "../files";
 import { isJsonFile, isJsonLines } from "../paths";
-import type { Entry, Listing } from "./listing";
+import type { Entry } from "./listing";
 import { git, gitLine } from "./run";
 
 const MOST_READ_AHEAD = 1024;
@@ -22,7 +22,7 @@ export const blobId = (bytes: Uint8Array, like: string): string =>
     .update(bytes)
     .digest("hex");
 
-/** The content of the entries of a listing. Starting git is slow, so it is avoided, or asked for many at once. */
+/** The content of entries. Starting git is slow, so it is avoided, or asked for many at once. */
 export class Blobs {
   private readonly held = new Map<string, Buffer>();
   private heldBytes = 0;
@@ -32,7 +32,8 @@ export class Blobs {
 
   constructor(
     private readonly top: string,
-    private readonly listing: Listing,
+    /** The entries that are likely to be read after the one at `path`. */
+    private readonly following: (path: string) => Iterable<Entry>,
   ) {}
 
   read(entry: Entry, limit: number): Uint8Array {
@@ -67,7 +68,7 @@ export class Blobs {
   /** Also takes the entries that follow, twice as many each time. Undefined for a blob that is past every limit. */
   private fetch(wanted: Entry): Buffer | undefined {
     const ids = new Set([wanted.id]);
-    for (const { path, id } of this.listing.from(wanted.path)) {
+    for (const { path, id } of this.following(wanted.path)) {
       if (ids.size >= this.readAhead) break;
       if (isJsonFile(path) && !isJsonLines(path) && !this.held.has(id)) ids.add(id);
     }

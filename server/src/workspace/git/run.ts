@@ -17,7 +17,7 @@ function failure(args: readonly string[], stderr: Buffer | null, error?: Error):
 export function git(folder: string, args: readonly string[], options: SpawnSyncOptions = {}): Buffer {
   const { status, stdout, stderr, error } = spawnSync("git", args, { ...optionsAt(folder), ...options });
   if (status === 0 || (error as NodeJS.ErrnoException | undefined)?.code === "ENOBUFS") return stdout as Buffer;
-  throw failure(args, stderr as Buffer | null, error);
+  throw failure(args, stderr, error);
 }
 
 /** For calls that run side by side. */

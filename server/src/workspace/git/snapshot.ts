@@ -39,7 +39,7 @@ export class Snapshot implements Files {
   private readonly blobs: Blobs;
 
   constructor(private readonly options: SnapshotOptions) {
-    this.blobs = new Blobs(options.top, options.listing);
+    this.blobs = new Blobs(options.top, (path) => options.listing.from(path));
   }
 
   isTracked(path: string): boolean {

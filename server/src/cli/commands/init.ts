@@ -1,0 +1,23 @@
+import { Option } from "@commander-js/extra-typings";
+import { init } from "../../app/init";
+import { CI_JOBS } from "../../app/init-templates";
+import { printable } from "../../report/terminal";
+import { keysOf } from "../options";
+import { print, show, type Register } from "../shell";
+
+export const register: Register = (program) => {
+  program
+    .command("init")
+    .description("set the current folder up as an overlay repository, overwriting nothing")
+    .option("--hook", "also install git's pre-commit hook")
+    .addOption(new Option("--ci [service]", "also write a CI job").choices(keysOf(CI_JOBS)).preset("github" as const))
+    .option("--from <package>", "the tarball or git URL from which that job installs SecBench Studio")
+    .action((options) => {
+      for (const { file, outcome, advice } of init(process.cwd(), options))
+        print(
+          printable(
+            `${outcome} ${show(file)}${outcome === "Kept" ? ", which exists" : ""}.${advice ? ` ${advice}` : ""}`,
+          ),
+        );
+    });
+};
