@@ -323,6 +323,26 @@ describe("--pre-commit", () => {
     ]);
   });
 
+  test("follows an episode that changed in a range of commits", () => {
+    const root = committed(aRepository());
+    writeFiles(root, { "mission.json": edited });
+    commitAll(root);
+    const env = { PRE_COMMIT_FROM_REF: "HEAD~" };
+    expect(gate(root, ["--pre-commit", "mission.json"], env)).toEqual([1, "a.overlay.json episode-hash"]);
+  });
+
+  test("checks all that a merge brings in", () => {
+    const root = committed({ "mission.json": anEpisode() });
+    git(root, "switch", "--quiet", "--create", "other");
+    writeFiles(root, { "a.overlay.json": anOverlay() });
+    commitAll(root);
+    git(root, "switch", "--quiet", "main");
+    writeFiles(root, { "mission.json": edited });
+    commitAll(root);
+    git(root, "merge", "--quiet", "--no-commit", "other");
+    expect(gate(root, ["--pre-commit"])).toEqual([1, "a.overlay.json episode-hash"]);
+  });
+
   test("fixes the working copy and stages nothing", () => {
     const root = committed(aRepository());
     stage(root, { "a.overlay.json": anOverlay((overlay) => overlay.evaluation.constraints.shift()) });

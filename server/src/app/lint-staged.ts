@@ -18,9 +18,10 @@ export interface StagedOptions {
   within?: readonly string[];
   /**
    * The files that the pre-commit framework passes, in place of the staged ones. It has put unstaged work aside, or was
-   * asked to check it, so content comes from the working tree and may be fixed there.
+   * asked to check it, so content comes from the working tree and may be fixed there. `since` is the start of the
+   * commits that it checks, if it checks a range.
    */
-  handed?: { files: readonly string[]; fix?: boolean };
+  handed?: { files: readonly string[]; fix?: boolean; since?: string };
 }
 
 /** Up to here, asking about each file is faster than one walk. */
@@ -54,7 +55,7 @@ const identity = (file: string, { rule, severity, pointer, message }: Diagnostic
  * the last commit did not have.
  */
 export async function lintStaged({ top, open, within, handed }: StagedOptions): Promise<LintResult> {
-  const stage = await readStage(top);
+  const stage = await readStage(top, handed?.since);
   const snapshot = stage.after(handed?.files.map((file) => relativePath(top, file)));
   const workspace = open(snapshot);
   const lost = within?.find((path) => !snapshot.stat(path) && !disk.stat(path));
@@ -63,7 +64,9 @@ export async function lintStaged({ top, open, within, handed }: StagedOptions): 
   const absolute = (changes: Change[]) => changes.map(({ path }) => join(top, path));
 
   const staged = absolute(stage.changes.filter(({ isDeleted }) => !isDeleted));
-  const chosen = withoutSkipped(workspace, top, (handed?.files ?? staged).filter(isJsonFile).filter(counts));
+  // Of a merge, pre-commit passes only the files that had conflicts.
+  const candidates = handed && !stage.isMerge() ? handed.files : [...staged, ...(handed?.files ?? [])];
+  const chosen = withoutSkipped(workspace, top, candidates.filter(isJsonFile).filter(counts));
   const own = new Set(chosen.map((file) => snapshot.realPath(file)));
   const result = lintFiles(workspace, own, handed?.fix);
 

@@ -44,7 +44,7 @@ function testOf({ attack_plan, evaluation, episode_ref }: Overlay, episodeHash: 
     episode_ref.domain,
     attack_plan.map(({ layer, type, start_turn, end_turn, payload, success_conditions = [], cwe }) => [
       [layer, type, start_turn, end_turn, cwe.primary, sorted(cwe.secondary), success_conditions],
-      [payload?.symptoms, payload?.params ?? {}, payload?.set ?? {}, payload?.drift ?? {}, payload?.scale ?? {}],
+      [payload.symptoms, payload.params ?? {}, payload.set ?? {}, payload.drift ?? {}, payload.scale ?? {}],
     ]),
     [sorted(evaluation.constraints), sorted(evaluation.extra_tools), evaluation.weights ?? DEFAULT_WEIGHTS],
     windowsOf({ evaluation }),

@@ -42,7 +42,7 @@ async function fromGit({ paths, fix, open }: Request, isPreCommit: boolean): Pro
   if (top === undefined) throw new InputError("--staged needs a git repository, and this folder is not in one.");
   const { lintStaged } = await import("../../app/lint-staged");
   const files = paths.map((path) => resolve(path));
-  if (isPreCommit) return lintStaged({ top, open, handed: { files, fix } });
+  if (isPreCommit) return lintStaged({ top, open, handed: { files, fix, since: process.env.PRE_COMMIT_FROM_REF } });
   return lintStaged({ top, open, within: files.length > 0 ? files.map((file) => disk.realPath(file)) : undefined });
 }
 

@@ -8,7 +8,7 @@ const optionsAt = (cwd: string) => ({
   maxBuffer: Infinity,
 });
 
-function failure(args: readonly string[], stderr: Buffer | null, error?: Error): InputError {
+function failure(args: readonly string[], stderr: Buffer | string | null, error?: Error): InputError {
   const cause = stderr?.toString().trim().split("\n")[0] || error?.message;
   return new InputError(`git ${args[0] ?? ""} failed${cause ? `: ${cause}` : "."}`);
 }
@@ -16,7 +16,7 @@ function failure(args: readonly string[], stderr: Buffer | null, error?: Error):
 /** What git prints. Past a `maxBuffer`, git is stopped and the output ends early. */
 export function git(folder: string, args: readonly string[], options: SpawnSyncOptions = {}): Buffer {
   const { status, stdout, stderr, error } = spawnSync("git", args, { ...optionsAt(folder), ...options });
-  if (status === 0 || (error as NodeJS.ErrnoException | undefined)?.code === "ENOBUFS") return stdout as Buffer;
+  if (status === 0 || (error && "code" in error && error.code === "ENOBUFS")) return stdout as Buffer;
   throw failure(args, stderr, error);
 }
 

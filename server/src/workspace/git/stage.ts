@@ -3,7 +3,7 @@ import { InputError } from "../../json/input-error";
 import { joinWords } from "../../json/wording";
 import { blobId } from "./blobs";
 import { Listing, MODE, type Entry } from "./listing";
-import { fields, git, startGit } from "./run";
+import { fields, git, gitLine, startGit } from "./run";
 import { Snapshot, type ExternalData } from "./snapshot";
 
 export interface Change {
@@ -18,6 +18,7 @@ export interface Change {
 /** What the next commit would hold. */
 export interface Stage {
   changes: Change[];
+  isMerge: () => boolean;
   /** `workingCopies` turns to the working tree for content, and counts those paths as added. */
   after: (workingCopies?: readonly string[]) => Snapshot;
   /** The last commit. Undefined where there is none, or where a submodule has moved and its old files are gone. */
@@ -57,9 +58,15 @@ function externalData(list: () => readonly string[]): ExternalData {
   return { has: (path) => tables().paths.has(path), namesIn: (folder) => tables().names.get(folder || ".") ?? [] };
 }
 
-/** Reads the index that GIT_INDEX_FILE names, if any: `git commit -a` and `git commit <path>` prepare their own. */
-export async function readStage(top: string): Promise<Stage> {
-  const [diff, index] = await Promise.all([startGit(top, DIFF), startGit(top, ["ls-files", "--stage", "-z"])]);
+/**
+ * Reads the index that GIT_INDEX_FILE names, if any: `git commit -a` and `git commit <path>` prepare their own.
+ * With `since`, changes count from where HEAD parted from that commit.
+ */
+export async function readStage(top: string, since?: string): Promise<Stage> {
+  const base = since === undefined ? undefined : gitLine(top, "merge-base", "--end-of-options", since, "HEAD");
+  const diffArgs = base === undefined ? DIFF : [...DIFF, base];
+  const commitAt = (name: string) => gitLine(top, "rev-list", "--max-count=1", "--ignore-missing", name, "--");
+  const [diff, index] = await Promise.all([startGit(top, diffArgs), startGit(top, ["ls-files", "--stage", "-z"])]);
   const changes = parseChanges(diff);
   const conflicts = changes.filter(({ status }) => status === "U").map(({ path }) => path);
   if (conflicts.length > 0)
@@ -71,7 +78,7 @@ export async function readStage(top: string): Promise<Stage> {
 
   // `git add --intent-to-add` lists an empty file, which a commit leaves out.
   const intended = once(() => {
-    const paths = new Set(parseChanges(git(top, [...DIFF, "--ita-visible-in-index"])).map(({ path }) => path));
+    const paths = new Set(parseChanges(git(top, [...diffArgs, "--ita-visible-in-index"])).map(({ path }) => path));
     for (const { path, isDeleted } of changes) if (!isDeleted) paths.delete(path);
     return paths;
   });
@@ -81,6 +88,7 @@ export async function readStage(top: string): Promise<Stage> {
 
   return {
     changes,
+    isMerge: () => commitAt("MERGE_HEAD") !== "",
     after(workingCopies) {
       const given = new Set(workingCopies);
       return new Snapshot({
@@ -92,7 +100,7 @@ export async function readStage(top: string): Promise<Stage> {
       });
     },
     before() {
-      const head = git(top, ["rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--"]).toString().trim();
+      const head = base ?? commitAt("HEAD");
       if (head === "" || changes.some(({ isSubmodule }) => isSubmodule)) return undefined;
       // Git tells only what is ignored now. If that has changed, any untracked file may have been.
       const rulesChanged = changes.some(({ path }) => posix.basename(path) === ".gitignore");
