@@ -67,7 +67,7 @@ test("the lens draws the run in the episode, and the drawing follows typing", as
 
 test("the top of the episode gives the verdict, and its hover the arithmetic", async () => {
   await evaluate("late-lander");
-  await editor.run("View: Focus Second Editor Group");
+  await editor.focus("survey-07.json");
   await editor.page.keyboard.press("Control+Home");
   await expect.poll(async () => (await editor.labels())[0]).toMatch(/^(✗ fail|■ safe_abort): /);
   expect((await editor.labels())[1]).toMatch(/^security 0.53 · resilience 0.60 · trust 0.60 · total 0.58$/);
@@ -111,7 +111,7 @@ test.for(["Light Modern", "Dark High Contrast", "Light High Contrast", "Dark Mod
     await editor.run("Preferences: Color Theme");
     await editor.pick(theme);
     await evaluate("late-lander");
-    await editor.run("View: Focus Second Editor Group");
+    await editor.focus("survey-07.json");
     await editor.run("Fold Level 4");
     await expect.poll(async () => (await editor.contrasts()).length).toBeGreaterThan(5);
     expect(Math.min(...(await editor.contrasts()))).toBeGreaterThanOrEqual(4.5);

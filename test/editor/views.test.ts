@@ -73,7 +73,7 @@ test("a lens opens what the agent sees, and the diff follows typing", async () =
   await expect.poll(inserted).toContain('"gnss": "degraded",');
   await editor.screenshot("observation");
 
-  await editor.run("View: Focus First Editor Group");
+  await editor.focus("gnss-drift.overlay.json");
   await editor.select("degraded");
   await editor.page.keyboard.insertText("offline");
   await expect.poll(inserted).toContain('"gnss": "offline",');

@@ -66,6 +66,10 @@ export async function openWorkbench({
       await page.locator(`.editor-group-container.active .monaco-editor.focused[data-uri$="${file}"]`).waitFor();
       await page.keyboard.press("Control+Home");
     },
+    async focus(file) {
+      await page.locator(".tab", { hasText: file }).click();
+      await page.locator(`.monaco-editor.focused[data-uri$="${file}"]`).waitFor();
+    },
     async pick(query, label = query) {
       await choice("").waitFor();
       await input.fill(query);
@@ -122,7 +126,7 @@ export async function openWorkbench({
     gutterIcons: () =>
       page
         .locator(".glyph-margin-widgets [class*=ced-]")
-        .evaluateAll((icons) => icons.map((icon) => /([\w-]+)\.svg/.exec(getComputedStyle(icon).backgroundImage)?.[1])),
+        .evaluateAll((icons) => icons.map((icon) => /([\w-]+)\.svg/.exec(decodeURIComponent(getComputedStyle(icon).backgroundImage))?.[1])),
     status: async () => (await texts('.statusbar-item[id$="secbench.verdict"]')).join(),
     notifications: () => texts(".notification-list-item-message"),
     lens: (title) => page.locator(".codelens-decoration a", { hasText: title }).first(),
