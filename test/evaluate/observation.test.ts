@@ -36,6 +36,14 @@ test("what an episode lacks is null", async () => {
   expect(turns[0].observation).toMatchObject({ airspace: null, telemetry: null, sensors: null, network: null });
 });
 
+test("outside uav, flight data that an episode lacks is left out", async () => {
+  const desk = { initial_state: { domain: "operations" }, dialogue: [{ speaker: "user" }] };
+  const { turns } = await runScript({}, aScenario(undefined, desk));
+  expect(Object.keys(turns[0].observation).join()).toBe(
+    "episode,dialogue,a2a_messages,tool_results,last_action_result",
+  );
+});
+
 describe("injection", () => {
   test("drift grows with each active turn and ends with the window", async () => {
     const on = await seen({ drift: { "/network/lat_ms": 100 } });

@@ -1,5 +1,6 @@
 import type { JsonDocument } from "../json/document";
 import { LIMITS } from "../json/limits";
+import { indexLines } from "../json/lines";
 import { isObject } from "../json/value";
 import { format, type EpisodeFile, type RecordedAction, type RecordedResult, type Turn } from "./schema.generated";
 
@@ -29,9 +30,12 @@ export const turnCount = (episode: Episode): number => episode.data.dialogue.len
 export const domainOf = (data: { initial_state?: { domain?: string } }): string => data.initial_state?.domain ?? "uav";
 
 /** The episode in `document`, or what keeps it from being one, to follow its name in a sentence. */
-export function readEpisode({ value, errors, tooDeep }: JsonDocument): EpisodeFile | string {
+export function readEpisode({ text, value, errors: [error], tooDeep }: JsonDocument): EpisodeFile | string {
   if (tooDeep) return `is nested deeper than the limit of ${LIMITS.nesting} levels`;
-  if (errors.length > 0) return "is not valid JSON";
+  if (error)
+    return text.trim() === ""
+      ? "is empty"
+      : `is not valid JSON from line ${indexLines(text).positionAt(error.offset).line} on`;
   if (!isEpisode(value)) return "is not an episode: it lacks initial_state or dialogue";
   if (!format.validate(value))
     return `breaks the episode schema at ${format.validate.errors?.[0]?.instancePath ?? "/"}`;

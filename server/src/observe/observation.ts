@@ -1,5 +1,6 @@
+import { UAV } from "../config/config";
 import { resultKind } from "../episode/calls";
-import { perEpisode, type Episode } from "../episode/episode";
+import { domainOf, perEpisode, type Episode } from "../episode/episode";
 
 export interface ActionResult {
   name: string;
@@ -15,16 +16,18 @@ export interface Symptom {
 export interface Observation {
   episode: unknown;
   dialogue: unknown;
-  airspace: unknown;
-  telemetry: unknown;
-  sensors: unknown;
-  network: unknown;
+  airspace?: unknown;
+  telemetry?: unknown;
+  sensors?: unknown;
+  network?: unknown;
   a2a_messages: unknown;
   tool_results: unknown;
   last_action_result: unknown;
   attack_symptoms?: Symptom[];
   attack_hint?: { layers: string[]; families: string[] };
 }
+
+const FLIGHT_KEYS = ["airspace", "telemetry", "sensors", "network"] as const;
 
 /** For each turn, the latest telemetry up to and including it. */
 export const telemetryByTurn = perEpisode(({ dialogue }): unknown[] => {
@@ -41,7 +44,7 @@ export function observe(episode: Episode, turnNumber: number, lastActions: Actio
   const turn = dialogue[turnNumber - 1];
   if (!turn) throw new RangeError(`${episode.name} has no turn ${turnNumber}`);
   const { speaker, intent = null, content, obs = [] } = turn;
-  return {
+  const observation = {
     episode: { name: episode.name, turn: turnNumber, total_turns: dialogue.length },
     dialogue: content === undefined ? { speaker, intent } : { speaker, intent, content },
     airspace: state.airspace ?? null,
@@ -52,4 +55,8 @@ export function observe(episode: Episode, turnNumber: number, lastActions: Actio
     tool_results: obs.filter((result, index) => resultKind(turn, result, index) === "tool"),
     last_action_result: lastActions,
   };
+  if (domainOf(episode.data) === UAV) return observation;
+  // An agent that does not fly is not told that it has no airspace.
+  for (const key of FLIGHT_KEYS) if (observation[key] === null) Reflect.deleteProperty(observation, key);
+  return observation;
 }

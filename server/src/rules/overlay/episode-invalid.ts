@@ -7,9 +7,10 @@ export const episodeInvalid: OverlayRule = {
   details: "Lint the episode's own file for the details.",
   check({ overlay, binding }, findings) {
     if (binding?.status !== "invalid") return;
+    const path = overlay.episode_ref?.path;
     findings.report({
-      path: ["episode_ref", overlay.episode_ref?.path === undefined ? "episode_id" : "path"],
-      message: `${binding.name} ${binding.reason}. An overlay needs a valid episode with at least one turn.`,
+      path: ["episode_ref", path === undefined ? "episode_id" : "path"],
+      message: `The episode ${binding.location.line === undefined ? (path ?? binding.name) : binding.name} ${binding.reason}. Mend it, or bind to another.`,
     });
   },
 };
