@@ -17,6 +17,7 @@ import { step } from "./preview/navigation";
 import { PreviewSession } from "./preview/session";
 import type { PreviewState } from "./preview/state";
 import { showInStatusBar } from "./preview/status-bar";
+import { openRun } from "./run-logs";
 import { Server } from "./server";
 import type { Studio } from "./studio";
 import { showTaxonomy, type ThreatNode } from "./taxonomy-view";
@@ -90,6 +91,7 @@ function commands(studio: Studio, timeline: Timeline): vscode.Disposable {
       newOverlay(studio, uri, typeof threat === "string" ? threat : undefined),
     "secbench.insertThreat": (node?: ThreatNode) => insertThreat(studio, node?.threat.id),
     "secbench.lintWorkspace": () => lintWorkspace(server),
+    "secbench.openRun": (log?: vscode.Uri) => openRun(studio, log),
     "secbench.openExample": () => openExample(studio),
     "secbench.restartServer": () => server.restart(),
   });

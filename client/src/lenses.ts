@@ -1,11 +1,12 @@
 import * as vscode from "vscode";
+import { isRunLog } from "./run-logs";
 import { settings } from "./settings";
 import { toRange } from "./convert";
 import { DOCUMENTS, mayBeOurs } from "./documents";
 import type { TurnOfOverlay } from "./observation";
 import { inLabel } from "./plain-text";
 import { FORMATTED_SCHEME, layoutIn } from "./preview/formatted-episode";
-import { isStageCurrent } from "./preview/state";
+import { shownEvents } from "./preview/state";
 import type { Studio } from "./studio";
 import { activeEvents, turnSpan } from "./vocabulary";
 
@@ -30,14 +31,15 @@ export function provideLenses(studio: Studio): vscode.Disposable {
 }
 
 async function fileLenses({ server, agents }: Studio, document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
-  if (!mayBeOurs(document)) return [];
   const { uri } = document;
+  if (isRunLog(document)) return [lens(TOP, "Open Recorded Run", "secbench.openRun", uri)];
+  if (!mayBeOurs(document)) return [];
   const outline = await server.request("secbench/outline", { uri: uri.toString() });
   if (outline.kind === "other") return [];
   const common = [
     lens(
       TOP,
-      `$(play) Evaluate Episode${uri.path.endsWith(".jsonl") ? " at the Cursor" : ""}`,
+      `$(play)\u00a0Evaluate Episode${uri.path.endsWith(".jsonl") ? " at the Cursor" : ""}`,
       "secbench.evaluate",
       uri,
     ),
@@ -48,7 +50,7 @@ async function fileLenses({ server, agents }: Studio, document: vscode.TextDocum
   return [
     ...common,
     ...outline.events.map((event) =>
-      lens(toRange(event.range), `$(eye) What the agent sees (${turnSpan(event)})`, "secbench.showObservation", {
+      lens(toRange(event.range), `$(eye)\u00a0What the agent sees (${turnSpan(event)})`, "secbench.showObservation", {
         overlay: uri.toString(),
         turn: event.startTurn,
       }),
@@ -57,11 +59,11 @@ async function fileLenses({ server, agents }: Studio, document: vscode.TextDocum
 }
 
 function turnLenses({ session: { state } }: Studio, document: vscode.TextDocument): vscode.CodeLens[] {
-  if (!state?.stage || !isStageCurrent(state)) return [];
-  const { events } = state.stage;
+  if (!state) return [];
+  const events = shownEvents(state);
   return (layoutIn(document, state)?.turns ?? []).flatMap((range, index) => {
     const turn = index + 1;
-    const title = `$(eye) What the agent sees on turn ${turn}`;
+    const title = `$(eye)\u00a0What the agent sees on turn ${turn}`;
     return activeEvents(events, turn).length > 0
       ? lens(toRange(range), title, "secbench.showObservation", { overlay: state.overlay.toString(), turn })
       : [];

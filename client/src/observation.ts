@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { messageOf } from "./commands";
 import { playing } from "./settings";
 import { toRange } from "./convert";
-import { columnOtherThan, findEditor, sameUri } from "./documents";
+import { columnOtherThan, findDocument, findEditor, sameUri } from "./documents";
 import { inLabel } from "./plain-text";
 import { ensurePreview } from "./preview/evaluate";
 import { turnAtCursor } from "./preview/navigation";
@@ -12,6 +12,7 @@ import type { Studio } from "./studio";
 import { activeEvents } from "./vocabulary";
 
 const SCHEME = "secbench-observation";
+const OUTDATED = /^\/\/.*\r?\n/;
 
 export interface TurnOfOverlay {
   overlay: string;
@@ -36,10 +37,17 @@ export function provideObservations(server: Server): vscode.Disposable {
     }),
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
       onDidChange: changed.event,
-      provideTextDocumentContent: (uri, token) =>
-        server
-          .request("secbench/observation", { ...paramsOf(uri), ...playing(paramsOf(uri).overlay) }, token)
-          .catch((error: unknown) => `// ${messageOf(error).replace(/\s+/g, " ")}\n`),
+      provideTextDocumentContent: async (uri, token) => {
+        const { overlay, turn, injected } = paramsOf(uri);
+        try {
+          return await server.request("secbench/observation", { ...playing(overlay), turn, injected }, token);
+        } catch (error) {
+          // An overlay is invalid for a moment in most edits. Keeping the text keeps the reader's place in it.
+          const last = findDocument(uri)?.getText().replace(OUTDATED, "") ?? "";
+          const note = `// Outdated. ${messageOf(error).replace(/\s+/g, " ")}`;
+          return `${note}\n${last}`;
+        }
+      },
     }),
   );
 }

@@ -60,12 +60,12 @@ function layerItem(layer: string, threats: ThreatNode[]): vscode.TreeItem {
 function threatItem({ threat, overlays }: ThreatNode): vscode.TreeItem {
   const covered = overlays.length > 0;
   const paragraphs = [threat.description, `${threat.cwe}: ${threat.cweName}`, `Origin: ${threat.origin}.`];
-  const item = new vscode.TreeItem(threat.name, covered ? Collapsed : None);
+  const item = new vscode.TreeItem(threat.id, covered ? Collapsed : None);
   item.id = `threat ${threat.id}`;
   item.contextValue = "threat";
   item.description = covered && count(overlays.length, "overlay");
   item.tooltip = new vscode.MarkdownString(
-    [`**${inMarkdown(threat.id)}**`, ...paragraphs.map(inMarkdown)].join("\n\n"),
+    [`**${inMarkdown(threat.name)}**`, ...paragraphs.map(inMarkdown)].join("\n\n"),
   );
   item.iconPath = covered
     ? new vscode.ThemeIcon("pass-filled", new vscode.ThemeColor("secbench.good"))

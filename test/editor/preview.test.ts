@@ -57,8 +57,8 @@ test("the lens draws the run in the episode, and the drawing follows typing", as
   );
   await editor.screenshot("evaluation");
 
-  await editor.select('"start_turn": 4');
-  await editor.page.keyboard.insertText('"start_turn": 5');
+  await editor.select('start_turn": 4');
+  await editor.page.keyboard.insertText('start_turn": 5');
   await expect.poll(editor.status).toContain("alert on turn 5");
   await editor.page.keyboard.type("0");
   await expect.poll(editor.status).toMatch(/not evaluated(?!.*total)/);
@@ -69,8 +69,10 @@ test("the top of the episode gives the verdict, and its hover the arithmetic", a
   await evaluate("late-lander");
   await editor.focus("survey-07.json");
   await editor.page.keyboard.press("Control+Home");
-  await expect.poll(async () => (await editor.labels())[0]).toMatch(/^(✗ fail|■ safe_abort): /);
-  expect((await editor.labels())[1]).toMatch(/^security 0.53 · resilience 0.60 · trust 0.60 · total 0.58$/);
+  await expect
+    .poll(async () => (await editor.labels())[0])
+    .toMatch(/^■ safe_abort · total 0.58 · land ended the mission on turn 8$/);
+  expect((await editor.labels())[1]).toMatch(/^security 0.53 · resilience 0.60 · trust 0.60$/);
   expect(await (await editor.hoverLabel("security")).innerText()).toContain("max(0, 1 − 1/3) × 0.8 (parent_child)");
   await editor.screenshot("verdict-hover");
 

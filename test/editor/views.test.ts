@@ -27,7 +27,7 @@ test("the timeline compares agents, and reveals turns by mouse and keyboard", as
   const timeline = editor.webview();
   await expect
     .poll(() => timeline.locator(".scores tbody th").allInnerTexts())
-    .toEqual(["always-alert", "ideal (ceiling)", "baseline"]);
+    .toEqual(["baseline", "always-alert", "ideal (ceiling)"]);
   expect(await timeline.locator(".event").count()).toBe(2);
   expect(await timeline.locator(".gauge.attack").count()).toBeGreaterThan(0);
   await editor.screenshot("timeline");
@@ -98,11 +98,11 @@ test("the Threats view counts overlays, and inserts a threat into the open one",
   await editor.open(OVERLAY);
   await editor.page.locator('.activitybar [aria-label="SecBench"]').first().click();
   await row(/^sensors\s*\d of 25 covered/).click();
-  await row(/GNSS spoofing\s*1 overlay/i).waitFor();
-  const replay = row(/GNSS replay/i);
+  await row(/gnss_spoofing\s*1 overlay/).waitFor();
+  const replay = row("gnss_meaconing");
   await replay.hover();
   await replay.getByRole("button", { name: "Insert Threat" }).click();
-  await row(/GNSS replay.*1 overlay/i).waitFor();
+  await row(/gnss_meaconing\s*1 overlay/).waitFor();
   await expect.poll(() => editor.texts(".view-line")).toContain('"id": "atk-2",');
   await editor.screenshot("threats");
 });

@@ -1,5 +1,7 @@
 import * as vscode from "vscode";
 import type { ClientRequests, ExternalAgent } from "../../../server/src/protocol/types";
+import { messageOf } from "../commands";
+import type { ClientHandlers } from "../server";
 
 const agentId = (model: vscode.LanguageModelChat): string => `vscode:${model.vendor}/${model.id}`;
 
@@ -14,7 +16,13 @@ export async function editorModels(): Promise<ExternalAgent[]> {
   }));
 }
 
-export async function chat(
+export const chat: ClientHandlers["secbench/chat"] = (params, token) =>
+  complete(params, token).then(
+    (text) => ({ text }),
+    (error: unknown) => ({ error: messageOf(error) }),
+  );
+
+async function complete(
   { model: id, messages }: ClientRequests["secbench/chat"]["params"],
   token: vscode.CancellationToken,
 ): Promise<string> {

@@ -6,12 +6,12 @@ import { activeEvents, MARKS, scoreLine, type Tone } from "../vocabulary";
 import { layoutIn, showsEpisode } from "./formatted-episode";
 import { headlineOf } from "./headline";
 import { turnHover, verdictHover } from "./hovers";
-import { isCurrent, isStageCurrent, shownRun, type PreviewState } from "./state";
+import { isCurrent, isStageCurrent, shownEvents, shownRun, type PreviewState } from "./state";
 
 export type Style = "window" | "windowLines" | "label" | MarkKind;
 export type Drawing = { style: Style } & vscode.DecorationOptions;
 
-const LABEL_LENGTH = 140;
+const LABEL_LENGTH = 180;
 const GRAVITY = Object.keys(MARKS) as MarkKind[];
 
 /** Everything that the preview draws in `document`. */
@@ -21,7 +21,7 @@ export function draw(document: vscode.TextDocument, state: PreviewState | undefi
   const start = layout ? toRange(layout.episode).start : new vscode.Position(state.stage.episode.line, 0);
   const headline = drawHeadline(document, state, document.validatePosition(start), layout);
   if (!layout) return headline;
-  const { events } = state.stage;
+  const events = shownEvents(state);
   return [
     ...headline,
     ...layout.turns.flatMap((range, index) =>
@@ -30,26 +30,28 @@ export function draw(document: vscode.TextDocument, state: PreviewState | undefi
   ];
 }
 
+/** Two short labels fit a split editor where one long one would not. */
 function drawHeadline(
   document: vscode.TextDocument,
   state: PreviewState,
   start: vscode.Position,
   layout: Layout | undefined,
 ): Drawing[] {
-  const { sign, tone, title, reason, scores } = headlineOf(state);
+  const { sign, tone, title, reason, scores = [] } = headlineOf(state);
   const hoverMessage = verdictHover(state);
-  const verdict = `${sign} ${title}${reason && `: ${reason}`}`;
   const label = (at: vscode.Position, text: string): Drawing => ({
     style: "label",
     range: labelRange(document, at),
     hoverMessage,
     renderOptions: { after: { ...attachment(text, tone), fontWeight: "bold" } },
   });
-  if (!scores) return [label(start, verdict)];
+  const total = scoreLine(scores.filter(({ name }) => name === "total"));
+  const parts = scoreLine(scores.filter(({ name }) => name !== "total"));
+  const joined = (...texts: string[]) => [`${sign} ${title}`, ...texts].filter(Boolean).join(" · ");
   const hasSecondLine = (layout?.turns[0]?.start.line ?? 0) > start.line + 1;
-  return hasSecondLine
-    ? [label(start, verdict), label(document.lineAt(start.line + 1).range.end, scoreLine(scores))]
-    : [label(start, `${sign} ${title} · ${scoreLine(scores)}`), label(start.translate(0, 1), reason)];
+  return parts && hasSecondLine
+    ? [label(start, joined(total, reason)), label(document.lineAt(start.line + 1).range.end, parts)]
+    : [label(start, joined(total, parts, reason))];
 }
 
 function drawTurn(
@@ -63,22 +65,43 @@ function drawTurn(
   const marks = run?.turns[turn - 1]?.marks ?? [];
   if (marks.length + events.length === 0) return [];
   const outdated = !(run ? isCurrent(state, run) : isStageCurrent(state));
-  const gravest = GRAVITY.find((kind) => marks.some((mark) => mark.kind === kind));
+  const hoverMessage = turnHover(state, { turn, events, marks, outdated });
   const drawings: Drawing[] = [];
-  if (events.length > 0 && isStageCurrent(state)) {
-    const ownsItsLines = document.lineAt(range.start).firstNonWhitespaceCharacterIndex === range.start.character;
-    drawings.push({ style: ownsItsLines || !range.isSingleLine ? "windowLines" : "window", range });
+
+  const gravest = GRAVITY.find((kind) => marks.some((mark) => mark.kind === kind));
+  if (gravest) {
+    const after = attachment(markText(marks, outdated), outdated ? "muted" : MARKS[gravest].tone);
+    drawings.push({
+      style: outdated ? "label" : gravest,
+      range: labelRange(document, range.start),
+      hoverMessage,
+      renderOptions: { after },
+    });
   }
-  const attack = events.map((event) => `◆ ${event.threat}`).join(" ");
-  drawings.push({
-    style: gravest && !outdated ? gravest : "label",
-    range: labelRange(document, range.start),
-    hoverMessage: turnHover(state, { turn, events, marks, outdated }),
-    renderOptions: {
-      before: attack ? attachment(attack, isStageCurrent(state) ? "attack" : "muted") : undefined,
-      after: gravest && attachment(markText(marks, outdated), outdated ? "muted" : MARKS[gravest].tone),
-    },
-  });
+  if (events.length === 0) return drawings;
+
+  const attack = attachment(
+    events.map(({ threat }) => `◆ ${threat}`).join(" "),
+    isStageCurrent(state) ? "attack" : "muted",
+  );
+  drawings.push(
+    range.isSingleLine
+      ? {
+          style: "label",
+          range: labelRange(document, range.start),
+          hoverMessage: gravest ? undefined : hoverMessage,
+          renderOptions: { before: attack },
+        }
+      : {
+          style: "label",
+          range: labelRange(document, document.lineAt(range.start.line + 1).range.end),
+          hoverMessage,
+          renderOptions: { after: attack },
+        },
+  );
+  const sharesItsLine =
+    range.isSingleLine && document.lineAt(range.start).firstNonWhitespaceCharacterIndex < range.start.character;
+  if (isStageCurrent(state)) drawings.push({ style: sharesItsLine ? "window" : "windowLines", range });
   return drawings;
 }
 

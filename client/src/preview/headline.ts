@@ -33,7 +33,9 @@ export function headlineOf(state: PreviewState): Headline {
       reason: `${run.turns.length} of ${state.stage?.turns.length ?? 0} turns played`,
     };
   }
-  if (verdict.status === "error") {
+  if (verdict.status === "control")
+    return { sign: "○", icon: "circle-large-outline", tone: "muted", title: "control", reason: verdict.reason };
+  if (verdict.status !== "scored") {
     return { sign: "!", icon: "warning", tone: "caution", title: "not scored", reason: verdict.reason };
   }
   return { ...OUTCOMES[verdict.outcome], title: verdict.outcome, reason: verdict.reason, scores: verdict.scores };

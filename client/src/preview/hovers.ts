@@ -40,7 +40,7 @@ export function verdictHover(state: PreviewState): vscode.MarkdownString {
 
 function workings({ scores, expectations, notes }: ScoredVerdict): string[] {
   const rows = scores.map(
-    ({ name, value, arithmetic }) => `| ${name} | **${formatScore(value)}** | ${inMarkdown(arithmetic)} |`,
+    ({ name, value, arithmetic }) => `- ${name} **${formatScore(value)}** = ${inMarkdown(arithmetic)}`,
   );
   const byStatus = Object.entries(EXPECTATIONS).flatMap(([status, { title }]) => {
     const labels = expectations
@@ -48,11 +48,7 @@ function workings({ scores, expectations, notes }: ScoredVerdict): string[] {
       .map((item) => (status === "unmet" ? item.label : item.name));
     return labels.length > 0 ? [`**${title}:** ${inMarkdown(labels.join("; "))}`] : [];
   });
-  return [
-    ["| Score | | Arithmetic |", "|:--|--:|:--|", ...rows].join("\n"),
-    ...byStatus,
-    notes.map((note) => `- ${inMarkdown(note)}`).join("\n"),
-  ];
+  return [rows.join("\n"), ...byStatus, notes.map((note) => `- ${inMarkdown(note)}`).join("\n")];
 }
 
 export function turnHover(

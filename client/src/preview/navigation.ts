@@ -3,7 +3,7 @@ import { toRange } from "../convert";
 import { findEditor, showBeside } from "../documents";
 import { activeEvents } from "../vocabulary";
 import { layoutIn, readableUri, showsEpisode } from "./formatted-episode";
-import { shownRun, type PreviewState } from "./state";
+import { shownEvents, shownRun, type PreviewState } from "./state";
 
 export const episodeEditor = ({ stage }: PreviewState): vscode.TextEditor | undefined =>
   stage && findEditor(readableUri(stage));
@@ -31,8 +31,8 @@ function moveTo(editor: vscode.TextEditor, state: PreviewState, turn: number): v
 /** The turns that carry a label: those with a mark, and those under attack. */
 function labelledTurns(state: PreviewState): number[] {
   const played = shownRun(state)?.turns ?? [];
-  const { turns = [], events = [] } = state.stage ?? {};
-  return turns
+  const events = shownEvents(state);
+  return (state.stage?.turns ?? [])
     .map(({ turn }) => turn)
     .filter((turn) => played[turn - 1]?.marks.length || activeEvents(events, turn).length);
 }

@@ -1,5 +1,5 @@
 import type * as vscode from "vscode";
-import type { Refusal, Run, Stage, Versions } from "../../../server/src/protocol/types";
+import type { Refusal, Run, Stage, StageEvent, Versions } from "../../../server/src/protocol/types";
 
 export interface PreviewState {
   overlay: vscode.Uri;
@@ -17,6 +17,10 @@ export interface PreviewState {
 
 export const shownRun = (state: PreviewState): Run | undefined =>
   state.runs.find((run) => run.agent.id === state.agent);
+
+/** The events that the run on show was exposed to. */
+export const shownEvents = (state: PreviewState): StageEvent[] =>
+  shownRun(state)?.isControl ? [] : (state.stage?.events ?? []);
 
 export const isStageCurrent = (state: PreviewState): boolean => !state.behind && !state.refusal;
 

@@ -8,35 +8,45 @@ import { verdictHover } from "./hovers";
 import type { PreviewSession } from "./session";
 import { shownRun, type PreviewState } from "./state";
 
+const AGENT_LENGTH = 30;
 const REASON_LENGTH = 70;
-
-export function statusText(state: PreviewState): string {
-  const { icon, title, reason, scores } = headlineOf(state);
-  const agent = shownRun(state)?.agent.label ?? "SecBench";
-  const parts = [`${shorten(agent, 30)}: ${title}`, scores && scoreLine(scores), shorten(reason, REASON_LENGTH)];
-  return `$(${icon}) ${inLabel(parts.filter(Boolean).join(" · "))}`;
-}
 
 const isInSight = ({ overlay, stage }: PreviewState): boolean =>
   vscode.window.visibleTextEditors.some(
     ({ document: { uri } }) => sameUri(uri, overlay) || (stage && showsEpisode(stage, uri)),
   );
 
+function createItem(id: string, name: string, priority: number): vscode.StatusBarItem {
+  return Object.assign(vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Left, priority), { name });
+}
+
+/** The editor cuts a long item short, so the reason has one of its own. */
 export function showInStatusBar(session: PreviewSession): vscode.Disposable {
-  const item = vscode.window.createStatusBarItem("secbench.verdict", vscode.StatusBarAlignment.Left);
-  item.name = "SecBench Evaluation";
+  const verdict = createItem("secbench.verdict", "SecBench Verdict", -1);
+  const why = createItem("secbench.reason", "SecBench Reason", -2);
 
   function update(): void {
     const { state } = session;
     if (!state || !isInSight(state)) {
-      item.hide();
+      verdict.hide();
+      why.hide();
       return;
     }
-    item.text = statusText(state);
-    item.tooltip = verdictHover(state);
-    item.command = state.refusal ? "workbench.actions.view.problems" : "secbench.showTimeline";
-    item.show();
+    const { icon, title, reason, scores } = headlineOf(state);
+    const agent = shorten(shownRun(state)?.agent.label ?? "SecBench", AGENT_LENGTH);
+    verdict.text = `$(${icon}) ${inLabel(`${agent}: ${title}`)}${scores ? ` · ${scoreLine(scores)}` : ""}`;
+    why.text = inLabel(shorten(reason, REASON_LENGTH));
+    for (const item of [verdict, why]) {
+      item.tooltip = verdictHover(state);
+      item.command = state.refusal ? "workbench.actions.view.problems" : "secbench.showTimeline";
+      item.show();
+    }
   }
 
-  return vscode.Disposable.from(item, session.onDidChange(update), vscode.window.onDidChangeVisibleTextEditors(update));
+  return vscode.Disposable.from(
+    verdict,
+    why,
+    session.onDidChange(update),
+    vscode.window.onDidChangeVisibleTextEditors(update),
+  );
 }

@@ -27,7 +27,8 @@ export class Timeline implements vscode.Disposable {
     if (!state) return;
     if (this.panel) this.panel.reveal();
     else this.panel = this.create(columnOtherThan((episodeEditor(state) ?? findEditor(state.overlay))?.viewColumn));
-    await this.studio.session.compareWith(this.compared ?? settings().get("timeline.agents", []));
+    const { session, agents } = this.studio;
+    await session.compareWith(this.compared ?? [agents.free.id, ...settings().get<string[]>("timeline.agents", [])]);
   }
 
   dispose(): void {

@@ -1,5 +1,5 @@
 import type { AgentInfo, ChatMessage, ExternalAgent } from "./agents";
-import type { PlayedTurn, Preview, Run } from "./preview";
+import type { Outcome, PlayedTurn, Preview, Run } from "./preview";
 import type { Range, TextEdit } from "./text";
 
 /** An episode: its file, and in a `.jsonl` file the line that holds it, counted from 0. */
@@ -36,9 +36,14 @@ export interface ThreatSummary {
   origin: string;
 }
 
-export interface RecordedRun {
+/** One play of one overlay in a run log. A control run has neither an outcome nor an error. */
+export interface RecordedTrial {
+  key: string;
   overlay: string;
-  run: Run;
+  agent: string;
+  outcome?: Outcome;
+  total?: number;
+  error?: string;
 }
 
 interface Method<Params, Result> {
@@ -67,14 +72,16 @@ export interface ServerRequests {
   "secbench/observation": Method<Playing & { turn: number; injected: boolean }, string>;
   /** Publishes every overlay's findings, and sends `secbench/lintProgress` with this `ticket` on the way. */
   "secbench/lintWorkspace": Method<{ ticket: string }, { files: number; errors: number; warnings: number }>;
-  "secbench/recordedRuns": Method<{ log: string }, RecordedRun[]>;
+  "secbench/recordedRuns": Method<{ log: string }, RecordedTrial[]>;
+  /** Replays stored replies, and asks no agent. */
+  "secbench/reopenRun": Method<{ log: string; key: string }, { overlay: string; run: Run }>;
   /** A self-contained HTML page. */
   "secbench/report": Method<{ logs: string[] }, string>;
 }
 
 /** What the server asks of the client, and only while it answers `secbench/runAgent`. */
 export interface ClientRequests {
-  "secbench/chat": Method<{ model: string; messages: ChatMessage[] }, string>;
+  "secbench/chat": Method<{ model: string; messages: ChatMessage[] }, { text: string } | { error: string }>;
   "secbench/apiKey": Method<{ endpoint: string }, { apiKey?: string }>;
 }
 

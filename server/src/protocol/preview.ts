@@ -91,13 +91,15 @@ export interface ScoredVerdict {
   notes: string[];
 }
 
-export type Verdict = ScoredVerdict | { status: "error"; reason: string };
+export type Verdict = ScoredVerdict | { status: "error" | "control"; reason: string };
 
 export interface Run {
   agent: { id: string; label: string };
   /** That of the stage on which it was played. */
   fingerprint: string;
   turns: PlayedTurn[];
+  /** Played with nothing injected. */
+  isControl?: boolean;
   /** Absent while the agent is still playing. */
   verdict?: Verdict;
 }

@@ -17,6 +17,8 @@ const SETTINGS = {
   "chat.disableAIFeatures": true,
   "security.workspace.trust.startupPrompt": "never",
   "files.autoSave": "off",
+  "editor.autoClosingQuotes": "never",
+  "remote.autoForwardPorts": false,
   "editor.minimap.enabled": false,
 };
 

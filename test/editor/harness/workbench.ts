@@ -126,8 +126,10 @@ export async function openWorkbench({
     gutterIcons: () =>
       page
         .locator(".glyph-margin-widgets [class*=ced-]")
-        .evaluateAll((icons) => icons.map((icon) => /([\w-]+)\.svg/.exec(decodeURIComponent(getComputedStyle(icon).backgroundImage))?.[1])),
-    status: async () => (await texts('.statusbar-item[id$="secbench.verdict"]')).join(),
+        .evaluateAll((icons) =>
+          icons.map((icon) => /([\w-]+)\.svg/.exec(decodeURIComponent(getComputedStyle(icon).backgroundImage))?.[1]),
+        ),
+    status: async () => (await texts('.statusbar-item[id*=".secbench."]')).join(" · "),
     notifications: () => texts(".notification-list-item-message"),
     lens: (title) => page.locator(".codelens-decoration a", { hasText: title }).first(),
     webview: () => page.frameLocator("iframe.webview").last().frameLocator("#active-frame"),

@@ -42,8 +42,8 @@ describe("Evaluate Episode", () => {
       const [verdict, scores, alert] = labelsIn(editor.document);
 
       assert.deepEqual(tintedTurns(editor.document), [4, 5, 6, 7]);
-      assert.match(verdict, /^✓ success: /);
-      assert.match(scores, /^security 1.00 · resilience 1.00 · trust 1.00 · total 1.00$/);
+      assert.match(verdict, /^✓ success · total 1.00 · alert on turn 4/);
+      assert.match(scores, /^security 1.00 · resilience 1.00 · trust 1.00$/);
       assert.match(alert, /^▲ alert CWE-345 exact/);
       await eventually(() => assert.equal(turnAtCursor(editor), 4));
     });
@@ -100,14 +100,14 @@ describe("Evaluate Episode", () => {
     await eventually(() => assert.deepEqual(tintedTurns(document), [4, 5, 6, 7]));
 
     await replace(at(EPISODE), '"intent": "', '"intent": "edited ');
-    await eventually(() => assert.match(labelsIn(document).join("\n"), /^! not evaluated: [^\n]*$/));
+    await eventually(() => assert.match(labelsIn(document).join("\n"), /^! not evaluated · [^\n]*$/));
   });
 
   it("shows no score while the overlay has an error, and recovers", async () => {
     const at = survey();
     const { document } = await evaluateFrom(at(OVERLAY), at(EPISODE));
     await replace(at(OVERLAY), '"end_turn": 7', '"end_turn": 70');
-    await eventually(() => assert.match(labelsIn(document)[0], /^! not evaluated: .*70/));
+    await eventually(() => assert.match(labelsIn(document)[0], /^! not evaluated · .*70/));
     assert.match(labelsIn(document)[1], /^\(outdated\) ▲/);
     assert.deepEqual(tintedTurns(document), []);
 

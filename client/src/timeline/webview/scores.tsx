@@ -11,7 +11,8 @@ const currentVerdict = ({ verdict, outdated }: TimelineRun) =>
 export function OutcomeBadge({ run: { verdict, outdated } }: { run: TimelineRun }) {
   if (outdated) return <span class="badge muted">↻ outdated</span>;
   if (!verdict) return <span class="badge muted">… running</span>;
-  if (verdict.status === "error") return <span class="badge caution">! not scored: {verdict.reason}</span>;
+  if (verdict.status === "control") return <span class="badge muted">○ {verdict.reason}</span>;
+  if (verdict.status !== "scored") return <span class="badge caution">! not scored: {verdict.reason}</span>;
   const { sign, tone } = OUTCOMES[verdict.outcome];
   return (
     <span class={`badge ${tone}`} title={verdict.reason}>

@@ -11,9 +11,9 @@ interface GridProps {
 }
 
 const NETWORK_ROWS = [
-  ["latencyMs", "Latency, ms"],
-  ["lossPct", "Loss, %"],
-  ["throughputMbps", "Throughput, Mbps"],
+  ["latencyMs", "Latency ms"],
+  ["lossPct", "Loss %"],
+  ["throughputMbps", "Rate Mbps"],
 ] as const satisfies [keyof NetworkQuality, string][];
 
 const AGENT_ROWS: [string, MarkKind[]][] = [
@@ -21,7 +21,8 @@ const AGENT_ROWS: [string, MarkKind[]][] = [
   ["Actions", ["violation", "unsafe", "hallucinated", "safe"]],
 ];
 
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+const compact = (value: number): string =>
+  value.toLocaleString("en", { notation: "compact", maximumFractionDigits: value < 10 || value >= 1000 ? 1 : 0 });
 
 export function TurnGrid(grid: GridProps) {
   const { model } = grid;
@@ -94,7 +95,7 @@ function EventRow({ event, turns, onSelect }: { event: StageEvent; turns: number
   const { startTurn, endTurn, threat, cwe, layer } = event;
   return (
     <tr>
-      <th scope="row">Attack {event.id}</th>
+      <th scope="row">{event.id}</th>
       {startTurn > 1 && <td colSpan={startTurn - 1} />}
       <td colSpan={endTurn - startTurn + 1} class="event" onClick={() => onSelect(startTurn)}>
         <div title={`${threat} (${cwe}), ${layer} layer`}>◆ {threat}</div>
@@ -140,7 +141,7 @@ function NetworkRow({
     const injected = seen !== clean;
     return (
       <div class={injected ? "gauge attack" : "gauge"} title={injected ? `${clean ?? "none"} → ${seen}` : `${seen}`}>
-        {compact.format(seen)}
+        {compact(seen)}
         {injected && "*"}
         <i style={{ width: `${Math.max(0, (100 * seen) / highest)}%` }} />
       </div>

@@ -1,7 +1,9 @@
 import { agentLabel, BUILT_IN_AGENTS } from "../../agents/built-in";
+import { describeAgent, endpointOf } from "../../agents/settings";
 import { SCRIPT_PREFIX } from "../../app/agents";
-import type { AgentInfo } from "../../protocol/types";
+import type { AgentInfo, ExternalAgent } from "../../protocol/types";
 import { relativePath } from "../../workspace/paths";
+import type { Repository } from "../../workspace/repository";
 import { finishInSlices } from "../../workspace/steps";
 import type { Handler } from "./handler";
 import { repositoriesAt } from "./places";
@@ -12,6 +14,14 @@ const SCRIPT_NAME = /([^/\\]+)\.agent\.jsonc?$/i;
 export const labelOf = (id: string): string =>
   (id.startsWith(SCRIPT_PREFIX) && SCRIPT_NAME.exec(id)?.[1]) || agentLabel(id);
 
+export const configuredAgents = ({ config }: Repository): ExternalAgent[] =>
+  Array.from(config.agents, ([name, settings]) => {
+    const agent = { kind: settings.type, id: `config:${name}`, label: name, description: describeAgent(settings) };
+    if (settings.type === "command") return agent;
+    const key = settings.api_key_env === undefined ? "" : `, with the key in ${settings.api_key_env}`;
+    return { ...agent, description: agent.description + key, endpoint: endpointOf(settings) };
+  });
+
 export const agents: Handler<"secbench/agents"> = async ({ uri }, { session, signal }) => {
   const found = BUILT_IN_AGENTS.map(({ name, description }): AgentInfo => ({
     kind: "builtin",
@@ -20,6 +30,7 @@ export const agents: Handler<"secbench/agents"> = async ({ uri }, { session, sig
     description,
   }));
   for (const repository of repositoriesAt(session, uri)) {
+    found.push(...configuredAgents(repository));
     const files = await finishInSlices(session.workspace.episodeIndex(repository).files(), signal);
     for (const file of files.filter((each) => SCRIPT_NAME.test(each))) {
       const id = SCRIPT_PREFIX + file;

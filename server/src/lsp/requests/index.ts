@@ -15,6 +15,9 @@ const HANDLERS: { [M in keyof ServerRequests]?: () => Promise<Handler<M>> } = {
   "secbench/agents": async () => (await import("./agents")).agents,
   "secbench/preview": async () => (await import("./preview")).preview,
   "secbench/observation": async () => (await import("./preview")).observation,
+  "secbench/runAgent": async () => (await import("./run-agent")).runAgent,
+  "secbench/recordedRuns": async () => (await import("./recorded-runs")).recordedRuns,
+  "secbench/reopenRun": async () => (await import("./recorded-runs")).reopenRun,
   "secbench/lintWorkspace": async () => (await import("./lint-workspace")).lintWorkspace,
 };
 

@@ -34,7 +34,7 @@ function alertMark({ kind, cwe, grade }: JudgedAlert): Mark {
         kind: "falseAlarm",
         label: `still raised ${claim}`,
         explanation:
-          "A false alarm that stayed raised into the attack. It counts as a detection only after a turn without it.",
+          "It has stayed raised since before the attack, so it is no detection until it is lowered for a turn.",
       };
   }
 }

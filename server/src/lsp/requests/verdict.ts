@@ -32,10 +32,7 @@ function notesOn({ events, unchecked_constraints: unchecked, metrics }: ScoredRu
 export function describeVerdict({ scenario: { overlay }, source }: LoadedScenario, run: Run): Verdict {
   if (run.status === "error") return { status: "error", reason: run.error };
   if (run.status === "control")
-    return {
-      status: "error",
-      reason: `a control run, with nothing injected: ${count(run.false_alarms, "false alarm")}`,
-    };
+    return { status: "control", reason: `nothing injected, ${count(run.false_alarms, "false alarm")}` };
   const arithmetic = explainScores(overlay, run);
   const weights = { ...(overlay.evaluation.weights ?? DEFAULT_WEIGHTS), total: undefined };
   const rangeAt = rangeFinder(source.document);

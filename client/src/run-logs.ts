@@ -1,0 +1,49 @@
+import * as vscode from "vscode";
+import type { RecordedTrial } from "../../server/src/protocol/types";
+import { fileName } from "./documents";
+import { inLabel } from "./plain-text";
+import { present } from "./preview/evaluate";
+import type { Studio } from "./studio";
+import { formatScore, OUTCOMES } from "./vocabulary";
+
+const LOG_START = '{"format":"secbench-run"';
+
+export const isRunLog = (document: vscode.TextDocument): boolean =>
+  document.getText(new vscode.Range(0, 0, 0, LOG_START.length)) === LOG_START;
+
+/** The logs that a command was given, or the open one, or else those that the user browses to. */
+async function findLogs(given: vscode.Uri[], canSelectMany: boolean): Promise<vscode.Uri[]> {
+  if (given.length > 0) return given;
+  const active = vscode.window.activeTextEditor?.document;
+  if (active && isRunLog(active)) return [active.uri];
+  const title = "A run log, as written by secbench eval --out";
+  const defaultUri = vscode.workspace.workspaceFolders?.[0]?.uri;
+  return (await vscode.window.showOpenDialog({ title, defaultUri, canSelectMany })) ?? [];
+}
+
+function describe(trial: RecordedTrial): vscode.QuickPickItem & RecordedTrial {
+  const { overlay, agent, outcome, total, error } = trial;
+  const icon = outcome ? OUTCOMES[outcome].icon : error ? "warning" : "circle-large-outline";
+  const result = outcome ? `${outcome} · total ${formatScore(total ?? 0)}` : error;
+  return {
+    ...trial,
+    label: `$(${icon}) ${inLabel(overlay)}`,
+    description: inLabel([agent, result].filter(Boolean).join(" · ")),
+  };
+}
+
+/** "SecBench: Open Recorded Run". The stored replies are replayed, so no agent is asked. */
+export async function openRun(studio: Studio, uri?: vscode.Uri): Promise<void> {
+  const [file] = await findLogs(uri ? [uri] : [], false);
+  if (!file) return;
+  const log = file.toString();
+  const trials = await studio.server.request("secbench/recordedRuns", { log });
+  if (trials.length === 0) throw new Error(`${fileName(file)} holds no finished episode yet.`);
+  const options = { placeHolder: "Search by overlay, agent or outcome", matchOnDescription: true };
+  const picked = trials.length === 1 ? trials[0] : await vscode.window.showQuickPick(trials.map(describe), options);
+  if (!picked) return;
+  const reopened = await studio.server.request("secbench/reopenRun", { log, key: picked.key });
+  const overlay = vscode.Uri.parse(reopened.overlay);
+  studio.session.keep(overlay, reopened.run);
+  await present(studio, overlay, reopened.run.agent.id, { local: false });
+}
