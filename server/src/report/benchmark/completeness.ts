@@ -1,0 +1,56 @@
+import { count, joinWords } from "../../json/wording";
+import { trialKey, trialsOf, type RecordedRun } from "../run-record";
+import type { Entrant } from "./entrants";
+import { groupBy } from "./group";
+
+const MOST_SHARDS_NAMED = 12;
+
+export interface Gaps {
+  /** Planned runs without a result in any log. */
+  unfinished: number;
+  /** Overlays that belong to the suite, and to none of the shards at hand. */
+  missingOverlays: number;
+  warnings: string[];
+}
+
+const shardName = ({ header: { shard } }: RecordedRun) => (shard ? `shard ${shard.index}/${shard.count}` : "the run");
+
+/** Of shards of one suite, those that are not there: "2/4 and 3/4". */
+function missingShards(runs: readonly RecordedRun[]): string {
+  const size = Math.max(...runs.map(({ header }) => header.shard?.count ?? 1));
+  const present = new Set(runs.map(({ header: { shard } }) => shard?.count === size && shard.index));
+  const missing: string[] = [];
+  for (let index = 1; index <= size && missing.length <= MOST_SHARDS_NAMED; index++) {
+    if (!present.has(index)) missing.push(missing.length < MOST_SHARDS_NAMED ? `${index}/${size}` : "more");
+  }
+  return `${missing.length === 1 ? "shard" : "shards"} ${joinWords(missing)} ${missing.length === 1 ? "is" : "are"} missing`;
+}
+
+/** What an entrant's logs set out to do and do not hold. */
+export function gapsOf({ label, runs, results }: Entrant): Gaps {
+  const gaps: Gaps = { unfinished: 0, missingOverlays: 0, warnings: [] };
+  const suites = groupBy(runs, ({ header }) => header.suite.hash);
+  for (const shards of suites.values()) {
+    const { overlays } = shards[0].header.suite;
+    const missing = overlays - new Set(shards.flatMap(({ header }) => header.plan.map(({ id }) => id))).size;
+    if (missing <= 0 || !shards.some(({ header }) => header.shard)) continue;
+    gaps.missingOverlays += missing;
+    const cause = suites.size > 1 ? " Its other logs were made from other overlays or inputs." : "";
+    gaps.warnings.push(`${label}: ${missingShards(shards)}, with ${missing} of ${count(overlays, "overlay")}.${cause}`);
+  }
+
+  const stopped = runs.filter(({ unfinished }) => unfinished > 0);
+  const seen = new Set(stopped.length > 0 ? results.map((result) => trialKey(result.setup, result.id, result)) : []);
+  for (const run of stopped) {
+    const { header } = run;
+    const planned = header.plan.flatMap(({ id }) => trialsOf(header).map((trial) => trialKey(header.setup, id, trial)));
+    const open = planned.filter((key) => !seen.has(key));
+    if (open.length === 0) continue;
+    for (const key of open) seen.add(key);
+    gaps.unfinished += open.length;
+    gaps.warnings.push(
+      `${label}: ${shardName(run)} in ${run.file} is unfinished, with no result for ${open.length} of ${count(planned.length, "run")}. The same eval command resumes it.`,
+    );
+  }
+  return gaps;
+}

@@ -1,0 +1,65 @@
+import { agentLabel } from "../../agents/built-in";
+import { canonicalJson } from "../../json/canonical";
+import { quote } from "../../json/wording";
+import { trialKey, type InputHashes, type RecordedResult, type RecordedRun, type RunHeader } from "../run-record";
+import { groupBy } from "./group";
+
+/** One agent with one set of settings, over all the logs and shards that hold it. */
+export interface Entrant {
+  /** Its name, with whatever tells it from a namesake. */
+  label: string;
+  header: RunHeader;
+  runs: RecordedRun[];
+  results: RecordedResult[];
+}
+
+/** Results are comparable when all inputs but the agent's own prompt are the same, wherever the files were. */
+export const overlayKey = ({ overlay, episode, taxonomy, tool_classes }: Omit<InputHashes, "prompt">): string =>
+  `${overlay} ${episode} ${taxonomy} ${tool_classes}`;
+
+/**
+ * A record that was copied counts once, and an error only until its trial has a result.
+ * Two real answers to one trial, from separate logs, are two repeats.
+ */
+function distinctResults(runs: readonly RecordedRun[]): RecordedResult[] {
+  const all = runs.flatMap(({ results }) => results);
+  return [...groupBy(all, (result) => trialKey(result.setup, result.id, result)).values()].flatMap((records) => {
+    if (records.length === 1) return records;
+    const answered = records.filter(({ status }) => status !== "error");
+    if (answered.length === 0) return records[0];
+    // The name may differ between copies, as it follows the plan.
+    const copies = groupBy(answered, (record) => canonicalJson({ ...record, overlay: null, readTurns: null }));
+    return Array.from(copies.values(), ([first]) => first);
+  });
+}
+
+const settingsOf = ({ agent, disclosure }: RunHeader) => new Map(Object.entries({ ...agent.settings, disclosure }));
+
+function labelOf(header: RunHeader, all: readonly RunHeader[]): string {
+  const name = agentLabel(header.agent.name);
+  const namesakes = all.filter(({ agent }) => agent.name === header.agent.name).map(settingsOf);
+  const own = settingsOf(header);
+  const differing = [...new Set(namesakes.flatMap((settings) => [...settings.keys()]))].filter((key) =>
+    namesakes.some((settings) => canonicalJson(settings.get(key)) !== canonicalJson(own.get(key))),
+  );
+  const shown = (value: unknown) =>
+    value === undefined ? "unset" : quote(value).replace(/^"([\da-f]{8})[\da-f]{32,}.*|^"(.*)"$/, "$1$2");
+  return differing.length === 0 ? name : `${name} (${differing.map((key) => `${key} ${shown(own.get(key))}`).join(", ")})`;
+}
+
+export function entrantsOf(runs: readonly RecordedRun[]): Entrant[] {
+  const groups = [...groupBy(runs, ({ header }) => header.setup).values()];
+  const headers = groups.map(([{ header }]) => header);
+  const labels = headers.map((header) => labelOf(header, headers));
+  return groups.map((group) => {
+    const [{ header }] = group;
+    const label = labelOf(header, headers);
+    const isAmbiguous = labels.indexOf(label) !== labels.lastIndexOf(label);
+    return {
+      label: isAmbiguous ? `${label} ${header.setup.slice(0, 8)}` : label,
+      header,
+      runs: group,
+      results: distinctResults(group),
+    };
+  });
+}
