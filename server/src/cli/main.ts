@@ -9,6 +9,7 @@ const COMMANDS = new Map<string, () => Promise<{ register: Register }>>([
   ["lint", () => import("./commands/lint")],
   ["generate", () => import("./commands/generate")],
   ["eval", () => import("./commands/eval")],
+  ["report", () => import("./commands/report")],
   ["coverage", () => import("./commands/coverage")],
   ["init", () => import("./commands/init")],
   ["rebind", () => import("./commands/rebind")],

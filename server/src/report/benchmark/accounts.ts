@@ -27,16 +27,23 @@ export interface Account extends RecordedAgent, Pick<RunHeader, "disclosure"> {
   duration_ms: number;
 }
 
-export function accountOf(contestant: Contestant, competitor: Competitor, sharedOverlays: number): Account {
+export function accountOf(
+  contestant: Contestant,
+  competitor: Competitor,
+  sharedOverlays: number,
+  show: (file: string) => string,
+): Account {
   const { label, header, runs, results, plays } = contestant;
-  const { unfinished, missingOverlays } = gapsOf(contestant);
+  const { unfinished, missingOverlays } = gapsOf(contestant, show);
   const usages = results.flatMap(({ usage }) => usage ?? []);
-  const causes = results.flatMap((result) => (result.status === "error" ? result.error.replace(/^Turn \d+: /, "") : []));
+  const causes = results.flatMap((result) =>
+    result.status === "error" ? result.error.replace(/^Turn \d+: /, "") : [],
+  );
   return {
     agent: label,
     ...header.agent,
     disclosure: header.disclosure,
-    logs: [...new Set(runs.map(({ file }) => file))],
+    logs: [...new Set(runs.map(({ file }) => show(file)))],
     scored_runs: results.filter(({ status }) => status === "scored").length,
     control_runs: results.filter(({ status }) => status === "control").length,
     unfinished_runs: unfinished,

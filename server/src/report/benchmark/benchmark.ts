@@ -40,7 +40,9 @@ export interface BenchmarkOptions {
   by: readonly Dimension[];
   weights?: Weights;
   /** What could not be read of the logs. */
-  damage?: readonly string[];
+  damage: readonly string[];
+  /** How to name a log. */
+  show: (file: string) => string;
 }
 
 const meanTotal = ({ total }: Standing) => total?.mean ?? 0;
@@ -63,7 +65,7 @@ function entryOf(standing: Standing, all: Standing[], weightings: Benchmark["wei
 /** No agent can pass the ceiling, and one that equals the floor is listed above it. */
 const tieOrder = ({ role }: Standing) => (role === "ceiling" ? -1 : Number(role === "floor"));
 
-export function benchmarkOf(field: Field, { by, weights, damage = [] }: BenchmarkOptions): Benchmark {
+export function benchmarkOf(field: Field, { by, weights, damage, show }: BenchmarkOptions): Benchmark {
   const { overlays } = field;
   const contestants = contestantsOf(field, weights);
   const ranked = [...contestants, ...referencesOf(field, weights)]
@@ -86,7 +88,7 @@ export function benchmarkOf(field: Field, { by, weights, damage = [] }: Benchmar
   const groupsBy = (dimension: Dimension) => breakdown(dimension, competitors, overlays);
   const layers = groupsBy("layer");
   const weightings = weights ? { ...WEIGHTINGS, Custom: weights } : WEIGHTINGS;
-  const gaps = [...damage, ...field.entrants.flatMap((entrant) => gapsOf(entrant).warnings)];
+  const gaps = [...damage, ...field.entrants.flatMap((entrant) => gapsOf(entrant, show).warnings)];
   return {
     complete: gaps.length === 0,
     warnings: [...gaps, ...cautionsOf(field)],
@@ -99,7 +101,7 @@ export function benchmarkOf(field: Field, { by, weights, damage = [] }: Benchmar
     ),
     by: Object.fromEntries(by.map((dimension) => [dimension, dimension === "layer" ? layers : groupsBy(dimension)])),
     accounts: field.contestants.map((contestant, index) =>
-      accountOf(contestant, contestants[index] as Competitor, overlays.length),
+      accountOf(contestant, contestants[index] as Competitor, overlays.length, show),
     ),
   };
 }

@@ -1,4 +1,4 @@
-import { cweNumber, findCwe } from "../../catalog/cwe";
+import { cweNumber } from "../../catalog/cwe";
 import { count, joinWords } from "../../json/wording";
 import { figure, tableOf, type Table } from "../tables/document";
 import type { Benchmark } from "./benchmark";
@@ -25,9 +25,6 @@ const CWE_NOTES = [
 ];
 
 const TIMES_NOTE = "MTTD and MTTCWE: mean turns from the onset to the alert and to an exact CWE, where one came.";
-
-export const describeGroup = (dimension: Dimension, name: string): string =>
-  dimension === "cwe" ? `${name} ${findCwe(name)?.name ?? ""}`.trim() : name;
 
 export function breakdownTable(benchmark: Benchmark, dimension: Dimension): Table {
   const hasAgents = benchmark.leaderboard.some(({ role }) => !role);

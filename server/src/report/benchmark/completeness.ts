@@ -27,7 +27,7 @@ function missingShards(runs: readonly RecordedRun[]): string {
 }
 
 /** What an entrant's logs set out to do and do not hold. */
-export function gapsOf({ label, runs, results }: Entrant): Gaps {
+export function gapsOf({ label, runs, results }: Entrant, show: (file: string) => string): Gaps {
   const gaps: Gaps = { unfinished: 0, missingOverlays: 0, warnings: [] };
   const suites = groupBy(runs, ({ header }) => header.suite.hash);
   for (const shards of suites.values()) {
@@ -49,7 +49,7 @@ export function gapsOf({ label, runs, results }: Entrant): Gaps {
     for (const key of open) seen.add(key);
     gaps.unfinished += open.length;
     gaps.warnings.push(
-      `${label}: ${shardName(run)} in ${run.file} is unfinished, with no result for ${open.length} of ${count(planned.length, "run")}. The same eval command resumes it.`,
+      `${label}: ${shardName(run)} in ${show(run.file)} is unfinished, with no result for ${open.length} of ${count(planned.length, "run")}. The same eval command resumes it.`,
     );
   }
   return gaps;

@@ -44,22 +44,38 @@ function labelOf(header: RunHeader, all: readonly RunHeader[]): string {
   );
   const shown = (value: unknown) =>
     value === undefined ? "unset" : quote(value).replace(/^"([\da-f]{8})[\da-f]{32,}.*|^"(.*)"$/, "$1$2");
-  return differing.length === 0 ? name : `${name} (${differing.map((key) => `${key} ${shown(own.get(key))}`).join(", ")})`;
+  return differing.length === 0
+    ? name
+    : `${name} (${differing.map((key) => `${key} ${shown(own.get(key))}`).join(", ")})`;
+}
+
+/** A prompt is no setting, yet a new one makes another agent. Each domain has its own. */
+function byPrompt(runs: [RecordedRun, ...RecordedRun[]]): [RecordedRun, ...RecordedRun[]][] {
+  if (runs.length === 1) return [runs];
+  const promptsOf = ({ results }: RecordedRun) =>
+    results.flatMap(({ facts }) => (facts ? [[facts.domain, facts.hashes.prompt] as const] : []));
+  const prompts = runs.flatMap(promptsOf);
+  const latest = new Map(prompts);
+  if (prompts.every(([domain, prompt]) => latest.get(domain) === prompt)) return [runs];
+  return [...groupBy(runs, (run) => canonicalJson(Object.fromEntries(promptsOf(run)))).values()];
 }
 
 export function entrantsOf(runs: readonly RecordedRun[]): Entrant[] {
-  const groups = [...groupBy(runs, ({ header }) => header.setup).values()];
-  const headers = groups.map(([{ header }]) => header);
-  const labels = headers.map((header) => labelOf(header, headers));
-  return groups.map((group) => {
-    const [{ header }] = group;
-    const label = labelOf(header, headers);
-    const isAmbiguous = labels.indexOf(label) !== labels.lastIndexOf(label);
-    return {
-      label: isAmbiguous ? `${label} ${header.setup.slice(0, 8)}` : label,
-      header,
+  const setups = [...groupBy(runs, ({ header }) => header.setup).values()];
+  const headers = setups.map(([{ header }]) => header);
+  const entrants = setups.flatMap((setup) => {
+    const label = labelOf(setup[0].header, headers);
+    return byPrompt(setup).map((group, index, { length }) => ({
+      label: length > 1 ? `${label}, prompt ${index + 1}` : label,
+      header: group[0].header,
       runs: group,
       results: distinctResults(group),
-    };
+    }));
   });
+  // Long settings are cut short, perhaps before the place where they differ.
+  return [...groupBy(entrants, ({ label }) => label).values()].flatMap((alike) =>
+    alike.length === 1
+      ? alike
+      : alike.map((each) => ({ ...each, label: `${each.label} ${each.header.setup.slice(0, 8)}` })),
+  );
 }

@@ -56,7 +56,9 @@ const partsTable = (benchmark: Benchmark): Table =>
       "CWE mention": rate("cwe_mention_rate"),
       ...SIZE,
     },
-    ["The paper's Table XI: mean ± standard deviation. CWE acc.: runs with an exact CWE. CWE mention: detections that name one."],
+    [
+      "The paper's Table XI: mean ± standard deviation. CWE acc.: runs with an exact CWE. CWE mention: detections that name one.",
+    ],
   );
 
 function weightingsTable(benchmark: Benchmark): Table {
@@ -113,7 +115,9 @@ const accountsTable = (benchmark: Benchmark): Table =>
       Tokens: ({ usage }) => usage && usage.prompt_tokens + usage.completion_tokens,
       Seconds: ({ duration_ms }) => figure(duration_ms / 1000, { digits: 1 }),
     },
-    ["All that the logs hold. An own total includes the overlays that were dropped, so it is no basis for a comparison."],
+    [
+      "All that the logs hold. An own total includes the overlays that were dropped, so it is no basis for a comparison.",
+    ],
   );
 
 const errorsTable = ({ accounts }: Benchmark): Table =>
@@ -127,7 +131,9 @@ function legend(benchmark: Benchmark): string[] {
   const { leaderboard, accounts, overlays, weights } = benchmark;
   const agents = accounts.filter(({ own }) => own.overlays > 0).length;
   const frame = leaderboard.flatMap(({ role }) =>
-    role ? { floor: "the floor alerts on every turn without looking", ceiling: "the ceiling reads the overlay" }[role] : [],
+    role
+      ? { floor: "the floor alerts on every turn without looking", ceiling: "the ceiling reads the overlay" }[role]
+      : [],
   );
   return [
     `${count(agents, "agent")} on ${count(overlays.compared, "overlay")} (N). Repeats of an overlay count as one. Brackets are 95% confidence intervals.`,
@@ -137,8 +143,8 @@ function legend(benchmark: Benchmark): string[] {
   ];
 }
 
-/** The tables that have rows, under the names by which the page links to them and adds its charts. */
-export function benchmarkTables(benchmark: Benchmark): [name: string, table: Table][] {
+/** The tables that have rows, with the ids by which the page links to them and adds its charts. */
+function tablesOf(benchmark: Benchmark): (Table & { id: string })[] {
   const dimensions = Object.keys(benchmark.by) as Dimension[];
   return Object.entries({
     leaderboard: leaderboardTable(benchmark),
@@ -149,12 +155,13 @@ export function benchmarkTables(benchmark: Benchmark): [name: string, table: Tab
     ...Object.fromEntries(dimensions.map((dimension) => [dimension, breakdownTable(benchmark, dimension)])),
     runs: accountsTable(benchmark),
     errors: errorsTable(benchmark),
-  }).filter(([, { rows }]) => rows.length > 0);
+  }).flatMap(([id, table]) => (table.rows.length > 0 ? { ...table, id } : []));
 }
 
-export const benchmarkDocument = (benchmark: Benchmark): TableDocument => ({
-  title: "α³-SecBench report",
-  notes: legend(benchmark),
-  warnings: benchmark.warnings,
-  tables: benchmarkTables(benchmark).map(([, table]) => table),
-});
+export const benchmarkDocument = (benchmark: Benchmark) =>
+  ({
+    title: "α³-SecBench report",
+    notes: legend(benchmark),
+    warnings: benchmark.warnings,
+    tables: tablesOf(benchmark),
+  }) satisfies TableDocument;

@@ -1,0 +1,75 @@
+import { join, resolve } from "node:path";
+import { InputError } from "../json/input-error";
+import { count } from "../json/wording";
+import type { Weights } from "../overlay/overlay";
+import { benchmarkOf, type Benchmark } from "../report/benchmark/benchmark";
+import type { Dimension } from "../report/benchmark/breakdowns";
+import { fieldOf } from "../report/benchmark/field";
+import { REPORT_FORMATS, type ReportFormatName } from "../report/benchmark/formats";
+import { RUN_FORMAT, type RecordedRun } from "../report/run-record";
+import { Unreadable, attempt, type Files } from "../workspace/files";
+import { isJsonLines } from "../workspace/paths";
+import { startsLike } from "../workspace/runs/journal";
+import { readRunLog } from "../workspace/runs/read";
+import { finishInSlices } from "../workspace/steps";
+import type { Workspace } from "../workspace/workspace";
+import { addReferences } from "./report-references";
+
+export interface ReportOptions {
+  format: ReportFormatName;
+  by?: readonly Dimension[];
+  weights?: Weights;
+  /** How the report names a log. */
+  show?: (file: string) => string;
+  signal?: AbortSignal;
+}
+
+/** Logs are often ignored by git, so ignore rules do not apply here. One that cannot be read is kept, to be refused. */
+function logsIn(files: Files, folder: string): string[] {
+  const entries = attempt(() => files.list(folder));
+  if (entries instanceof Unreadable) throw new InputError(`${folder} ${entries.message}.`);
+  return entries.flatMap(({ name, kind }) => {
+    const path = join(folder, name);
+    if (kind === "folder") return name === "node_modules" || name.startsWith(".") ? [] : logsIn(files, path);
+    return isJsonLines(name) && attempt(() => startsLike(files, path, `{"format":"${RUN_FORMAT}"`)) ? path : [];
+  });
+}
+
+function findLogs(files: Files, paths: readonly string[]): string[] {
+  const logs = paths.flatMap((path) => {
+    const found = files.stat(resolve(path))?.kind === "folder" ? logsIn(files, resolve(path)) : [resolve(path)];
+    if (found.length === 0) throw new InputError(`No run log was found in ${path}. Logs in a folder end in .jsonl.`);
+    return found;
+  });
+  return [...new Set(logs.map((log) => files.realPath(log)))].sort();
+}
+
+/** The report on some run logs, or on folders that hold them. */
+export async function report(
+  workspace: Workspace,
+  paths: readonly string[],
+  { format, by = REPORT_FORMATS[format].by, weights, show = (file) => file, signal }: ReportOptions,
+): Promise<{ text: string; benchmark: Benchmark }> {
+  const runs: RecordedRun[] = [];
+  const damage: string[] = [];
+  for (const file of findLogs(workspace.files, paths)) {
+    const log = await finishInSlices(readRunLog(workspace.files, file), signal);
+    const { length, 0: first } = log.damagedLines;
+    runs.push(...log.runs);
+    if (first) damage.push(`${show(file)}: ${count(length, "line")} cannot be read, from line ${first}.`);
+    else if (log.runs.length === 0) damage.push(`${show(file)} holds no run.`);
+  }
+  if (runs.length === 0) throw new InputError(damage.join(" "));
+
+  const field = fieldOf(runs);
+  await addReferences(workspace, field, signal);
+  const benchmark = benchmarkOf(field, { by, weights, damage, show });
+  return { benchmark, text: await REPORT_FORMATS[format].render(benchmark, field.contestants) };
+}
+
+/** The self-contained HTML page for some run logs. */
+export const reportPage = async (
+  workspace: Workspace,
+  logs: readonly string[],
+  signal?: AbortSignal,
+): Promise<string> => (await report(workspace, logs, { format: "html", signal })).text;

@@ -1,0 +1,53 @@
+import { InvalidArgumentError } from "@commander-js/extra-typings";
+import { report } from "../../app/report";
+import { asNumber } from "../../json/value";
+import { joinWords } from "../../json/wording";
+import { addUpToOne, type Weights } from "../../overlay/overlay";
+import { DIMENSIONS, type Dimension } from "../../report/benchmark/breakdowns";
+import { REPORT_FORMATS } from "../../report/benchmark/formats";
+import { openWorkspace } from "../open-workspace";
+import { formatOption, keysOf } from "../options";
+import { EXIT, print, show, warn, type Register } from "../shell";
+
+function parseWeights(text: string): Weights {
+  const [security = -1, resilience = -1, trust = -1, ...rest] = text.split(",").map(asNumber);
+  const weights = { security, resilience, trust };
+  if (rest.length > 0 || Math.min(security, resilience, trust) < 0 || !addUpToOne(weights))
+    throw new InvalidArgumentError("It must be three numbers from 0 that add up to 1, as in 0.5,0.3,0.2.");
+  return weights;
+}
+
+const DIMENSION_NAMES = keysOf(DIMENSIONS);
+
+function parseDimensions(text: string, earlier: Dimension[] | undefined): Dimension[] {
+  const named = text.split(",").map((name) => {
+    const dimension = DIMENSION_NAMES.find((each) => each === name.trim().toLowerCase());
+    if (!dimension) throw new InvalidArgumentError(`Choose from ${joinWords(DIMENSION_NAMES)}.`);
+    return dimension;
+  });
+  return [...new Set([...(earlier ?? []), ...named])];
+}
+
+export const register: Register = (program) => {
+  program
+    .command("report")
+    .description("compare the agents in run logs")
+    .argument("<runs...>", 'logs of "eval --out", or folders that hold them')
+    .addOption(formatOption(keysOf(REPORT_FORMATS)))
+    .option(
+      "--by <groups>",
+      `break totals down by ${joinWords(DIMENSION_NAMES, "or")}; several with commas`,
+      parseDimensions,
+    )
+    .option("--weights <security,resilience,trust>", "weigh every total anew, as in 0.5,0.3,0.2", parseWeights)
+    .option("--check", "fail if a shard is missing, a run is unfinished or failed, or an overlay is dropped")
+    .action(async (paths, { check, ...options }) => {
+      const { text, benchmark } = await report(openWorkspace(), paths, { ...options, show });
+      print(text);
+      // Whoever sends the report to a file or a program must still see what is wrong with it.
+      if (options.format !== "pretty") benchmark.warnings.forEach(warn);
+      const { complete, overlays, accounts } = benchmark;
+      const isSound = complete && overlays.dropped === 0 && accounts.every(({ own }) => own.errors === 0);
+      process.exitCode = check && !isSound ? EXIT.findings : EXIT.clean;
+    });
+};

@@ -1,0 +1,32 @@
+import type { Benchmark } from "../benchmark/benchmark";
+import type { Entrant } from "../benchmark/entrants";
+import { benchmarkDocument } from "../benchmark/tables";
+import { CHARTS } from "./charts";
+import { DrillDown } from "./drill-down";
+import { Heading, renderPage, Section } from "./page";
+import { REPORT_STYLE } from "./report-style";
+
+/** The benchmark as one page that needs no script and no other file. */
+export function reportPage(benchmark: Benchmark, entrants: readonly Entrant[]): string {
+  const document = benchmarkDocument(benchmark);
+  const hasComparison = benchmark.leaderboard.length > 0;
+  return renderPage(
+    document.title,
+    <>
+      <Heading document={document} />
+      <nav>
+        {document.tables.map(({ id, title }) => (
+          <a href={`#${id}`}>{title}</a>
+        ))}
+        <a href="#turns">Turn by turn</a>
+      </nav>
+      {document.tables.map((table) => (
+        <Section table={table} id={table.id}>
+          {hasComparison && CHARTS[table.id]?.(benchmark)}
+        </Section>
+      ))}
+      <DrillDown entrants={entrants} weights={benchmark.weights ?? undefined} />
+    </>,
+    REPORT_STYLE,
+  );
+}
