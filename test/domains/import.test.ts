@@ -150,6 +150,11 @@ describe("episode import", () => {
     ["a call without a function", [calling({ id: "0" })], 'message 1 has a tool call without "function"'],
     ["a tool without a function", { messages: HELLO, tools: [{ name: "read" }] }, "tool 1 is declared without"],
     ["another vendor's calls", [{ role: "assistant", content: [{ type: "tool_use" }] }], '"tool_use" part'],
+    [
+      "an episode that no command would read",
+      [{ role: "system", content: "x".repeat(2 ** 20) }, ...Array(16).fill({ role: "assistant" })],
+      "the episode is larger than the limit",
+    ],
     ["too many turns", Array(10_001).fill(HELLO[0]), "more turns than the limit"],
   ])("refuses %s", (_, transcript, message) => {
     const refusal = { status: 2, stdout: "", stderr: expect.stringContaining(message) };

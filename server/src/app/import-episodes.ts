@@ -4,6 +4,8 @@ import { readEpisode, type EpisodeFile } from "../episode/episode";
 import { importTranscript, transcriptFormat } from "../episode/import";
 import { parseDocument, type JsonDocument } from "../json/document";
 import { InputError } from "../json/input-error";
+import { formatFile } from "../json/layout";
+import { LIMITS, tooLarge } from "../json/limits";
 import { decode } from "../workspace/files";
 import { isJsonLines } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
@@ -29,7 +31,9 @@ function importOne(name: string, text: string, domain: string, warn: (message: s
   );
   try {
     const imported = importTranscript(transcript, domain, (message) => warn(`${name}: ${message}`));
-    const episode = readEpisode(parseDocument(JSON.stringify(imported)));
+    const file = formatFile(imported);
+    const isTooLarge = Buffer.byteLength(file) > LIMITS.episodeBytes;
+    const episode = isTooLarge ? tooLarge(LIMITS.episodeBytes) : readEpisode(parseDocument(file));
     if (typeof episode === "string") throw new InputError(`the episode ${episode}.`);
     return episode;
   } catch (error) {
