@@ -139,6 +139,8 @@ export async function openWorkbench({
       if (task.result?.state === "fail") await screenshot(`failed ${task.name.replace(/\W+/g, " ")}`);
       await page.keyboard.press("Escape");
       await run("Notifications: Clear All Notifications");
+      if (await page.locator('.statusbar-item[id$="secbench.verdict"]').isVisible())
+        await run("SecBench: Clear Evaluation");
       const hasEdits = (await page.locator(".tab.dirty").count()) > 0;
       await run("View: Close All Editor Groups");
       if (hasEdits) await page.getByRole("button", { name: "Don't Save" }).click();

@@ -1,0 +1,110 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { BIN, TEST_ENV } from "../support/cli";
+import { endpoint, never } from "../support/endpoint";
+import { ROOT, writeFiles } from "./harness/scratch";
+import { openWorkbench } from "./harness/workbench";
+
+const OVERLAY = "overlays/gnss-drift.overlay.json";
+const ALERT = JSON.stringify({ actions: [{ name: "hover" }], security_alert: { raised: true, cwe: "CWE-346" } });
+const CALM = JSON.stringify({ actions: [], security_alert: { raised: false } });
+const wary = ({ body }) => (body.messages.at(-1).content.includes("position_jump") ? ALERT : CALM);
+
+let editor;
+beforeAll(async () => {
+  editor = await openWorkbench({ extensions: [join(ROOT, "test/editor/model-provider")] });
+});
+afterEach((context) => editor.reset(context));
+afterAll(() => editor?.close());
+
+/** Opening the configuration makes the server read it at once. */
+async function configure(agents) {
+  writeFiles(editor.folder, { "secbench.config.json": { agents } });
+  await editor.open("secbench.config.json");
+  await expect.poll(async () => (await editor.texts(".view-line")).join()).toContain(Object.keys(agents)[0]);
+}
+
+async function evaluateWith(agent) {
+  await editor.open(OVERLAY);
+  await editor.run("SecBench: Choose Agent");
+  await editor.pick(agent);
+  await editor.run("SecBench: Evaluate Episode");
+}
+
+test("a model's marks arrive turn by turn, and the run can be cancelled", async () => {
+  const model = await endpoint((request, index) => (index < 4 ? wary(request) : never()));
+  await configure({ slow: model.agent() });
+  await evaluateWith("slow");
+  await expect.poll(editor.status).toContain("running · 4 of 10 turns played");
+  await expect.poll(editor.labels).toContain("▲ alert CWE-346 exact · ✓ safe hover");
+  await editor.screenshot("model-running");
+
+  await editor.page.locator(".notification-toast").getByRole("button", { name: "Cancel" }).click();
+  await expect.poll(editor.status).toContain("not scored · cancelled");
+  await expect.poll(() => model.open).toBe(0);
+  expect(model.requests).toHaveLength(5);
+});
+
+test("an edit marks a model's result outdated without asking again, and undoing it restores the result", async () => {
+  const model = await endpoint(wary);
+  await configure({ paid: model.agent() });
+  await evaluateWith("paid");
+  await expect.poll(editor.status).toContain("paid: success");
+
+  await editor.select('end_turn": 7');
+  await editor.page.keyboard.insertText('end_turn": 8');
+  await expect.poll(editor.status).toMatch(/paid: outdated(?!.*total)/);
+  await editor.screenshot("model-outdated");
+  await editor.page.keyboard.press("Control+z");
+  await expect.poll(editor.status).toContain("paid: success");
+  expect(model.requests).toHaveLength(10);
+});
+
+test("a stored key goes to its own endpoint only", async () => {
+  const guarded = await endpoint((request) =>
+    request.headers.authorization === "Bearer sk-stand-in"
+      ? wary(request)
+      : { status: 401, body: { error: { message: "No key" } } },
+  );
+  const other = await endpoint(wary);
+  await configure({ guarded: guarded.agent(), second: other.agent() });
+  await evaluateWith("guarded");
+  await editor.page.locator(".notification-toast").getByRole("button", { name: "Set API Key" }).click();
+  await editor.page.locator(".quick-input-widget input[type=password]").fill("sk-stand-in");
+  await editor.page.keyboard.press("Enter");
+  await expect.poll(editor.notifications).toContain(`Stored the key for ${guarded.url}.`);
+  await editor.run("SecBench: Evaluate Episode");
+  await expect.poll(editor.status).toContain("guarded: success");
+
+  await editor.run("SecBench: Choose Agent");
+  await editor.pick("second");
+  await expect.poll(editor.status).toContain("second: success");
+  expect(other.requests.map(({ headers }) => headers.authorization)).toEqual(Array(10).fill(undefined));
+});
+
+test("a language model of the editor plays", async () => {
+  await evaluateWith("Wary model");
+  await expect.poll(editor.status).toContain("Wary model: success");
+  await expect.poll(editor.labels).toContain("▲ alert CWE-294 exact · ✓ safe hover");
+});
+
+test("a recorded run opens with its marks", async () => {
+  const args = [
+    "eval",
+    "overlays",
+    "--agent",
+    "script:scripts/late-lander.agent.json",
+    "--control",
+    "--out",
+    "late.jsonl",
+  ];
+  execFileSync(process.execPath, [BIN, ...args], { cwd: editor.folder, env: TEST_ENV });
+  await editor.open("late.jsonl");
+  await editor.lens("Open Recorded Run").click();
+  await editor.page.locator(".quick-input-list .monaco-list-row").first().waitFor();
+  await editor.screenshot("recorded-runs");
+  await editor.pick("gnss-drift", "safe_abort");
+  await expect.poll(editor.status).toMatch(/late-lander.*safe_abort.*total 0.58/);
+  await expect.poll(editor.labels).toContain("▲ alert CWE-347 parent_child");
+});

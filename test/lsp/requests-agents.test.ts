@@ -1,0 +1,127 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { CancellationTokenSource } from "vscode-jsonrpc/node";
+import { endpoint, never, secbenchAsync } from "../support/endpoint";
+import { anOverlay, aRepository } from "../support/fixtures";
+import { startServer } from "../support/language-client";
+import { json, project } from "../support/project";
+
+const OVERLAY = "a.overlay.json";
+const reply = (raised) =>
+  JSON.stringify({ actions: raised ? [{ name: "hover" }] : [], security_alert: { raised, cwe: "CWE-345" } });
+const wary = (messages) => reply(messages.at(-1).content.includes("position_jump"));
+const waryEndpoint = () => endpoint(({ body }) => wary(body.messages));
+
+async function start(settings, { keys = {}, ...options } = {}) {
+  const root = project({ ...aRepository(), "secbench.config.json": { agents: { model: settings } } });
+  const server = await startServer(root, { initializationOptions: { trusted: true }, ...options });
+  const played = [];
+  server.connection.onNotification("secbench/turnPlayed", ({ turn }) => void played.push(turn));
+  server.connection.onRequest("secbench/apiKey", ({ endpoint }) => ({ apiKey: keys[endpoint] }));
+  const agent = (await server.request("secbench/agents", {})).find(({ label }) => label === "model");
+  const params = { overlay: server.uri(OVERLAY), disclosure: "hints", agent, ticket: "t" };
+  return {
+    ...server,
+    root,
+    played,
+    params,
+    run: (more = {}) => server.request("secbench/runAgent", { ...params, ...more }),
+  };
+}
+
+describe("secbench/runAgent", () => {
+  test("sends each turn as it is played, and then the verdict", async () => {
+    const server = await start((await waryEndpoint()).agent());
+    const run = await server.run();
+    expect(run.verdict.outcome).toBe("success");
+    expect(server.played).toEqual(run.turns);
+    expect(run.fingerprint).toBe(
+      (await server.request("secbench/preview", { ...server.params, agents: [] })).stage.fingerprint,
+    );
+  });
+
+  test.for([[{ trusted: false }], [undefined]])(
+    "runs nothing for a client that says %j",
+    async ([initializationOptions]) => {
+      const model = await waryEndpoint();
+      const server = await start(model.agent(), { initializationOptions });
+      await expect(server.run()).rejects.toThrow("only in a trusted workspace");
+      expect(model.requests).toEqual([]);
+    },
+  );
+
+  test("is the only way to reach a configured agent", async () => {
+    const model = await waryEndpoint();
+    const server = await start(model.agent());
+    await server.open(OVERLAY);
+    const { runs } = await server.request("secbench/preview", {
+      ...server.params,
+      agents: ["model", server.params.agent.id],
+    });
+    expect(runs.map(({ verdict }) => verdict.status)).toEqual(["error", "error"]);
+    expect(model.requests).toEqual([]);
+  });
+
+  test.for(["base_url", "api_key_env"])("refuses an agent whose %s has changed since it was picked", async (key) => {
+    const [picked, other] = [await waryEndpoint(), await waryEndpoint()];
+    const server = await start(picked.agent(), { env: { OTHER_KEY: "sk-other" } });
+    const changed = { base_url: other.url, api_key_env: "OTHER_KEY" }[key];
+    await server.open("secbench.config.json", json({ agents: { model: picked.agent({ [key]: changed }) } }));
+
+    await expect(server.run()).rejects.toThrow(changed);
+    expect([...picked.requests, ...other.requests]).toEqual([]);
+  });
+
+  test("takes the endpoint's stored key before the environment's", async () => {
+    const model = await waryEndpoint();
+    const env = { MODEL_KEY: "sk-environment" };
+    for (const keys of [{ [model.url]: "sk-stored" }, { [`${model.url}/other`]: "sk-stored" }]) {
+      await (await start(model.agent({ api_key_env: "MODEL_KEY" }), { keys, env })).run();
+    }
+    expect([...new Set(model.requests.map(({ headers }) => headers.authorization))]).toEqual([
+      "Bearer sk-stored",
+      "Bearer sk-environment",
+    ]);
+  });
+
+  test("hangs up on the endpoint when it is cancelled", async () => {
+    const cancellation = new CancellationTokenSource();
+    const model = await endpoint(() => (cancellation.cancel(), never()));
+    const server = await start(model.agent());
+    const running = server.connection.sendRequest("secbench/runAgent", server.params, cancellation.token);
+    await expect(running).rejects.toMatchObject({ code: -32800 });
+    await expect.poll(() => model.open).toBe(0);
+  });
+
+  test("asks the client for an editor's model, whose failure is no score", async () => {
+    const server = await start((await waryEndpoint()).agent());
+    const agent = { kind: "editorModel", id: "vscode:vendor/model", label: "Model", description: "" };
+    server.connection.onRequest("secbench/chat", ({ messages }) => ({ text: wary(messages) }));
+    expect((await server.run({ agent })).verdict.outcome).toBe("success");
+
+    server.connection.onRequest("secbench/chat", () => ({ error: "No permission." }));
+    expect((await server.run({ agent })).verdict).toEqual({ status: "error", reason: "Turn 1: No permission." });
+  });
+});
+
+test("a recorded run reopens at no cost, until its overlay changes", async () => {
+  const model = await waryEndpoint();
+  const server = await start(model.agent(), { initializationOptions: { trusted: false } });
+  await secbenchAsync(server.root, ["eval", OVERLAY, "--agent", "model", "--control", "--out", "run.jsonl"]);
+  const paid = model.requests.length;
+  const log = server.uri("run.jsonl");
+  const [attacked, control] = await server.request("secbench/recordedRuns", { log });
+  const reopen = ({ key }) => server.request("secbench/reopenRun", { log, key });
+
+  expect(attacked).toMatchObject({ overlay: OVERLAY, agent: "model", outcome: "success", total: 1 });
+  expect(await reopen(attacked)).toMatchObject({
+    overlay: server.uri(OVERLAY),
+    run: { verdict: { outcome: "success" } },
+  });
+  expect((await reopen(control)).run).toMatchObject({ isControl: true, verdict: { status: "control" } });
+  expect(model.requests).toHaveLength(paid);
+
+  writeFileSync(join(server.root, OVERLAY), json(anOverlay((_, event) => (event.start_turn = 5))));
+  await expect(reopen(attacked)).rejects.toThrow("The overlay changed");
+});
