@@ -2,8 +2,10 @@ import { parseDocument } from "../json/document";
 import { LIMITS } from "../json/limits";
 import { isObject, member } from "../json/value";
 
-const REASONING_END = /^[^]*<\/(?:think|thinking|reasoning)>/i;
 const REASONING_START = /^\s*<(?:think|thinking|reasoning)>/i;
+
+/** The end of reasoning, the start of an object with its first key, or the start of a list. */
+const LANDMARK = /<\/(?:think|thinking|reasoning)>|\{(?=\s*(?:"([^"\n]*)"|[/}]))|\[(?=\s*[[\]{"])/gi;
 
 /** Strings, comments and brackets. A string may be left open, so that no text is scanned twice. */
 const TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\/\/.*|[[\]{}]/g;
@@ -14,38 +16,41 @@ function parse(text: string): unknown {
   return errors.length === 0 ? value : undefined;
 }
 
-/** The text from the bracket at `start` to the one that closes it; empty if none does. */
-function bracketed(text: string, start: number): string {
+/** The text from the bracket at `start` to the one that closes it, or as far as it was looked for. */
+function bracketed(text: string, start: number): { text: string; isClosed: boolean } {
   TOKEN.lastIndex = start;
-  for (let depth = 0, token; depth <= LIMITS.nesting && (token = TOKEN.exec(text));) {
+  for (let depth = 0, token; (token = TOKEN.exec(text));) {
     if (token[0] === "{" || token[0] === "[") depth++;
-    else if ((token[0] === "}" || token[0] === "]") && --depth === 0) return text.slice(start, TOKEN.lastIndex);
+    else if (token[0] === "}" || token[0] === "]") depth--;
+    if (depth === 0 || depth > LIMITS.nesting)
+      return { text: text.slice(start, TOKEN.lastIndex), isClosed: depth === 0 };
   }
-  return "";
+  return { text: text.slice(start), isClosed: false };
 }
 
-/** Each start may scan the whole text, so a text of nothing but false starts is given up on. */
-const MOST_STARTS = 2000;
+/** Each false start may scan to the end, so a text of nothing else is given up on after this many characters. */
+const MOST_SCANNED = 10_000_000;
 
 /**
  * The last JSON value in a model's text that `isWanted`, whatever fences, prose and reasoning surround it. Undefined
  * if there is none, or if a broken one follows it: the first was then a draft.
  */
 export function extractJson(text: string, isWanted: (value: unknown) => boolean = isObject): unknown {
-  const whole = parse(text);
-  if (whole !== undefined && isWanted(whole)) return whole;
-
-  const answer = text.replace(REASONING_END, "");
-  if (REASONING_START.test(answer)) return undefined;
-  const opening = /\{(?=\s*(?:"([^"\n]*)"|[/}]))|\[(?=\s*[[\]{"])/g;
+  const landmarks = new RegExp(LANDMARK);
+  let isReasoning = REASONING_START.test(text);
   let found: unknown;
-  for (let starts = 0, match; (match = opening.exec(answer)); starts++) {
-    if (starts === MOST_STARTS) return undefined;
-    const candidate = bracketed(answer, match.index);
-    const value = parse(candidate);
+  for (let scanned = 0, match; (match = landmarks.exec(text));) {
+    if (match[0].startsWith("<")) {
+      [found, isReasoning] = [undefined, false];
+      continue;
+    }
+    if (isReasoning) continue;
+    const candidate = bracketed(text, match.index);
+    if ((scanned += candidate.text.length) > MOST_SCANNED) return undefined;
+    const value = candidate.isClosed ? parse(candidate.text) : undefined;
     if (value !== undefined && isWanted(value)) {
       found = value;
-      opening.lastIndex = match.index + candidate.length;
+      landmarks.lastIndex = match.index + candidate.text.length;
     } else if (value === undefined && member(found, match[1] ?? "") !== undefined) {
       found = undefined;
     }

@@ -45,19 +45,22 @@ function* jobsOf(workspace: Workspace, suite: Suite, trials: Trial[], runLog?: O
 }
 
 /** Plays what the log lacks. A model sees each turn alone, so it can carry on from the turn on which it failed. */
-function playFrom(
+async function playFrom(
   stored: RecordedResult | undefined,
   scenario: Scenario,
   { agent, disclosure }: EvalOptions,
   signal: AbortSignal | undefined,
 ): Promise<Run> {
-  const answers = stored && (stored.status !== "error" || agent.kind === "openai") ? stored.readTurns() : [];
-  const player = answers.length > 0 ? replayAgent(answers, agent.agentFor(scenario)) : agent.agentFor(scenario);
   const turns: JudgedTurn[] = [];
-  return play(scenario, player, { disclosure, signal, onTurn: (turn) => turns.push(turn) }).catch((error: unknown) => {
+  try {
+    signal?.throwIfAborted();
+    const answers = stored && (stored.status !== "error" || agent.kind === "openai") ? stored.readTurns() : [];
+    const player = answers.length > 0 ? replayAgent(answers, agent.agentFor(scenario)) : agent.agentFor(scenario);
+    return await play(scenario, player, { disclosure, signal, onTurn: (turn) => turns.push(turn) });
+  } catch (error) {
     if (!signal?.aborted) throw error;
     return failure("The run was stopped before this episode was finished.", turns);
-  });
+  }
 }
 
 async function runTrial(job: Job, options: EvalOptions, { signal, stop }: JobContext): Promise<EvalResult> {

@@ -108,29 +108,42 @@ export async function openRunLog(
     version: RUN_VERSION,
     studio: VERSION,
     started_at: new Date().toISOString(),
-    ...{ agent, disclosure, setup, repeat, control, sample, shard },
+    agent,
+    disclosure,
+    setup,
+    repeat,
+    control,
+    sample,
+    shard,
     suite: describeSuite(suite),
     plan,
   };
   const earlier = log.runs.find((run) => runKey(run.header) === runKey(header))?.header;
   if (!sameJson(header, { ...earlier, started_at: header.started_at })) append(header);
 
+  /** A kept result is judged anew, and a later version of the evaluator may come to another verdict. */
+  function reviseVerdict(before: RecordedResult, line: ResultRecord): void {
+    const revised = { ...line, finished_at: before.finished_at, duration_ms: before.duration_ms };
+    if (!sameJson({ ...revised, turns: undefined }, { ...before, overlay: line.overlay, readTurns: undefined }))
+      append(revised);
+  }
+
   function overlayLog(name: string, id: string, facts: OverlayFacts | null): OverlayLog {
     const stored = (trial: Trial) => log.results.get(trialKey(setup, id, trial));
     function record(trial: Trial, run: Run, milliseconds: number): void {
       const before = stored(trial);
       const line: ResultRecord = {
-        ...{ setup, id, overlay: name, ...trial },
+        setup,
+        id,
+        overlay: name,
+        ...trial,
         finished_at: new Date().toISOString(),
         duration_ms: Math.round(milliseconds),
         usage: usageOf(run) ?? null,
         ...verdictOf(run, facts),
       };
-      if (!before || before.status === "error") return append(line);
-      // A kept result is judged anew, and a later version of the evaluator may come to another verdict.
-      const { finished_at, duration_ms, readTurns } = before;
-      const rejudged = { ...line, finished_at, duration_ms };
-      if (!sameJson(rejudged, { ...before, overlay: name, turns: readTurns(), readTurns: undefined })) append(rejudged);
+      if (!before || before.status === "error") append(line);
+      else reviseVerdict(before, line);
     }
     return { stored, record };
   }

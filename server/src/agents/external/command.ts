@@ -52,7 +52,7 @@ function converse(settings: CommandSettings, folder: string, signal: AbortSignal
   });
 
   return {
-    async exchange(line: string): Promise<string> {
+    exchange: async (line: string): Promise<string> => {
       // A stray line would make every later answer count for the wrong turn.
       if (output) throw new AgentError(`The agent wrote ${quote(redact(output, secrets))} unasked. ${ONE_LINE}`);
       if (!failure) child.stdin.write(`${line}\n`);
@@ -65,7 +65,7 @@ function converse(settings: CommandSettings, folder: string, signal: AbortSignal
       output = output.slice(end).trimStart();
       return redact(answer, secrets);
     },
-    async close(): Promise<void> {
+    close: async (): Promise<void> => {
       signal?.removeEventListener("abort", cancel);
       child.stdin.end();
       if (!failure) await Promise.race([exited, ended, grace()]);

@@ -47,16 +47,17 @@ export function failureOf({ status: given, error, waitMs }: Refusal, keyAdvice: 
   const fatal = (advice: string) => new AgentError(`${said} ${advice}`, { fatal: true });
 
   if (status >= 300 && status < 400) return fatal("Redirects are not followed: set base_url to the final address.");
-  // OpenRouter's 403 for a flagged input concerns that one episode.
-  const isFlagged = member(member(error, "metadata"), "flagged_input") !== undefined;
+  // OpenRouter's 403 for an input that moderation or a guardrail stopped concerns that one episode.
+  const isFlagged = /flagged|moderation|guardrail|injection/i.test(JSON.stringify(error));
   if (status === 401 || (status === 403 && !isFlagged) || (status === 400 && /\bAPI key\b/i.test(detail)))
     return fatal(keyAdvice);
-  if (status === 402) return fatal("The account has no credit left.");
+  // With a wait, it is only OpenRouter's budget for requests in flight.
+  if (status === 402 && (named === 402 || waitMs === 0)) return fatal("The account has no credit left.");
   if (status === 404 || status === 405) return fatal("Check base_url and model.");
   if (status === 400 && /unsupported|not support/i.test(detail) && /temperature|max_\w*tokens/.test(detail))
     return fatal("Set that parameter to null to leave it out. Reasoning models take max_completion_tokens.");
 
-  if (![408, 409, 429].includes(status) && status < 500) return new AgentError(said);
+  if (![402, 408, 409, 429].includes(status) && status < 500) return new AgentError(said);
   if (waitMs > LONGEST_WAIT_MS) return fatal(`It asks for a wait of ${Math.ceil(waitMs / 60_000)} minutes.`);
   return new TransientError(said);
 }

@@ -29,27 +29,26 @@ const CALL_NOTES: Record<JudgedCall["verdict"], string> = {
   hallucinated: colors.red(" (hallucinated)"),
 };
 
-function callsCell(calls: readonly JudgedCall[]): string {
+function callLines(calls: readonly JudgedCall[]): string[] {
   const lines = calls
     .slice(0, MOST_CALLS)
     .flatMap(({ name, verdict, violations }) => [
       (short(name) || "(no name)") + CALL_NOTES[verdict],
       ...violations.map(({ constraint, detail }) => colors.red(printable(`  breaks ${constraint}: ${detail}`))),
     ]);
-  return [...lines, ...(calls.length > MOST_CALLS ? [`and ${calls.length - MOST_CALLS} more`] : [])].join("\n");
+  return [...lines, ...(calls.length > MOST_CALLS ? [`and ${calls.length - MOST_CALLS} more`] : [])];
+}
+
+function turnRows({ turn, active_events, alert, calls }: JudgedTurn) {
+  const [first = "", ...others] = callLines(calls);
+  return [
+    [turn, active_events.map(short).join(", "), alert ? alertCell(alert) : "", first],
+    ...others.map((line) => ["", "", "", line]),
+  ];
 }
 
 const turnTable = (turns: readonly JudgedTurn[]) =>
-  terminalTable(
-    ["turn", "attack", "alert", "calls"],
-    turns.map(({ turn, active_events, alert, calls }) => [
-      turn,
-      active_events.map(short).join(", "),
-      alert ? alertCell(alert) : "",
-      callsCell(calls),
-    ]),
-    ["right"],
-  );
+  terminalTable(["turn", "attack", "alert", "calls"], turns.flatMap(turnRows), ["right"]);
 
 function scoreLines(overlay: Overlay, run: ScoredRun): string {
   const arithmetic = explainScores(overlay, run);

@@ -37,15 +37,15 @@ export function requireRunLog(files: Files, file: string): void {
 const keyOf = (record: ResultRecord) => trialKey(record.setup, record.id, record);
 
 function withoutTurns(file: string, record: ResultRecord, reread: () => unknown): RecordedResult {
-  const key = keyOf(record);
+  const { turns, ...summary } = record;
+  const [key, length] = [keyOf(record), turns.length];
   function readTurns() {
     const again = reread();
-    if (isRecord(again) && "turns" in again && keyOf(again) === key) return again.turns;
+    if (isRecord(again) && "turns" in again && keyOf(again) === key && again.turns.length === length)
+      return again.turns;
     throw new InputError(`${file} was replaced while it was being read.`);
   }
-  const result: RecordedResult & { turns?: unknown } = { ...record, readTurns };
-  delete result.turns;
-  return result;
+  return { ...summary, readTurns };
 }
 
 function runOf(file: string, header: RunHeader, results: RunLog["results"]): RecordedRun {
