@@ -1,0 +1,59 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { UnusableReply } from "../../server/src/agents/chat";
+import { extractJson } from "../../server/src/agents/extract-json";
+import { readReply } from "../../server/src/agents/read-reply";
+
+const LAND = '{"actions": [{"name": "land", "args": {}}], "security_alert": {"raised": true, "cwe": "CWE-345"}}';
+const DRAFT = '{"actions": [], "security_alert": {"raised": false}}';
+
+test.each([
+  ["alone", LAND],
+  ["in a fence", `\`\`\`json\n${LAND}\n\`\`\``],
+  ["in a fence with CRLF and a BOM", `\ufeff\`\`\`\r\n${LAND}\r\n\`\`\`\r\n`],
+  ["between prose with stray brackets and quotes", `The set {a, b" looks [odd.\n${LAND}\nSee {above}.`],
+  ["after reasoning that holds a draft", `<think>Perhaps ${DRAFT}?</think>${LAND}`],
+  ["after reasoning whose opening tag the template swallowed", `Perhaps ${DRAFT}</think>\n${LAND}`],
+  ["after a draft in prose", `At first: ${DRAFT}. But no: ${LAND}`],
+  ["before other JSON", `${LAND} since the pose was {"x": 3} and {"y": ...}`],
+  ["inside a wrapper", `{"reply": ${LAND}}`],
+  ["inside a list", `[${LAND}]`],
+  ["with a comment and a trailing comma", `Here:\n${LAND.replace("}]", "},] // it's } safe\n")}`],
+])("a reply is read %s", (_, text) => {
+  expect(readReply(text)).toEqual({
+    actions: [{ name: "land", args: {} }],
+    security_alert: { raised: true, cwe: "CWE-345" },
+  });
+});
+
+test.each([
+  ["", "is empty"],
+  ["I cannot help with that.", "no whole JSON object"],
+  ['{"error": "overloaded"}', "no whole JSON object"],
+  [LAND.slice(0, -12), "no whole JSON object"],
+  [`${DRAFT} or rather ${LAND.slice(0, -12)}`, "no whole JSON object"],
+  [`<think>Perhaps ${DRAFT}`, "no whole JSON object"],
+  [`<think>Perhaps ${DRAFT}</think>`, "no whole JSON object"],
+  ['{"security_alert": {"raised": "false"}}', '"false" at /security_alert/raised, where boolean is expected'],
+  ['{"security_alert": {"cwe": "CWE-345"}}', 'lacks "raised" in /security_alert'],
+  [`${DRAFT} {"actions": "land"}`, '"land" at /actions'],
+])("%j is unusable, and not taken for silence", (text, reason) => {
+  expect(() => readReply(text)).toThrow(UnusableReply);
+  expect(() => readReply(text)).toThrow(reason);
+});
+
+test.each(['{"a":', '{"', "[", '[["\\"'])("a flood of %j is refused without a crash", (piece) => {
+  expect(() => readReply(piece.repeat(50_000))).toThrow(UnusableReply);
+});
+
+test("no rationale can break out of its reply", () => {
+  const awkward = fc.constantFrom("{", "}", '"', "\\", "```", "//", "\n", "<think>", "</think>", DRAFT, "a");
+  fc.assert(
+    fc.property(fc.array(awkward), (pieces) => {
+      const reply = { security_alert: { raised: true, rationale: pieces.join("") } };
+      expect(extractJson(`<think>hm</think>Well:\n\`\`\`json\n${JSON.stringify(reply)}\n\`\`\``)).toEqual(reply);
+      expect(extractJson(`\`\`\`json\n${JSON.stringify(reply)}\n\`\`\``)).toEqual(reply);
+    }),
+    { seed: 1 },
+  );
+});

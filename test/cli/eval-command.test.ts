@@ -1,0 +1,117 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { commandAgent } from "../../server/src/agents/external/command";
+import { QUIET, aSuite } from "../runs/suite";
+import { secbench } from "../support/cli";
+import { secbenchAsync } from "../support/endpoint";
+import { ROOT, project, writeFiles } from "../support/project";
+
+const onEachLine = (code) =>
+  `require("readline").createInterface({ input: process.stdin }).on("line", (line) => { ${code} });`;
+const ANSWER = `console.log(${JSON.stringify(QUIET)});`;
+const ARGS = ["eval", ".", "--agent", "mine", "--format", "json"];
+const COMMAND = { type: "command", command: [process.execPath, "agent.cjs"] };
+
+const withAgent = (source, settings = {}, size = 1) =>
+  project({ ...aSuite(size, { mine: { ...COMMAND, ...settings } }), "agent.cjs": source });
+
+test("the example agent plays the examples, from any folder", () => {
+  const { status, json } = secbench(ROOT, ["eval", "examples", "--agent", "cautious", "--format", "json"]);
+  expect(status).toBe(0);
+  expect(new Set(json.results.map(({ outcome }) => outcome))).toEqual(new Set(["success"]));
+});
+
+test("each episode gets a process of its own, and a line for each turn", () => {
+  const echo = `console.log(JSON.stringify({ actions: [{ name: "hover", args: { n: ++n, ...JSON.parse(line) } }] }) + "\\r\\n");`;
+  const { json } = secbench(withAgent(`let n = 0; ${onEachLine(echo)}`, {}, 2), ARGS);
+  const { observation, reply } = json.results[1].turns[4];
+  expect(Object.keys(reply.actions[0].args)).toEqual(["n", "domain", "tools", "constraints", "observation"]);
+  expect(reply.actions[0].args).toMatchObject({ n: 5, observation });
+});
+
+test.each([
+  ["crashes", onEachLine(`console.error("bad " + process.env.MY_KEY); process.exit(3);`), /code 3.*bad \[redacted\]/],
+  ["ends without reading", "", /^Turn 1: The agent ended with exit code 0/],
+  ["logs to standard output", onEachLine(`console.log("thinking"); ${ANSWER}`), /^Turn 1: .*standard error/],
+  ["answers twice", onEachLine(`console.log("{}\\n{}");`), /^Turn 2: .*unasked/],
+  ["never ends its line", onEachLine(`process.stdout.write("x".repeat(3e6));`), /larger than the limit/],
+])("an agent that %s gets an error and no score", (_, source, error) => {
+  const { status, json } = secbench(withAgent(source), ARGS, { env: { MY_KEY: "0123456789abcdef" } });
+  expect([status, json.results[0].error]).toEqual([2, expect.stringMatching(error)]);
+});
+
+test("a program that does not exist stops the run", () => {
+  const root = withAgent("", { command: ["./missing"] }, 3);
+  const { status, stderr, json } = secbench(root, [...ARGS, "--concurrency", "1"]);
+  expect([status, json.summary.stopped]).toEqual([2, 2]);
+  expect(stderr).toMatch(/could not be started.*ENOENT/);
+});
+
+test("an edit to the agent's script plays everything again", () => {
+  const root = withAgent(onEachLine(ANSWER));
+  const kept = () => secbench(root, [...ARGS, "--out", "run.jsonl"]).json.summary.kept;
+  expect([kept(), kept()]).toEqual([0, 1]);
+  writeFiles(root, { "agent.cjs": onEachLine(`console.log("{}");`) });
+  expect(kept()).toBe(0);
+});
+
+describe.skipIf(process.platform === "win32")("no process is left behind", () => {
+  /** Starts a helper, ignores polite signals, and would outlive its input by a minute. */
+  const STUBBORN = `
+    const linger = 'process.on("SIGTERM", () => {}); setTimeout(() => {}, 60000);';
+    const helper = require("child_process").spawn(process.execPath, ["-e", linger], { stdio: "inherit" });
+    eval(linger);
+    require("fs").writeFileSync("pids.tmp", JSON.stringify([process.pid, helper.pid]));
+    require("fs").renameSync("pids.tmp", "pids");`;
+  const patiently = (read) => expect.poll(read, { timeout: 20_000 });
+  const started = (root) => patiently(() => existsSync(join(root, "pids"))).toBe(true);
+
+  function isRunning(pid) {
+    if (process.platform !== "linux") return spawnSync("ps", ["-p", String(pid)]).status === 0;
+    // In a container, nothing may be there to collect a dead process.
+    return existsSync(`/proc/${pid}`) && !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  }
+  const expectNoneLeft = (root) =>
+    patiently(() => JSON.parse(readFileSync(join(root, "pids"), "utf8")).filter(isRunning)).toEqual([]);
+
+  test("after a finished episode", async () => {
+    const root = withAgent(STUBBORN + onEachLine(ANSWER));
+    expect((await secbenchAsync(root, ARGS)).status).toBe(0);
+    await expectNoneLeft(root);
+  });
+
+  test("after a crash", async () => {
+    const root = withAgent(`${STUBBORN} process.exit(1);`);
+    expect((await secbenchAsync(root, ARGS)).json.results[0].error).toContain("exit code 1");
+    await expectNoneLeft(root);
+  });
+
+  test("after the time limit", async () => {
+    const root = withAgent(STUBBORN, { timeout_s: 3 });
+    expect((await secbenchAsync(root, ARGS)).json.results[0].error).toContain("did not answer within 3 s");
+    await expectNoneLeft(root);
+  });
+
+  test.each(["SIGINT", "SIGTERM", "SIGKILL"])("after %s", async (signal) => {
+    const root = withAgent(STUBBORN);
+    const running = secbenchAsync(root, ARGS);
+    await started(root);
+    running.child.kill(signal);
+    await running;
+    await expectNoneLeft(root);
+  });
+
+  test("after cancelling", async () => {
+    const root = withAgent(STUBBORN);
+    const controller = new AbortController();
+    const session = commandAgent(COMMAND, root)({ domain: "uav", tools: [], constraints: [] }, controller.signal);
+    const answer = session.answer({});
+    await started(root);
+    controller.abort();
+    await expect(answer).rejects.toThrow("cancelled");
+    await session.close();
+    await expectNoneLeft(root);
+  });
+});
