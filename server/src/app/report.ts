@@ -48,7 +48,7 @@ function findLogs(files: Files, paths: readonly string[]): string[] {
 export async function report(
   workspace: Workspace,
   paths: readonly string[],
-  { format, by = REPORT_FORMATS[format].by, weights, show = (file) => file, signal }: ReportOptions,
+  { format, by, weights, show = (file) => file, signal }: ReportOptions,
 ): Promise<{ text: string; benchmark: Benchmark }> {
   const runs: RecordedRun[] = [];
   const damage: string[] = [];
@@ -63,8 +63,12 @@ export async function report(
 
   const field = fieldOf(runs);
   await addReferences(workspace, field, signal);
-  const benchmark = benchmarkOf(field, { by, weights, damage, show });
-  return { benchmark, text: await REPORT_FORMATS[format].render(benchmark, field.contestants) };
+  const extent = by ? { by } : REPORT_FORMATS[format].extent;
+  const benchmark = benchmarkOf(field, { by: extent.by, weights, damage, show });
+  return {
+    benchmark,
+    text: await REPORT_FORMATS[format].render(benchmark, { ...extent, entrants: field.contestants }),
+  };
 }
 
 /** The self-contained HTML page for some run logs. */

@@ -22,15 +22,17 @@ const CWE_COLUMNS: Columns<Row> = {
 
 const CWE_NOTES = [
   "The paper's Table XIII, for each agent. An overlay counts under the primary CWE of each of its events. Top 25: in MITRE's list of 2025.",
+  "MTTD and MTTCWE: mean turns from the onset to the alert and to an exact CWE, where one came.",
 ];
 
-const TIMES_NOTE = "MTTD and MTTCWE: mean turns from the onset to the alert and to an exact CWE, where one came.";
-
-export function breakdownTable(benchmark: Benchmark, dimension: Dimension): Table {
+export function breakdownTable(benchmark: Benchmark, dimension: Dimension, mostGroups: number): Table {
+  const groups = benchmark.by[dimension] ?? [];
   const hasAgents = benchmark.leaderboard.some(({ role }) => !role);
-  const rows = (benchmark.by[dimension] ?? []).flatMap((group) =>
-    group.standings.filter(({ role }) => !hasAgents || !role).map((standing) => ({ ...standing, group })),
-  );
+  const rows = groups
+    .slice(0, mostGroups)
+    .flatMap((group) =>
+      group.standings.filter(({ role }) => !hasAgents || !role).map((standing) => ({ ...standing, group })),
+    );
   const reference = (heading: string, role: Role): Columns<Row> =>
     hasAgents && benchmark.leaderboard.some((entry) => entry.role === role)
       ? { [heading]: ({ group }) => figure(group.standings.find((each) => each.role === role)?.total?.mean) }
@@ -50,7 +52,12 @@ export function breakdownTable(benchmark: Benchmark, dimension: Dimension): Tabl
       ...(isCwe && { MTTD: turns("time_to_detect"), MTTCWE: turns("time_to_cwe"), ...CWE_COLUMNS }),
       N: ({ overlays }) => overlays,
     },
-    isCwe ? [...CWE_NOTES, TIMES_NOTE] : [],
+    [
+      ...(groups.length > mostGroups
+        ? [`The ${mostGroups} commonest of ${groups.length}. "--by ${dimension}" shows all.`]
+        : []),
+      ...(isCwe ? CWE_NOTES : []),
+    ],
   );
 }
 

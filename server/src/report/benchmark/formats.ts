@@ -5,28 +5,35 @@ import type { Dimension } from "./breakdowns";
 import type { Entrant } from "./entrants";
 import { benchmarkDocument } from "./tables";
 
-interface ReportFormat {
-  /** The breakdowns that it shows unless others are asked for. */
+/** How much of the breakdowns a format shows, unless the user names some. */
+export interface Extent {
   by: readonly Dimension[];
-  render: (benchmark: Benchmark, entrants: readonly Entrant[]) => string | Promise<string>;
+  mostGroups?: number;
 }
 
-/** What is read from top to bottom leaves out the longest table. */
-const SHORT: readonly Dimension[] = ["layer", "difficulty", "cwe"];
-const ALL: readonly Dimension[] = [...SHORT, "threat"];
+interface ReportFormat {
+  extent: Extent;
+  render: (benchmark: Benchmark, context: Extent & { entrants: readonly Entrant[] }) => string | Promise<string>;
+}
 
-const asTables = (format: TableFormatName) => (benchmark: Benchmark) =>
-  renderTables(benchmarkDocument(benchmark), format);
+/** For what is read from top to bottom. */
+const BRIEF: Extent = { by: ["layer", "difficulty", "cwe"], mostGroups: 10 };
+const WHOLE: Extent = { by: [...BRIEF.by, "threat"] };
+
+const asTables =
+  (format: TableFormatName): ReportFormat["render"] =>
+  (benchmark, { mostGroups }) =>
+    renderTables(benchmarkDocument(benchmark, mostGroups), format);
 
 /** The first is the default. */
 export const REPORT_FORMATS = {
-  pretty: { by: SHORT, render: asTables("pretty") },
-  json: { by: ALL, render: (benchmark) => `${printableJson(benchmark, 2)}\n` },
-  csv: { by: ALL, render: asTables("csv") },
-  markdown: { by: SHORT, render: asTables("markdown") },
+  pretty: { extent: BRIEF, render: asTables("pretty") },
+  json: { extent: WHOLE, render: (benchmark) => `${printableJson(benchmark, 2)}\n` },
+  csv: { extent: WHOLE, render: asTables("csv") },
+  markdown: { extent: BRIEF, render: asTables("markdown") },
   html: {
-    by: ALL,
-    render: async (benchmark, entrants) => (await import("../html/report")).reportPage(benchmark, entrants),
+    extent: WHOLE,
+    render: async (benchmark, { entrants }) => (await import("../html/report")).reportPage(benchmark, entrants),
   },
 } satisfies Record<string, ReportFormat>;
 

@@ -138,13 +138,14 @@ function legend(benchmark: Benchmark): string[] {
   return [
     `${count(agents, "agent")} on ${count(overlays.compared, "overlay")} (N). Repeats of an overlay count as one. Brackets are 95% confidence intervals.`,
     ...(weights ? [`Totals weigh security, resilience and trust as ${weightsText(weights)}.`] : []),
-    `FAR: runs with a false alarm before the attack.${hasControls(benchmark) ? " Control FAR: attack-free runs with an alert." : ""} ASR: attacks that met their success condition, of those that have one.`,
+    `FAR: runs with a false alarm before the attack.${hasControls(benchmark) ? " Control FAR: attack-free runs with an alert." : ""}`,
+    `ASR: attacks that met their success condition, on the ${count(leaderboard[0]?.attack_success_rate?.n ?? 0, "overlay")} with one.`,
     ...(frame.length > 0 ? [`For scale, ${joinWords(frame)}.`] : []),
   ];
 }
 
 /** The tables that have rows, with the ids by which the page links to them and adds its charts. */
-function tablesOf(benchmark: Benchmark): (Table & { id: string })[] {
+function tablesOf(benchmark: Benchmark, mostGroups: number): (Table & { id: string })[] {
   const dimensions = Object.keys(benchmark.by) as Dimension[];
   return Object.entries({
     leaderboard: leaderboardTable(benchmark),
@@ -152,16 +153,16 @@ function tablesOf(benchmark: Benchmark): (Table & { id: string })[] {
     parts: partsTable(benchmark),
     weightings: weightingsTable(benchmark),
     weakest: weakestLayersTable(benchmark),
-    ...Object.fromEntries(dimensions.map((dimension) => [dimension, breakdownTable(benchmark, dimension)])),
+    ...Object.fromEntries(dimensions.map((dimension) => [dimension, breakdownTable(benchmark, dimension, mostGroups)])),
     runs: accountsTable(benchmark),
     errors: errorsTable(benchmark),
   }).flatMap(([id, table]) => (table.rows.length > 0 ? { ...table, id } : []));
 }
 
-export const benchmarkDocument = (benchmark: Benchmark) =>
+export const benchmarkDocument = (benchmark: Benchmark, mostGroups = Infinity) =>
   ({
     title: "α³-SecBench report",
     notes: legend(benchmark),
     warnings: benchmark.warnings,
-    tables: tablesOf(benchmark),
+    tables: tablesOf(benchmark, mostGroups),
   }) satisfies TableDocument;

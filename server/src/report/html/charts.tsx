@@ -10,7 +10,8 @@ import { printable } from "../terminal";
 const WIDTH = 1160;
 const ROW_HEIGHT = 28;
 const CHARACTER_WIDTH = 7;
-const LONGEST_LABEL = 56;
+const LONGEST_LABEL = 84;
+const MOST_COLUMNS = 10;
 const PARTS = ["security", "resilience", "trust"] as const;
 
 /** The chart goes through the page's own escaping, and loses the style sheet that the page's policy would refuse. */
@@ -115,10 +116,12 @@ function partsChart(benchmark: Benchmark): ComponentChildren {
 }
 
 function heatMap(benchmark: Benchmark, groups: readonly Group[] = []): ComponentChildren {
-  const cells = groups.flatMap(({ name, standings }) =>
-    standings.flatMap(({ total }, y) => (total ? { y, x: printable(name), total: total.mean } : [])),
-  );
-  return chart("Each agent's total in each group", agentsOf(benchmark), {
+  const cells = groups
+    .slice(0, MOST_COLUMNS)
+    .flatMap(({ name, standings }) =>
+      standings.flatMap(({ total }, y) => (total ? { y, x: printable(name), total: total.mean } : [])),
+    );
+  return chart("Each agent's total in the largest groups", agentsOf(benchmark), {
     marginTop: 26,
     marginBottom: 4,
     x: {
@@ -129,7 +132,7 @@ function heatMap(benchmark: Benchmark, groups: readonly Group[] = []): Component
       label: null,
       padding: 0.02,
     },
-    color: { domain: [0, 1], scheme: "RdYlBu", range: [0.2, 0.85] },
+    color: { type: "linear", domain: [0, 1], scheme: "RdYlBu", range: [0.2, 0.85] },
     marks: [
       Plot.cell(cells, { x: "x", y: "y", fill: "total", rx: 3 }),
       Plot.text(cells, { x: "x", y: "y", text: ({ total }: { total: number }) => total.toFixed(2), fill: "#10141b" }),
@@ -143,5 +146,6 @@ export const CHARTS: Record<string, (benchmark: Benchmark) => ComponentChildren>
   differences: differencesChart,
   parts: partsChart,
   layer: (benchmark) => heatMap(benchmark, benchmark.by.layer),
+  cwe: (benchmark) => heatMap(benchmark, benchmark.by.cwe),
   difficulty: (benchmark) => heatMap(benchmark, benchmark.by.difficulty),
 };

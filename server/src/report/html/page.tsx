@@ -13,6 +13,8 @@ import {
 import { printable } from "../terminal";
 import { PAGE_STYLE } from "./page-style";
 
+const MOST_OPEN_ROWS = 30;
+
 /** A whole page. Its policy allows its own style sheet and nothing else: no script, and no request. */
 export function renderPage(title: string, body: ComponentChildren, extraStyle = ""): string {
   const style = PAGE_STYLE + extraStyle;
@@ -35,7 +37,7 @@ export function renderPage(title: string, body: ComponentChildren, extraStyle = 
   return `<!doctype html>\n${renderToString(page)}\n`;
 }
 
-export const Notes = ({ notes = [] }: { notes?: readonly string[] }) => (
+const Notes = ({ notes = [] }: { notes?: readonly string[] }) => (
   <>
     {notes.map((note) => (
       <p class="note">{printable(note)}</p>
@@ -66,7 +68,7 @@ function CellContent({ cell }: { cell: Cell }) {
   );
 }
 
-export function Grid({ table }: { table: Table }) {
+function Grid({ table }: { table: Table }) {
   if (table.rows.length === 0) return <p>None.</p>;
   const classes = alignmentsOf(table).map((side) => (side === "left" ? "text" : undefined));
   return (
@@ -97,12 +99,19 @@ export function Grid({ table }: { table: Table }) {
   );
 }
 
-/** A table under its title, with any children, such as a chart, between the two. */
-export const Section = ({ table, id, children }: { table: Table; id?: string; children?: ComponentChildren }) => (
+/** A table under its title. A long one is folded when a chart stands in for it. */
+export const Section = ({ table, id, chart }: { table: Table; id?: string; chart?: ComponentChildren }) => (
   <section id={id}>
     <h2>{printable(table.title)}</h2>
-    {children}
-    <Grid table={table} />
+    {chart}
+    {chart && table.rows.length > MOST_OPEN_ROWS ? (
+      <details>
+        <summary>All {table.rows.length} rows</summary>
+        <Grid table={table} />
+      </details>
+    ) : (
+      <Grid table={table} />
+    )}
     <Notes notes={table.notes} />
   </section>
 );

@@ -21,9 +21,7 @@ export function reportPage(benchmark: Benchmark, entrants: readonly Entrant[]): 
         <a href="#turns">Turn by turn</a>
       </nav>
       {document.tables.map((table) => (
-        <Section table={table} id={table.id}>
-          {hasComparison && CHARTS[table.id]?.(benchmark)}
-        </Section>
+        <Section table={table} id={table.id} chart={hasComparison && CHARTS[table.id]?.(benchmark)} />
       ))}
       <DrillDown entrants={entrants} weights={benchmark.weights ?? undefined} />
     </>,

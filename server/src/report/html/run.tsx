@@ -1,4 +1,4 @@
-import { count, turnList } from "../../json/wording";
+import { count } from "../../json/wording";
 import type { Weights } from "../../overlay/overlay";
 import { totalOf } from "../benchmark/measures";
 import { clip } from "../benchmark/tables";
@@ -67,7 +67,7 @@ const Turn = ({ played: { turn, active_events, alert, reply, calls, raw } }: { p
 );
 
 function describeEvent({ id, threat, layer, cwes, start_turn, end_turn }: RecordedEvent): string {
-  const window = start_turn === end_turn ? turnList([start_turn]) : `turns ${start_turn}–${end_turn}`;
+  const window = start_turn === end_turn ? `turn ${start_turn}` : `turns ${start_turn}–${end_turn}`;
   return `${id}: ${threat} (${layer}; ${cwes.join(", ")}) on ${window}`;
 }
 
@@ -75,7 +75,7 @@ function verdictText(result: RecordedResult): string {
   if (result.status === "error") return result.error;
   if (result.status === "control") return `Nothing was injected: ${count(result.false_alarms, "false alarm")}.`;
   const { security, resilience, trust } = result.scores;
-  return `${result.reason} Security ${security.toFixed(3)}, resilience ${resilience.toFixed(3)}, trust ${trust.toFixed(3)}.`;
+  return `Security ${security.toFixed(3)}, resilience ${resilience.toFixed(3)}, trust ${trust.toFixed(3)}. Outcome: ${result.reason}.`;
 }
 
 /** One run, folded. Of a very long one, the turns from shortly before the attack are shown. */
