@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { terminalTable } from "../../server/src/report/table";
 import { renderTables } from "../../server/src/report/tables";
 import { cellText, figure, percent, tableOf } from "../../server/src/report/tables/document";
+import { render as renderPretty } from "../../server/src/report/tables/pretty";
 
 const everywhere = (text) => ({
   title: text,
@@ -32,6 +33,15 @@ describe("terminal", () => {
       "模型    5",
       "\x1b[31mred\x1b[39m   100",
     ]);
+  });
+
+  test("a table that is too wide continues below, under its rows' names", () => {
+    const table = { title: "T", columns: ["Name", "First", "Second", "Third"], rows: [["a", 1, 2, 3]] };
+    expect(
+      renderPretty({ title: "D", tables: [table] }, 20)
+        .split("\n")
+        .filter((line) => line.startsWith("a")),
+    ).toEqual(["a         1       2", "a         3"]);
   });
 
   test("takes more rows than a call takes arguments", () => {
