@@ -17,7 +17,7 @@ import { step } from "./preview/navigation";
 import { PreviewSession } from "./preview/session";
 import type { PreviewState } from "./preview/state";
 import { showInStatusBar } from "./preview/status-bar";
-import { openRun } from "./run-logs";
+import { openReport, openRun } from "./run-logs";
 import { Server } from "./server";
 import type { Studio } from "./studio";
 import { showTaxonomy, type ThreatNode } from "./taxonomy-view";
@@ -92,6 +92,8 @@ function commands(studio: Studio, timeline: Timeline): vscode.Disposable {
     "secbench.insertThreat": (node?: ThreatNode) => insertThreat(studio, node?.threat.id),
     "secbench.lintWorkspace": () => lintWorkspace(server),
     "secbench.openRun": (log?: vscode.Uri) => openRun(studio, log),
+    "secbench.openReport": (log?: vscode.Uri, selection?: unknown) =>
+      openReport(studio, Array.isArray(selection) ? (selection as vscode.Uri[]) : log ? [log] : []),
     "secbench.openExample": () => openExample(studio),
     "secbench.restartServer": () => server.restart(),
   });

@@ -18,10 +18,18 @@ const lens = (range: vscode.Range, title: string, command: string, argument: vsc
 /** These lenses run the extension's own commands, so they live here and other editors never see them. */
 export function provideLenses(studio: Studio): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
+  let placed: string | undefined;
   return vscode.Disposable.from(
-    studio.session.onDidChange(() => changed.fire()),
+    // Each refresh cancels the one before it, so a run's turns must not set any off.
+    studio.session.onDidChange((state) => {
+      const now = JSON.stringify(state ? [state.overlay, shownEvents(state), state.stage?.episode.layout] : null);
+      if (now !== placed) changed.fire();
+      placed = now;
+    }),
     studio.agents.onDidChange(() => changed.fire()),
-    vscode.workspace.onDidChangeConfiguration(() => changed.fire()),
+    vscode.workspace.onDidChangeConfiguration((event) => {
+      if (event.affectsConfiguration("secbench.codeLens")) changed.fire();
+    }),
     vscode.languages.registerCodeLensProvider([...DOCUMENTS, { scheme: FORMATTED_SCHEME }], {
       onDidChangeCodeLenses: changed.event,
       provideCodeLenses: async (document) =>
@@ -32,7 +40,11 @@ export function provideLenses(studio: Studio): vscode.Disposable {
 
 async function fileLenses({ server, agents }: Studio, document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
   const { uri } = document;
-  if (isRunLog(document)) return [lens(TOP, "Open Recorded Run", "secbench.openRun", uri)];
+  if (isRunLog(document))
+    return [
+      lens(TOP, "Open Recorded Run", "secbench.openRun", uri),
+      lens(TOP, "Open Report", "secbench.openReport", uri),
+    ];
   if (!mayBeOurs(document)) return [];
   const outline = await server.request("secbench/outline", { uri: uri.toString() });
   if (outline.kind === "other") return [];

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { RecordedTrial } from "../../server/src/protocol/types";
 import { fileName } from "./documents";
-import { inLabel } from "./plain-text";
+import { count, inLabel } from "./plain-text";
 import { present } from "./preview/evaluate";
 import type { Studio } from "./studio";
 import { formatScore, OUTCOMES } from "./vocabulary";
@@ -46,4 +46,22 @@ export async function openRun(studio: Studio, uri?: vscode.Uri): Promise<void> {
   const overlay = vscode.Uri.parse(reopened.overlay);
   studio.session.keep(overlay, reopened.run);
   await present(studio, overlay, reopened.run.agent.id, { local: false });
+}
+
+/** A saved page is anyone's file, so it gets a policy of ours ahead of its own. */
+const SAVED_PAGE_POLICY = `<!doctype html><meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">`;
+
+/** "SecBench: Open Report", on run logs, folders of them, or a page that `secbench report` wrote. */
+export async function openReport({ server }: Studio, given: vscode.Uri[]): Promise<void> {
+  const files = await findLogs(given, true);
+  const [first] = files;
+  if (!first) return;
+  const html = /\.html?$/i.test(first.path)
+    ? SAVED_PAGE_POLICY + new TextDecoder().decode(await vscode.workspace.fs.readFile(first))
+    : await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Building the report" }, () =>
+        server.request("secbench/report", { logs: files.map(String) }),
+      );
+  const title = `Report: ${files.length === 1 ? fileName(first) : count(files.length, "log")}`;
+  const options = { enableFindWidget: true, retainContextWhenHidden: true, localResourceRoots: [] };
+  vscode.window.createWebviewPanel("secbench.report", title, vscode.ViewColumn.Active, options).webview.html = html;
 }

@@ -46,7 +46,7 @@ test("a model's marks arrive turn by turn, and the run can be cancelled", async 
   expect(model.requests).toHaveLength(5);
 });
 
-test("an edit marks a model's result outdated without asking again, and undoing it restores the result", async () => {
+test("an edit marks a model's result outdated without asking again, and taking it back restores the result", async () => {
   const model = await endpoint(wary);
   await configure({ paid: model.agent() });
   await evaluateWith("paid");
@@ -56,7 +56,8 @@ test("an edit marks a model's result outdated without asking again, and undoing 
   await editor.page.keyboard.insertText('end_turn": 8');
   await expect.poll(editor.status).toMatch(/paid: outdated(?!.*total)/);
   await editor.screenshot("model-outdated");
-  await editor.page.keyboard.press("Control+z");
+  await editor.page.keyboard.press("Backspace");
+  await editor.page.keyboard.insertText("7");
   await expect.poll(editor.status).toContain("paid: success");
   expect(model.requests).toHaveLength(10);
 });
@@ -107,4 +108,26 @@ test("a recorded run opens with its marks", async () => {
   await editor.pick("gnss-drift", "safe_abort");
   await expect.poll(editor.status).toMatch(/late-lander.*safe_abort.*total 0.58/);
   await expect.poll(editor.labels).toContain("▲ alert CWE-347 parent_child");
+});
+
+test("a run log opens as a report, and so does a saved page", async () => {
+  const secbench = (...args) =>
+    execFileSync(process.execPath, [BIN, ...args], { cwd: editor.folder, env: TEST_ENV, encoding: "utf8" });
+  secbench("eval", "overlays", "--out", "baseline.jsonl");
+  writeFiles(editor.folder, { "saved.html": secbench("report", "baseline.jsonl", "--format", "html") });
+  await editor.open("baseline.jsonl");
+  await editor.lens("Open Report").click();
+  const report = editor.webview();
+  await report.getByRole("cell", { name: "baseline" }).first().waitFor();
+  await editor.screenshot("report");
+  await report.getByRole("link", { name: "Turn by turn" }).click();
+  await expect
+    .poll(() => report.locator("#turns").evaluate((section) => section.getBoundingClientRect().top < innerHeight))
+    .toBe(true);
+
+  await editor.run("View: Close All Editor Groups");
+  await editor.page.locator(".explorer-item", { hasText: "saved.html" }).click({ button: "right" });
+  await editor.page.getByRole("menuitem", { name: "Open Report" }).click({ delay: 300 });
+  await expect.poll(() => editor.texts(".tab .label-name")).toContain("Report: saved.html");
+  await editor.webview().getByRole("cell", { name: "baseline" }).first().waitFor();
 });

@@ -41,9 +41,7 @@ async function inCodeServer({ home, workspace, suite }) {
       timer = setTimeout(() => reject(new Error("The extension host never reported back.")), 100_000);
     });
     await page.exposeFunction("codeAutomationExit", exit);
-    await page.exposeFunction("codeAutomationLog", (type, args) => {
-      if (type !== "info") process.stdout.write(`${format(...args)}\n`);
-    });
+    await page.exposeFunction("codeAutomationLog", (_type, args) => process.stdout.write(`${format(...args)}\n`));
     const payload = [
       ["extensionDevelopmentPath", remote(ROOT)],
       ["extensionTestsPath", remote(suite)],

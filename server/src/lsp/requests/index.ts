@@ -5,7 +5,7 @@ import type { Session } from "../session";
 import { answer, notify, type Handler } from "./handler";
 
 /** Handlers load when first asked for, so an editor that sends none of these requests pays nothing for them. */
-const HANDLERS: { [M in keyof ServerRequests]?: () => Promise<Handler<M>> } = {
+const HANDLERS: { [M in keyof ServerRequests]: () => Promise<Handler<M>> } = {
   "secbench/outline": async () => (await import("./listings")).outline,
   "secbench/overlays": async () => (await import("./listings")).overlays,
   "secbench/threats": async () => (await import("./listings")).threats,
@@ -18,6 +18,7 @@ const HANDLERS: { [M in keyof ServerRequests]?: () => Promise<Handler<M>> } = {
   "secbench/runAgent": async () => (await import("./run-agent")).runAgent,
   "secbench/recordedRuns": async () => (await import("./recorded-runs")).recordedRuns,
   "secbench/reopenRun": async () => (await import("./recorded-runs")).reopenRun,
+  "secbench/report": async () => (await import("./report")).report,
   "secbench/lintWorkspace": async () => (await import("./lint-workspace")).lintWorkspace,
 };
 

@@ -1,0 +1,9 @@
+import { reportPage } from "../../app/report";
+import type { Handler } from "./handler";
+
+export const report: Handler<"secbench/report"> = ({ logs }, { session, signal }) =>
+  reportPage(
+    session.workspace,
+    logs.map((log) => session.fileOf(log)),
+    signal,
+  );

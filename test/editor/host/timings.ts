@@ -1,0 +1,47 @@
+import { setTimeout } from "node:timers/promises";
+import * as vscode from "vscode";
+import { example, execute, extension, replace, repository } from "./editor";
+
+const OVERLAY = "overlays/gnss-drift.overlay.json";
+const EPISODE = "episodes/survey-07.json";
+const EDITS = 40;
+
+async function time(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+const previewEndingOn = (turn) =>
+  new Promise((resolve) => {
+    const listener = extension.exports.onDidChangePreview((state) => {
+      if (!state.behind && state.stage.events[0].endTurn === turn) resolve(listener.dispose());
+    });
+  });
+
+export async function run() {
+  const report = (what, ms) => console.log(`${what}: ${ms.toFixed(1)} ms`);
+  // The workbench is busy with its own start at first.
+  await setTimeout(5000);
+  if (extension.isActive) throw new Error("The extension was activated before it could be timed.");
+  report("activation", await time(() => extension.activate()));
+
+  const at = repository({ [OVERLAY]: example(OVERLAY), [EPISODE]: example(EPISODE) });
+  report("first evaluation, with the server's start", await time(() => execute("secbench.evaluate", at(OVERLAY))));
+  await vscode.window.showTextDocument(at(OVERLAY), { viewColumn: vscode.ViewColumn.Beside });
+  await setTimeout(3000);
+
+  const times = [];
+  for (let edit = 0; edit < EDITS; edit++) {
+    const [from, to] = edit % 2 ? [8, 7] : [7, 8];
+    times.push(
+      await time(() =>
+        Promise.all([previewEndingOn(to), replace(at(OVERLAY), `"end_turn": ${from}`, `"end_turn": ${to}`)]),
+      ),
+    );
+    await setTimeout(200);
+  }
+  times.sort((a, b) => a - b);
+  report(`edit to refreshed preview, median of ${EDITS}`, times[EDITS / 2]);
+  report("edit to refreshed preview, 90th percentile", times[EDITS * 0.9]);
+}
