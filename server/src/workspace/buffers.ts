@@ -39,9 +39,7 @@ export class Buffers implements Files {
 
   stat(path: string): ReturnType<Files["stat"]> {
     const buffer = this.bytesAt(path);
-    return buffer
-      ? { kind: "file", size: buffer.bytes.length, stamp: buffer.stamp, isSettled: false }
-      : this.base.stat(path);
+    return buffer ? { kind: "file", stamp: buffer.stamp, isSettled: false } : this.base.stat(path);
   }
 
   read(path: string, limit: number): Uint8Array {

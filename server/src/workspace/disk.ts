@@ -58,7 +58,7 @@ export const disk: Files = {
       return (
         stats && {
           kind: kindOf(stats),
-          size: stats.size,
+
           stamp: `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`,
           isSettled: hasSettled(stats),
         }
@@ -67,7 +67,7 @@ export const disk: Files = {
       // Something is there, and reading it will say what is wrong.
       return (error as NodeJS.ErrnoException).code === "ENOTDIR"
         ? undefined
-        : { kind: "other", size: 0, stamp: "", isSettled: false };
+        : { kind: "other", stamp: "", isSettled: false };
     }
   },
 

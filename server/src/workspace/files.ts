@@ -4,7 +4,6 @@ export type FileKind = "file" | "folder" | "other";
 
 export interface FileInfo {
   kind: FileKind;
-  size: number;
   /** Differs whenever the content may. */
   stamp: string;
   /** False while a further change could leave the stamp as it is. Nothing is cached on disk under such a stamp. */

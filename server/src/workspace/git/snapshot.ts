@@ -26,7 +26,7 @@ export interface SnapshotOptions {
   readsWorkingTree?: boolean;
 }
 
-const FOLDER: FileInfo = { kind: "folder", size: 0, stamp: "", isSettled: false };
+const FOLDER: FileInfo = { kind: "folder", stamp: "", isSettled: false };
 const NO_FILE = {
   folder: "is not a regular file",
   absent: "does not exist",
@@ -55,15 +55,7 @@ export class Snapshot implements Files {
     // With the stamp that it has on disk, a large file shares its cached hashes with other runs.
     if (isJsonLines(place.path) && attempt(() => this.blobs.fileOf(place.entry)) === place.path)
       return disk.stat(place.path);
-    const sizeOf = () => attempt(() => disk.stat(this.blobs.fileOf(place.entry))?.size);
-    return {
-      kind: "file",
-      stamp: `git:${place.entry.id}`,
-      isSettled: true,
-      get size() {
-        return Number(sizeOf()) || 0;
-      },
-    };
+    return { kind: "file", stamp: `git:${place.entry.id}`, isSettled: true };
   }
 
   read(path: string, limit: number): Uint8Array {
