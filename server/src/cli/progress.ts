@@ -6,6 +6,9 @@ export interface Progress {
   stop: () => void;
 }
 
+const CLEAR_LINE = "\r\u001b[K";
+const SAVE_CURSOR = "\u001b7";
+
 const HIDDEN: Progress = { advance: () => undefined, above: (print) => print(), stop: () => undefined };
 
 /** A bar with an estimate on standard error, if that is a terminal. Count only real work, or the estimate is off. */
@@ -32,9 +35,13 @@ export async function startProgress(total: number, noun: string): Promise<Progre
       bar.update(done, { estimate: `, about ${seconds < 100 ? `${seconds}s` : `${Math.round(seconds / 60)}m`} left` });
     },
     above(print) {
-      if (process.stdout.isTTY) process.stderr.write("\r\u001b[K");
+      if (process.stdout.isTTY) process.stderr.write(CLEAR_LINE);
       return print();
     },
-    stop: () => bar.stop(),
+    stop() {
+      // The library returns to where the cursor was saved, and would erase a line that was printed there since.
+      process.stderr.write(SAVE_CURSOR);
+      bar.stop();
+    },
   };
 }

@@ -1,0 +1,27 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { startProgress } from "../../server/src/cli/progress";
+
+async function drawnWith(isTTY) {
+  let drawn = "";
+  const write = (text) => Boolean((drawn += text));
+  const stderr = vi.spyOn(process, "stderr", "get").mockReturnValue({ isTTY, columns: 80, write });
+  vi.stubEnv("TERM", "xterm");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const progress = await startProgress(4, "episodes");
+  progress.advance();
+  progress.above(() => write("a result\n"));
+  progress.stop();
+  stderr.mockRestore();
+  return drawn;
+}
+
+test("a terminal gets a bar with an estimate, and keeps the lines printed meanwhile", async () => {
+  const drawn = await drawnWith(true);
+  expect(drawn).toMatch(/1\/4 episodes, \d+s, about \d+s left/);
+  // The cursor is restored to the latest place that was saved.
+  expect(drawn.lastIndexOf("\u001b7")).toBeGreaterThan(drawn.indexOf("a result"));
+});
+
+test("a pipe gets no bar", async () => {
+  expect(await drawnWith(false)).toBe("a result\n");
+});
