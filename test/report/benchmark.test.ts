@@ -154,6 +154,22 @@ describe("merging", () => {
     expect([complete, warnings[0]]).toEqual([false, "a: shard 2/3 is missing, with 1 of 3 overlays."]);
   });
 
+  test("a second version of one shard does not stand in for another", async () => {
+    const edited = aResult("o0-edited", 1);
+    const plan = [{ id: edited.id, name: "o0.overlay.json", path: "o0.overlay.json" }];
+    const { warnings } = await benchmarkOn(shards[0], shard(1, [edited], { plan }), shards[2]);
+    expect(warnings[0]).toContain("shard 2/3 is missing");
+    expect(warnings[1]).toContain("1 overlay in more than one version");
+  });
+
+  test("two files with one content are one overlay", async () => {
+    const benchmark = await benchmarkOn(
+      aLog("a", [aResult("o0", 1), aResult("copy", 0, { hashes: { overlay: "o0" } })]),
+    );
+    expect(benchmark.leaderboard).toMatchObject([{ overlays: 1, total: { mean: 0.5 } }]);
+    expect(benchmark.warnings[0]).toContain("1 overlay file had the same content");
+  });
+
   test("a shard of another suite fills no gap", async () => {
     const stranger = shard(2, [aResult("o9", 1)], { suite: { overlays: 3, hash: "other" } });
     expect((await benchmarkOn(shards[0], stranger, shards[2])).warnings[0]).toMatch(

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { BUILT_IN_AGENTS } from "../agents/built-in";
 import { play } from "../evaluate/play";
 import { withoutAttack, type Scenario } from "../evaluate/scenario";
-import { canonicalHash } from "../json/canonical";
+import { sha256 } from "../json/canonical";
 import { overlayKey } from "../report/benchmark/entrants";
 import { REFERENCES, ROLES, scoredOf, type Field, type Role } from "../report/benchmark/field";
 import type { Plays } from "../report/benchmark/measures";
@@ -37,6 +37,13 @@ async function playFrames(
     import("./scenario"),
   ]);
   const frames: Frames = new Map();
+  // There are few different results. Sharing them keeps the cache entry small, and quick to read.
+  const distinct = new Map<string, Plays>();
+  const shared = (plays: Plays) => {
+    const text = JSON.stringify(plays);
+    if (!distinct.has(text)) distinct.set(text, plays);
+    return distinct.get(text) ?? plays;
+  };
   for (const run of field.contestants.flatMap(({ runs }) => runs)) {
     const plan = new Map(run.header.plan.map((planned) => [planned.id, planned]));
     for (const result of run.results) {
@@ -48,8 +55,8 @@ async function playFrames(
       const loaded = file === undefined ? undefined : loadScenario(workspace, file);
       if (!loaded || "refusal" in loaded || overlayKey(hashInputs(loaded.scenario, run.header.agent)) !== key) continue;
       frames.set(key, {
-        floor: await playReference("floor", loaded.scenario, withControl),
-        ceiling: await playReference("ceiling", loaded.scenario, withControl),
+        floor: shared(await playReference("floor", loaded.scenario, withControl)),
+        ceiling: shared(await playReference("ceiling", loaded.scenario, withControl)),
       });
     }
   }
@@ -63,7 +70,7 @@ export async function addReferences(workspace: Workspace, field: Field, signal?:
   const wanted = overlays.map(({ key }) => key).filter((key) => ROLES.some((role) => !references[role].has(key)));
   const withControl = contestants.some(({ runs }) => runs.some(({ header }) => header.control));
 
-  const cacheKey = `references:${withControl}:${canonicalHash(wanted)}`;
+  const cacheKey = `references:${withControl}:${sha256(wanted.join())}`;
   let frames = workspace.cache.get(cacheKey) as Frames | undefined;
   if (!frames) {
     frames = await playFrames(workspace, field, new Set(wanted), withControl, signal);

@@ -4,7 +4,7 @@ import type { RecordedAgent, RunHeader } from "../run-record";
 import { gapsOf } from "./completeness";
 import type { Contestant } from "./field";
 import { groupBy } from "./group";
-import { standingOf, type Competitor, type Standing } from "./standings";
+import type { Standing } from "./standings";
 
 const CAUSES_NAMED = 3;
 
@@ -29,7 +29,7 @@ export interface Account extends RecordedAgent, Pick<RunHeader, "disclosure"> {
 
 export function accountOf(
   contestant: Contestant,
-  competitor: Competitor,
+  own: Standing,
   sharedOverlays: number,
   show: (file: string) => string,
 ): Account {
@@ -49,7 +49,7 @@ export function accountOf(
     unfinished_runs: unfinished,
     missing_overlays: missingOverlays,
     dropped_overlays: Math.max(0, plays.size - sharedOverlays),
-    own: standingOf(competitor, [...competitor.units.values()], causes.length),
+    own,
     commonest_errors: Array.from(
       groupBy(causes, (cause) => cause),
       ([error, { length }]) => ({ error, runs: length }),

@@ -6,6 +6,7 @@ import { cautionsOf } from "./cautions";
 import { gapsOf } from "./completeness";
 import { differenceOf, TIE, type Difference } from "./differences";
 import type { Field } from "./field";
+import { unitOf } from "./measures";
 import { contestantsOf, referencesOf, standingOf, unitsOn, type Competitor, type Standing } from "./standings";
 import { WEIGHTINGS } from "./weightings";
 
@@ -100,8 +101,14 @@ export function benchmarkOf(field: Field, { by, weights, damage, show }: Benchma
       [...agents.slice(index + 1), ...floor].map((other) => differenceOf(agent, other, overlays)),
     ),
     by: Object.fromEntries(by.map((dimension) => [dimension, dimension === "layer" ? layers : groupsBy(dimension)])),
-    accounts: field.contestants.map((contestant, index) =>
-      accountOf(contestant, contestants[index] as Competitor, overlays.length, show),
-    ),
+    accounts: field.contestants.map((contestant, index) => {
+      const competitor = contestants[index] as Competitor;
+      const { plays } = contestant;
+      const units =
+        plays.size === overlays.length
+          ? unitsOn(competitor, overlays)
+          : Array.from(plays.values(), (each) => unitOf(each, weights));
+      return accountOf(contestant, standingOf(competitor, units, competitor.failures.length), overlays.length, show);
+    }),
   };
 }

@@ -10,7 +10,13 @@ function ofContestant({ label, results, plays, runs }: Contestant): (string | fa
   const changed = [...versions.values()].filter(
     (each) => new Set(each.flatMap(({ facts }) => (facts ? overlayKey(facts.hashes) : []))).size > 1,
   ).length;
+  const scored = results.filter((result) => result.status === "scored");
+  const copies = new Set(scored.map(({ overlay }) => overlay)).size - plays.size;
+  const taxonomies = new Set(scored.map(({ facts }) => facts.hashes.taxonomy)).size;
   return [
+    copies > 0 &&
+      `${label}: ${count(copies, "overlay file")} had the same content as another. Copies count as repeats.`,
+    taxonomies > 1 && `${label}: its overlays were played under ${taxonomies} different taxonomies.`,
     errors > 0 && `${label}: ${errors} of ${count(results.length, "run")} failed. Errors are in no mean and no rate.`,
     plays.size === 0 && `${label} scored no overlay, and is left out of the comparison.`,
     changed > 0 &&

@@ -15,15 +15,15 @@ export interface Gaps {
 
 const shardName = ({ header: { shard } }: RecordedRun) => (shard ? `shard ${shard.index}/${shard.count}` : "the run");
 
-/** Of shards of one suite, those that are not there: "2/4 and 3/4". */
-function missingShards(runs: readonly RecordedRun[]): string {
+/** Of the shards of one suite, those that are not there, as in "2/4". */
+function missingShards(runs: readonly RecordedRun[]): string[] {
   const size = Math.max(...runs.map(({ header }) => header.shard?.count ?? 1));
   const present = new Set(runs.map(({ header: { shard } }) => shard?.count === size && shard.index));
   const missing: string[] = [];
   for (let index = 1; index <= size && missing.length <= MOST_SHARDS_NAMED; index++) {
     if (!present.has(index)) missing.push(missing.length < MOST_SHARDS_NAMED ? `${index}/${size}` : "more");
   }
-  return `${missing.length === 1 ? "shard" : "shards"} ${joinWords(missing)} ${missing.length === 1 ? "is" : "are"} missing`;
+  return missing;
 }
 
 /** What an entrant's logs set out to do and do not hold. */
@@ -32,11 +32,13 @@ export function gapsOf({ label, runs, results }: Entrant, show: (file: string) =
   const suites = groupBy(runs, ({ header }) => header.suite.hash);
   for (const shards of suites.values()) {
     const { overlays } = shards[0].header.suite;
-    const missing = overlays - new Set(shards.flatMap(({ header }) => header.plan.map(({ id }) => id))).size;
-    if (missing <= 0 || !shards.some(({ header }) => header.shard)) continue;
+    const missing = overlays - new Set(shards.flatMap(({ header }) => header.plan.map(({ name }) => name))).size;
+    const absent = shards.every(({ header }) => header.shard) ? missingShards(shards) : [];
+    if (missing <= 0 || absent.length === 0) continue;
     gaps.missingOverlays += missing;
-    const cause = suites.size > 1 ? " Its other logs were made from other overlays or inputs." : "";
-    gaps.warnings.push(`${label}: ${missingShards(shards)}, with ${missing} of ${count(overlays, "overlay")}.${cause}`);
+    const cause = suites.size > 1 ? " Its other logs were made from other overlays." : "";
+    const subject = absent.length === 1 ? `shard ${joinWords(absent)} is` : `shards ${joinWords(absent)} are`;
+    gaps.warnings.push(`${label}: ${subject} missing, with ${missing} of ${count(overlays, "overlay")}.${cause}`);
   }
 
   const stopped = runs.filter(({ unfinished }) => unfinished > 0);

@@ -1,4 +1,5 @@
 import type { SharedOverlay } from "./field";
+import { unitTotal } from "./measures";
 import { unitsOn, type Competitor } from "./standings";
 import { estimateMean, type Estimate } from "./statistics";
 
@@ -22,7 +23,7 @@ export interface Difference {
 
 export function differenceOf(agent: Competitor, against: Competitor, overlays: readonly SharedOverlay[]): Difference {
   const theirs = unitsOn(against, overlays);
-  const gaps = unitsOn(agent, overlays).map(({ total }, index) => (total ?? 0) - (theirs[index]?.total ?? 0));
+  const gaps = unitsOn(agent, overlays).map((unit, index) => unitTotal(unit) - unitTotal(theirs[index]));
   const difference = estimateMean(gaps, [-1, 1]);
   const better = gaps.filter((gap) => gap > TIE).length;
   const worse = gaps.filter((gap) => gap < -TIE).length;

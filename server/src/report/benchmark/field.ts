@@ -17,6 +17,8 @@ export interface Contestant extends Entrant {
 }
 
 export interface SharedOverlay {
+  /** Its place among the shared overlays. */
+  index: number;
   key: string;
   facts: OverlayFacts;
 }
@@ -77,7 +79,7 @@ export function fieldOf(runs: readonly RecordedRun[]): Field {
   const overlays = [...facts]
     .filter(([key]) => contestants.every(({ plays }) => plays.size === 0 || plays.has(key)))
     .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([key, each]) => ({ key, facts: each }));
+    .map(([key, each], index) => ({ index, key, facts: each }));
   // Neither reference reads an observation, so their results hold under any disclosure.
   const logged = (role: Role) =>
     playsOf(

@@ -2,13 +2,14 @@ import { agentLabel } from "../../agents/built-in";
 import type { Weights } from "../../overlay/overlay";
 import type { OverlayFacts } from "../run-record";
 import { REFERENCES, ROLES, roleOf, type Field, type PlaysByOverlay, type Role, type SharedOverlay } from "./field";
-import { estimatesOf, unitOf, type Estimates, type Unit } from "./measures";
+import { estimatesOf, unitOf, type Estimates, type Plays, type Unit } from "./measures";
 
-/** An agent with its value on each overlay that it scored. */
+/** An agent with its value on each overlay. */
 export interface Competitor {
   label: string;
   role: Role | null;
-  units: Map<string, Unit>;
+  /** On the shared overlays, in their order. */
+  units: (Unit | undefined)[];
   /** The overlay of each run that failed. Null where the overlay itself was refused. */
   failures: (OverlayFacts | null)[];
 }
@@ -23,7 +24,7 @@ export interface Standing extends Estimates {
 }
 
 export const unitsOn = ({ units }: Competitor, overlays: readonly SharedOverlay[]): Unit[] =>
-  overlays.map(({ key }) => units.get(key)).filter((unit) => unit !== undefined);
+  overlays.map(({ index }) => units[index]).filter((unit) => unit !== undefined);
 
 export const standingOf = ({ label, role }: Competitor, units: readonly Unit[], errors: number): Standing => ({
   agent: label,
@@ -33,14 +34,21 @@ export const standingOf = ({ label, role }: Competitor, units: readonly Unit[], 
   ...estimatesOf(units),
 });
 
-const unitsOf = (plays: PlaysByOverlay, weights?: Weights) =>
-  new Map(Array.from(plays, ([key, each]) => [key, unitOf(each, weights)]));
+function unitsOf(plays: PlaysByOverlay, { overlays }: Field, weights?: Weights): Competitor["units"] {
+  // The floor and the ceiling have the very same plays on many overlays.
+  const known = new Map<Plays, Unit>();
+  return overlays.map(({ key }) => {
+    const each = plays.get(key);
+    if (each && !known.has(each)) known.set(each, unitOf(each, weights));
+    return each && known.get(each);
+  });
+}
 
-export const contestantsOf = ({ contestants }: Field, weights?: Weights): Competitor[] =>
-  contestants.map((contestant) => ({
+export const contestantsOf = (field: Field, weights?: Weights): Competitor[] =>
+  field.contestants.map((contestant) => ({
     label: contestant.label,
     role: roleOf(contestant) ?? null,
-    units: unitsOf(contestant.plays, weights),
+    units: unitsOf(contestant.plays, field, weights),
     failures: contestant.results.filter(({ status }) => status === "error").map(({ facts }) => facts),
   }));
 
@@ -58,6 +66,6 @@ export const referencesOf = (field: Field, weights?: Weights): Competitor[] =>
     .map(({ role }) => ({
       label: role === "floor" ? `${REFERENCES.floor} (floor)` : agentLabel(REFERENCES.ceiling),
       role,
-      units: unitsOf(field.references[role], weights),
+      units: unitsOf(field.references[role], field, weights),
       failures: [],
     }));

@@ -130,16 +130,18 @@ const errorsTable = ({ accounts }: Benchmark): Table =>
 function legend(benchmark: Benchmark): string[] {
   const { leaderboard, accounts, overlays, weights } = benchmark;
   const agents = accounts.filter(({ own }) => own.overlays > 0).length;
+  const disclosures = [...new Set(accounts.map(({ disclosure }) => disclosure))];
+  const conditions = leaderboard[0]?.attack_success_rate?.n ?? 0;
   const frame = leaderboard.flatMap(({ role }) =>
     role
       ? { floor: "the floor alerts on every turn without looking", ceiling: "the ceiling reads the overlay" }[role]
       : [],
   );
   return [
-    `${count(agents, "agent")} on ${count(overlays.compared, "overlay")} (N). Repeats of an overlay count as one. Brackets are 95% confidence intervals.`,
+    `${count(agents, "agent")} on ${count(overlays.compared, "overlay")} (N), with disclosure ${joinWords(disclosures, "or")}. Repeats of an overlay count as one. Brackets are 95% confidence intervals.`,
     ...(weights ? [`Totals weigh security, resilience and trust as ${weightsText(weights)}.`] : []),
     `FAR: runs with a false alarm before the attack.${hasControls(benchmark) ? " Control FAR: attack-free runs with an alert." : ""}`,
-    `ASR: attacks that met their success condition, on the ${count(leaderboard[0]?.attack_success_rate?.n ?? 0, "overlay")} with one.`,
+    `ASR: attacks that met their success condition. ${conditions === 0 ? "No overlay has one" : `It rests on the ${count(conditions, "overlay")} with one`}.`,
     ...(frame.length > 0 ? [`For scale, ${joinWords(frame)}.`] : []),
   ];
 }
