@@ -25,6 +25,12 @@ export interface Change {
   file?: string;
 }
 
+/** An open file of ours, checked, with the very text that was checked: later edits do not move its positions. */
+export interface View {
+  checked: CheckedFile;
+  document: TextDocument;
+}
+
 const decidesWhatIsIgnored = (file: string) => [".gitignore", CONFIG_FILE].includes(basename(file));
 
 /** One editor's view of the files: the disk, with its unsaved buffers in front. */
@@ -33,12 +39,15 @@ export class Session {
   readonly capabilities: ClientCapabilities;
   /** Whether the user has allowed this workspace's commands and endpoints. No client that says nothing has. */
   readonly isTrusted: boolean;
+  /** Whether the client has VS Code's own commands, as its forks do too. */
+  readonly isVsCode: boolean;
   readonly workspace: Workspace;
   readonly overlays: OverlayIndex;
 
   private readonly buffers = new Buffers(disk);
   private readonly openFiles = new Map<string, string>();
   private readonly checked = new Map<string, CheckedFile | undefined>();
+  private readonly views = new WeakMap<CheckedFile, View>();
   private readonly changes = new Emitter<Change>();
   readonly onDidChange = this.changes.event;
 
@@ -48,6 +57,7 @@ export class Session {
   ) {
     this.capabilities = params.capabilities;
     this.isTrusted = member(params.initializationOptions, "trusted") === true;
+    this.isVsCode = /\bcode\b|codium|cursor/i.test(params.clientInfo?.name ?? "");
     // Clients that know of no workspace folders send only a root.
     const roots =
       params.workspaceFolders?.map(({ uri }) => uri) ??
@@ -128,5 +138,18 @@ export class Session {
       if (!this.checked.has(uri)) this.checked.set(uri, checkFile(this.workspace, file, true));
     }
     return this.checked.get(uri);
+  }
+
+  /** Undefined for a document that is none of ours, or that could not be read. */
+  async view(uri: string): Promise<View | undefined> {
+    const checked = await this.check(uri);
+    const open = this.documents.get(uri);
+    if (!checked || open?.getText().length !== checked.document.text.length) return undefined;
+    let view = this.views.get(checked);
+    if (!view) {
+      view = { checked, document: TextDocument.create(uri, open.languageId, open.version, checked.document.text) };
+      this.views.set(checked, view);
+    }
+    return view;
   }
 }

@@ -1,10 +1,18 @@
 import type { ServerCapabilities } from "vscode-languageserver/node";
 import type { Session } from "../session";
 
-/** Registers one feature's handlers, and says what the server can then do. */
-export type Feature = (session: Session) => ServerCapabilities;
+/** No finding needs this code, so it is loaded after the first ones are out. */
+const handlers = () => import("./handlers");
 
-const FEATURES: readonly Feature[] = [];
+/** Registers the features of the Language Server Protocol, and says what the server can then do. */
+export function registerFeatures(session: Session): ServerCapabilities {
+  const { connection } = session;
+  connection.onCompletion(async (params, token) => (await handlers()).complete(session, params, token));
+  connection.onCompletionResolve(async (item) => (await handlers()).resolveCompletion(session, item));
+  connection.onHover(async (params) => (await handlers()).hover(session, params));
 
-export const registerFeatures: Feature = (session) =>
-  FEATURES.reduce((all, register) => ({ ...all, ...register(session) }), {});
+  return {
+    completionProvider: { triggerCharacters: ['"', "/", "-", "#"], resolveProvider: true },
+    hoverProvider: true,
+  };
+}

@@ -1,0 +1,121 @@
+import type { CancellationToken, CompletionItem, CompletionList, CompletionParams } from "vscode-languageserver/node";
+import type { CheckedFile } from "../../../app/check-file";
+import { checkFormat } from "../../../json/schema";
+import { isObject, valueAt, type Path } from "../../../json/value";
+import { overlayFormat } from "../../../overlay/overlay";
+import type { Steps } from "../../../workspace/steps";
+import type { Workspace } from "../../../workspace/workspace";
+import { untilCancelled } from "../../cancellation";
+import type { Session } from "../../session";
+import { describe } from "../describe";
+import { toMarkup } from "../markup";
+import { placeIn, type Place } from "../place";
+import { roleAt, type Role } from "../roles";
+import { episodes } from "./episodes";
+import { schemaKeys, schemaValues } from "./from-schema";
+import { labelOf, toCompletionList } from "./items";
+import { observedValues, pointers, turns } from "./observed";
+import { endOf, slotAt, type Slot } from "./slot";
+import { events, skeleton } from "./starters";
+import type { Suggestion, Suggestions } from "./suggestion";
+import { threats } from "./threats";
+import {
+  configurableRules,
+  constraints,
+  domains,
+  sensors,
+  suppressibleRules,
+  symptoms,
+  targets,
+  tools,
+} from "./vocabulary";
+import { weaknesses } from "./weaknesses";
+
+type Source = (place: Place, typed: string, checked: CheckedFile) => Suggestion[] | Suggestions;
+
+const KEY_SOURCES: Partial<Record<Role, Source>> = { pointer: pointers, rule: configurableRules };
+
+const VALUE_SOURCES: Partial<Record<Role, Source>> = {
+  overlay: skeleton,
+  domain: domains,
+  event: events,
+  threat: threats,
+  cwe: weaknesses,
+  turn: turns,
+  target: targets,
+  symptom: symptoms,
+  "injected-value": observedValues,
+  tool: tools,
+  constraint: constraints,
+  sensor: sensors,
+  rule: (_place, _typed, { findings }) => suppressibleRules(findings.map(({ rule }) => rule)),
+};
+
+/** What it takes to describe an item later. */
+interface Origin {
+  uri: string;
+  path: Path;
+  role: Role | undefined;
+}
+
+/** Read from the mended text, as what is being typed may hide the rest of the real one. */
+function* placeOf(workspace: Workspace, checked: CheckedFile, { mended, path }: Slot): Steps<Place> {
+  const place = { ...placeIn(checked, path), root: mended.value };
+  if (checked.kind !== "overlay") return place;
+  const overlay = checkFormat(overlayFormat, mended.value).draft;
+  if (checked.binding || !overlay.episode_ref?.source_hash || path[0] === "episode_ref") return { ...place, overlay };
+  const binding = yield* workspace.bind(checked.file, overlay.episode_ref);
+  return { ...place, overlay, episode: binding.status === "bound" ? binding.episode : undefined };
+}
+
+/** Each once, and none that its object or list has already. */
+function withoutRepeats(all: Suggestion[], { root, path }: Place, isKey: boolean): Suggestion[] {
+  const owner = valueAt(root, path.slice(0, -1));
+  const taken = new Set<unknown>(isKey && isObject(owner) ? Object.keys(owner) : Array.isArray(owner) ? owner : []);
+  return all.filter((suggestion) => {
+    // Episodes of one name differ in their edits.
+    const name = suggestion.edits ? suggestion : labelOf(suggestion);
+    return !taken.has(name) && taken.add(name);
+  });
+}
+
+function* suggest(workspace: Workspace, checked: CheckedFile, slot: Slot, role: Role | undefined): Steps<Suggestions> {
+  const place = yield* placeOf(workspace, checked, slot);
+  const isKey = slot.fills !== "value";
+  const source = (role && (isKey ? KEY_SOURCES : VALUE_SOURCES)[role]) ?? (isKey ? schemaKeys : schemaValues);
+  const found = role === "episode" ? yield* episodes(workspace, place, slot.typed) : source(place, slot.typed, checked);
+  const suggestions = Array.isArray(found) ? { all: found } : found;
+  return { ...suggestions, all: withoutRepeats(suggestions.all, place, isKey) };
+}
+
+export async function complete(
+  session: Session,
+  { textDocument: { uri }, position, context }: CompletionParams,
+  token: CancellationToken,
+): Promise<CompletionList | null> {
+  const view = await session.view(uri);
+  // Episodes are recorded, not written.
+  if (!view || view.checked.kind === "episode") return null;
+  const { checked, document } = view;
+  const offset = document.offsetAt(position);
+  const slot = slotAt(checked.document.text, offset);
+  if (!slot) return null;
+  const hasJustClosedString = context?.triggerCharacter === '"' && slot.typed !== "" && offset === endOf(slot.span);
+  if (hasJustClosedString) return null;
+
+  const role = roleAt(checked.kind, slot.path, slot.fills !== "value");
+  const suggestions = await untilCancelled(suggest(session.workspace, checked, slot, role), token);
+  return toCompletionList(session, document, slot, suggestions, { uri, path: slot.path, role } satisfies Origin);
+}
+
+/** Documentation is written only for the item that the user looks at. */
+export async function resolveCompletion(session: Session, item: CompletionItem): Promise<CompletionItem> {
+  const origin = item.data as Origin | undefined;
+  const checked = origin && !item.documentation && (await session.check(origin.uri));
+  if (!checked) return item;
+  const { path, role } = origin;
+  const value = role === "turn" ? Number(item.label) : item.label;
+  const markdown = describe(placeIn(checked, path), role === "event" ? "threat" : role, value);
+  const formats = session.capabilities.textDocument?.completion?.completionItem?.documentationFormat;
+  return markdown ? { ...item, documentation: toMarkup(markdown, formats) } : item;
+}

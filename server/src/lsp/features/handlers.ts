@@ -1,0 +1,2 @@
+export { complete, resolveCompletion } from "./completion";
+export { hover } from "./hover";

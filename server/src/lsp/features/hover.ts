@@ -1,0 +1,76 @@
+import { findNodeAtOffset, getNodePath } from "jsonc-parser";
+import type { Hover, HoverParams } from "vscode-languageserver/node";
+import type { JsonSchema } from "../../json/schema";
+import { quote, turnList } from "../../json/wording";
+import { traceInjections } from "../../observe/effects";
+import { injectionsOf } from "../../observe/inject";
+import { inMarkdown } from "../../protocol/markdown";
+import { toRange } from "../convert";
+import type { Session } from "../session";
+import { describe, meaningOf } from "./describe";
+import { paragraphs, table, toMarkup } from "./markup";
+import { placeIn, schemaOf, type Place } from "./place";
+import { roleAt } from "./roles";
+
+const MOST_ROWS = 20;
+
+const shown = (value: unknown) => (value === undefined ? "(absent)" : inMarkdown(quote(value)));
+
+/** What one pointer of a payload does on each turn, after the injections that come before it. */
+function describeInjection({ overlay, episode, path: [, event, , operation, pointer] }: Place): string | undefined {
+  if (!episode) return undefined;
+  const trace = traceInjections(episode, injectionsOf(overlay.attack_plan ?? [])).find(
+    ({ injection }) => injection.event === event && injection.operation === operation && injection.pointer === pointer,
+  );
+  if (!trace?.effects.length) return undefined;
+  const { injection, effects } = trace;
+  const idle = effects.filter(({ changed }) => !changed).map(({ turn }) => turn);
+  const rows = effects.slice(0, MOST_ROWS).map(({ turn, before, after, changed }) => {
+    // Sums of decimals end in noise such as 0.30000000000000004.
+    const result = typeof after === "number" ? Number(after.toPrecision(12)) : after;
+    const from = injection.path.at(-1) === "-" ? "(appended)" : shown(before);
+    return [turn, changed ? `${from} → ${shown(result)}` : `${shown(before)}, no effect`];
+  });
+  return paragraphs(
+    `**${injection.operation}** ${inMarkdown(injection.pointer)}`,
+    table(["Turn", "Before → after"], rows),
+    effects.length > MOST_ROWS && `The window goes on to turn ${effects.at(-1)?.turn ?? ""}.`,
+    idle.length > 0 && `**No effect on ${turnList(idle)}.**`,
+  );
+}
+
+function describeKey(schema: JsonSchema | undefined): string {
+  const options = schema?.enum?.map((option) =>
+    [`- \`${option}\``, meaningOf(schema, option)].filter(Boolean).join(": "),
+  );
+  return paragraphs(
+    schema?.description,
+    options?.join("\n"),
+    typeof schema?.default === "number" && `Default: ${schema.default}.`,
+  );
+}
+
+function describeValue(schema: JsonSchema | undefined, value: unknown): string | undefined {
+  const meaning = typeof value === "string" && meaningOf(schema, value);
+  return meaning ? paragraphs(`**${inMarkdown(value)}**: ${meaning}`, schema?.description) : schema?.description;
+}
+
+export async function hover(session: Session, { textDocument, position }: HoverParams): Promise<Hover | null> {
+  const view = await session.view(textDocument.uri);
+  const tree = view?.checked.document.tree();
+  const node = view && tree && findNodeAtOffset(tree, view.document.offsetAt(position));
+  if (!node || node.children) return null;
+
+  const isKey = node.parent?.type === "property" && node.parent.children?.[0] === node;
+  const place = placeIn(view.checked, getNodePath(node));
+  const role = roleAt(place.kind, place.path, isKey);
+  const schema = schemaOf(place, place.path);
+  const markdown =
+    (role === "pointer" || role === "injected-value" ? describeInjection(place) : describe(place, role, node.value)) ??
+    (isKey ? describeKey(schema) : describeValue(schema, node.value));
+  if (!markdown) return null;
+  return {
+    contents: toMarkup(markdown, session.capabilities.textDocument?.hover?.contentFormat),
+    range: toRange(view.document, node),
+  };
+}
