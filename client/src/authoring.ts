@@ -18,8 +18,8 @@ export async function newOverlay(studio: Studio, uri?: vscode.Uri, threat?: stri
 
 /** "SecBench: Insert Threat": one more event in the overlay at hand, or a new overlay for the episode at hand. */
 export async function insertThreat(studio: Studio, threat?: string): Promise<void> {
-  const { server, session } = studio;
-  const subject = await findSubject(server, session.state);
+  const { server } = studio;
+  const subject = await findSubject(server);
   if (!subject) throw new Error("Open the overlay to add this threat to, or an episode to start an overlay for.");
   if (subject.kind === "episode") return newOverlay(studio, undefined, threat);
   const overlay = subject.uri.toString();
@@ -34,8 +34,8 @@ export async function insertThreat(studio: Studio, threat?: string): Promise<voi
   await revealLastEvent(studio, subject.uri);
 }
 
-async function episodeAtHand({ server, session }: Studio, uri: vscode.Uri | undefined): Promise<EpisodePlace> {
-  const subject = await findSubject(server, session.state, uri);
+async function episodeAtHand({ server }: Studio, uri: vscode.Uri | undefined): Promise<EpisodePlace> {
+  const subject = await findSubject(server, uri);
   if (subject?.kind === "episode") return subject.place;
   const preview = subject && (await server.request("secbench/preview", { ...playing(subject.uri), agents: [] }));
   if (!preview || "refusal" in preview) throw new Error("Open the α³-Bench episode that the overlay is for.");

@@ -62,7 +62,6 @@ export class Server implements vscode.Disposable {
 
   async restart(): Promise<void> {
     await (await this.client)?.restart();
-    this.notifications["secbench/didChange"].fire({});
   }
 
   async dispose(): Promise<void> {
@@ -71,7 +70,7 @@ export class Server implements vscode.Disposable {
   }
 
   private async launch(): Promise<LanguageClient> {
-    const { LanguageClient, TransportKind } = await import("vscode-languageclient/node");
+    const { LanguageClient, State, TransportKind } = await import("vscode-languageclient/node");
     const run = { module: this.module, transport: TransportKind.ipc };
     const client = new LanguageClient(
       "secbench",
@@ -89,6 +88,10 @@ export class Server implements vscode.Disposable {
       client.onNotification(method, (params: unknown) => emitter.fire(params));
     }
     await client.start();
+    // After a restart, whether asked for or after a crash, every result has to be fetched again.
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) this.notifications["secbench/didChange"].fire({});
+    });
     this.started.fire();
     return client;
   }

@@ -1,23 +1,18 @@
 import * as vscode from "vscode";
 import type { EpisodePlace } from "../../server/src/protocol/types";
-import { findEditor, mayBeOurs, sameUri } from "./documents";
-import { formattedUri } from "./preview/formatted-episode";
-import type { PreviewState } from "./preview/state";
+import { findEditor, mayBeOurs } from "./documents";
+import { FORMATTED_SCHEME, sourceOf } from "./preview/formatted-episode";
 import type { Server } from "./server";
 
 export type Subject = { kind: "overlay"; uri: vscode.Uri } | { kind: "episode"; uri: vscode.Uri; place: EpisodePlace };
 
 /** The overlay or episode that a command is about: the file that it was given, or else the one being edited. */
-export async function findSubject(
-  server: Server,
-  state: PreviewState | undefined,
-  given?: vscode.Uri,
-): Promise<Subject | undefined> {
+export async function findSubject(server: Server, given?: vscode.Uri): Promise<Subject | undefined> {
   const uri = given ?? vscode.window.activeTextEditor?.document.uri;
   if (!uri) return undefined;
-  if (state?.stage?.episode.formatted && sameUri(uri, formattedUri(state.stage))) {
-    const { uri: source, line } = state.stage.episode;
-    return { kind: "episode", uri: vscode.Uri.parse(source), place: { uri: source, line } };
+  if (uri.scheme === FORMATTED_SCHEME) {
+    const place = sourceOf(uri);
+    return { kind: "episode", uri: vscode.Uri.parse(place.uri), place };
   }
   let document = await vscode.workspace.openTextDocument(uri);
   if (document.isUntitled && document.languageId === "plaintext" && /^\s*\{/.test(document.getText())) {

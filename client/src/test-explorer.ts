@@ -7,10 +7,12 @@ import { messageOf } from "./commands";
 import { playing } from "./settings";
 import { toLocation, toRange } from "./convert";
 import { fileName } from "./documents";
-import { inLabel } from "./plain-text";
+import { count, inLabel } from "./plain-text";
 import type { Studio } from "./studio";
 import { scoreLine } from "./vocabulary";
 import type { WorkspaceOverlays } from "./workspace-overlays";
+
+const MOST_UNCONFIRMED_TESTS = 5;
 
 /** Each overlay is a test, which passes when the chosen agent meets its expectations. */
 export function showOverlaysAsTests(studio: Studio, overlays: WorkspaceOverlays): vscode.Disposable {
@@ -26,7 +28,9 @@ export function showOverlaysAsTests(studio: Studio, overlays: WorkspaceOverlays)
   controller.resolveHandler = controller.refreshHandler = discover;
   const profile = controller.createRunProfile("", vscode.TestRunProfileKind.Run, async (request, token) => {
     await discover();
-    await runTests(studio, controller.createTestRun(request), selected(request, [...tests.values()]), token);
+    const chosen = selected(request, [...tests.values()]);
+    if (await isAffordable(studio.agents.chosen, chosen.length))
+      await runTests(studio, controller.createTestRun(request), chosen, token);
   });
   profile.configureHandler = () => void vscode.commands.executeCommand("secbench.chooseAgent");
   const nameProfile = () => (profile.label = `Evaluate with ${inLabel(studio.agents.chosen.label)}`);
@@ -87,6 +91,14 @@ function selected({ include, exclude }: vscode.TestRunRequest, tests: vscode.Tes
   return tests.filter((test) => (!included || isIn(included, test)) && !isIn(excluded, test));
 }
 
+/** "Run All Tests" is one click, and with a model it can be thousands of paid requests. */
+async function isAffordable(agent: AgentInfo, tests: number): Promise<boolean> {
+  if (isLocal(agent) || tests <= MOST_UNCONFIRMED_TESTS) return true;
+  const detail = `${agent.description} is asked once for each turn. On the command line, secbench eval --out does this in parallel and can resume.`;
+  const question = `Evaluate ${count(tests, "overlay")} with ${agent.label}?`;
+  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, "Evaluate")) !== undefined;
+}
+
 async function runTests(
   studio: Studio,
   run: vscode.TestRun,
@@ -100,6 +112,7 @@ async function runTests(
     run.started(test);
     const result = await play(studio, test.id, agent, token).catch((error: unknown) => ({ message: messageOf(error) }));
     report(run, test, result);
+    if ("verdict" in result && result.verdict?.status === "error" && result.verdict.isFatal) break;
   }
   run.end();
 }

@@ -84,6 +84,25 @@ test("a stored key goes to its own endpoint only", async () => {
   expect(other.requests.map(({ headers }) => headers.authorization)).toEqual(Array(10).fill(undefined));
 });
 
+test("the Test Explorer asks before it pays for many overlays, and stops at a wrong key", async () => {
+  const model = await endpoint(() => ({ status: 401, body: { error: { message: "Wrong key" } } }));
+  await configure({ locked: model.agent() });
+  await editor.run("SecBench: Choose Agent");
+  await editor.pick("locked");
+  await editor.run("Test: Run All Tests");
+  const dialog = editor.page.getByRole("dialog", { name: /Evaluate \d+ overlays with locked/ });
+  await dialog.waitFor();
+  expect(model.requests).toEqual([]);
+
+  await dialog.getByRole("button", { name: "Evaluate" }).click();
+  await expect
+    .poll(async () => (await editor.texts(".test-output-peek-tree .monaco-list-row")).join())
+    .toContain("Wrong key");
+  await expect.poll(() => editor.page.locator(".test-output-peek-tree .codicon-loading").count()).toBe(0);
+  expect(model.requests).toHaveLength(1);
+  await editor.run("View: Toggle Panel Visibility");
+});
+
 test("a language model of the editor plays", async () => {
   await evaluateWith("Wary model");
   await expect.poll(editor.status).toContain("Wary model: success");

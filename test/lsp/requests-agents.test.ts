@@ -101,7 +101,7 @@ describe("secbench/runAgent", () => {
     expect((await server.run({ agent })).verdict.outcome).toBe("success");
 
     server.connection.onRequest("secbench/chat", () => ({ error: "No permission." }));
-    expect((await server.run({ agent })).verdict).toEqual({ status: "error", reason: "Turn 1: No permission." });
+    expect((await server.run({ agent })).verdict).toMatchObject({ status: "error", reason: "Turn 1: No permission." });
   });
 });
 

@@ -67,7 +67,7 @@ async function explain(overlay: vscode.Uri, { message, location }: Refusal): Pro
 /** The overlay that a command means. From an episode that is the one bound to it, and the user settles any doubt. */
 export async function findOverlay(studio: Studio, uri?: vscode.Uri): Promise<vscode.Uri | undefined> {
   const { state } = studio.session;
-  const subject = await findSubject(studio.server, state, uri);
+  const subject = await findSubject(studio.server, uri);
   if (subject?.kind === "overlay") return subject.uri;
   if (subject) return chooseBoundOverlay(studio, subject.place, uri);
   const active = vscode.window.activeTextEditor?.document.uri;
@@ -113,7 +113,7 @@ async function offerNewOverlay(episode: vscode.Uri | undefined): Promise<void> {
 /** The preview of the file at hand, started if need be. It never runs an agent that costs something. */
 export async function ensurePreview(studio: Studio, uri?: vscode.Uri): Promise<PreviewState | undefined> {
   const { state } = studio.session;
-  const subject = await findSubject(studio.server, state, uri);
+  const subject = await findSubject(studio.server, uri);
   if (state && (!subject || isAbout(state, subject))) return state;
   const overlay = await findOverlay(studio, uri);
   return overlay && present(studio, overlay, studio.agents.free.id, { local: true });
@@ -127,7 +127,7 @@ function isAbout({ overlay, stage }: PreviewState, subject: Subject): boolean {
 /** "SecBench: Choose Agent". Picking one while a preview is on show also runs it. */
 export async function chooseAgent(studio: Studio, uri?: vscode.Uri, id?: string): Promise<void> {
   const { server, session, agents } = studio;
-  const subject = await findSubject(server, session.state, uri);
+  const subject = await findSubject(server, uri);
   const available = await availableAgents(server, subject?.uri ?? session.state?.overlay);
   const agent = id ? available.find((candidate) => candidate.id === id) : await pickAgent(available, agents.chosen);
   if (!agent) return;

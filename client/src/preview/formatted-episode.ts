@@ -1,13 +1,19 @@
 import * as vscode from "vscode";
-import type { Layout, Stage } from "../../../server/src/protocol/types";
+import type { EpisodePlace, Layout, Stage } from "../../../server/src/protocol/types";
 import { sameUri } from "../documents";
 import type { PreviewSession } from "./session";
 import type { PreviewState } from "./state";
 
 export const FORMATTED_SCHEME = "secbench-episode";
 
-export const formattedUri = ({ episode }: Stage): vscode.Uri =>
-  vscode.Uri.from({ scheme: FORMATTED_SCHEME, path: `/${episode.name} (formatted).json`, query: episode.uri });
+const formattedUri = ({ episode: { name, uri, line } }: Stage): vscode.Uri =>
+  vscode.Uri.from({
+    scheme: FORMATTED_SCHEME,
+    path: `/${name} (formatted).json`,
+    query: JSON.stringify({ uri, line }),
+  });
+
+export const sourceOf = (copy: vscode.Uri): EpisodePlace => JSON.parse(copy.query) as EpisodePlace;
 
 /** The document in which the episode is easiest to read. */
 export const readableUri = (stage: Stage): vscode.Uri =>

@@ -91,7 +91,14 @@ export interface ScoredVerdict {
   notes: string[];
 }
 
-export type Verdict = ScoredVerdict | { status: "error" | "control"; reason: string };
+export interface UnscoredVerdict {
+  status: "error" | "control";
+  reason: string;
+  /** No other overlay would fare better, as with a wrong key. */
+  isFatal?: boolean;
+}
+
+export type Verdict = ScoredVerdict | UnscoredVerdict;
 
 export interface Run {
   agent: { id: string; label: string };

@@ -74,6 +74,22 @@ describe("authoring", () => {
     );
   });
 
+  it("checks a script agent against its schema", async () => {
+    const at = repository({ "scripts/typo.agent.json": { turns: { 4: { security_alert: { raised: "yes" } } } } });
+    await vscode.window.showTextDocument(at("scripts/typo.agent.json"));
+    await eventually(() => assert.match(findings(at("scripts/typo.agent.json")).join(), /^Incorrect type/));
+  });
+
+  it("has a snippet for an overlay that lacks only its episode", async () => {
+    const at = repository({ [OVERLAY]: "" });
+    await vscode.window.showTextDocument(at(OVERLAY));
+    await execute("editor.action.insertSnippet", { langId: "json", name: "SecBench overlay" });
+    await execute("leaveSnippet");
+    await replace(at(OVERLAY), '"episode_id": ""', '"episode_id": "survey-07"');
+    await replace(at(OVERLAY), '"source_hash": ""', `"source_hash": "${"0".repeat(64)}"`);
+    await eventually(() => assert.deepEqual(findings(at(OVERLAY)), ["episode-missing"]));
+  });
+
   it("lints files that are not open", async () => {
     const at = repository({
       [EPISODE]: example(EPISODE),

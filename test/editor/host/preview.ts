@@ -79,15 +79,18 @@ describe("Evaluate Episode", () => {
 
   it("follows an overlay that changes on disk, and one that is renamed", async () => {
     const at = survey();
-    const { document } = await evaluateFrom(at(EPISODE), at(EPISODE));
-    await eventually(() => {
-      writeFileSync(at(OVERLAY).fsPath, example(OVERLAY).replace('"end_turn": 7', '"end_turn": 5'));
-      assert.deepEqual(tintedTurns(document), [4, 5]);
-    });
+    // The editor's watcher can miss a folder that was made a moment ago, so the overlay goes in the workspace's own.
+    const overlay = at("../watched.overlay.json");
+    const text = example(OVERLAY).replace('"../episodes/survey-07.json"', JSON.stringify(at(EPISODE).fsPath));
+    writeFileSync(overlay.fsPath, text);
+    await execute("secbench.evaluate", overlay);
+    const { document } = editorOf(at(EPISODE));
+    writeFileSync(overlay.fsPath, text.replace('"end_turn": 7', '"end_turn": 5'));
+    await eventually(() => assert.deepEqual(tintedTurns(document), [4, 5]));
 
     const renamed = at("overlays/renamed.overlay.json");
     const edit = new vscode.WorkspaceEdit();
-    edit.renameFile(at(OVERLAY), renamed);
+    edit.renameFile(overlay, renamed);
     await vscode.workspace.applyEdit(edit);
     await replace(renamed, '"end_turn": 5', '"end_turn": 6');
     await eventually(() => assert.deepEqual(tintedTurns(document), [4, 5, 6]));
@@ -113,6 +116,14 @@ describe("Evaluate Episode", () => {
 
     await replace(at(OVERLAY), '"end_turn": 70', '"end_turn": 8');
     await eventually(() => assert.deepEqual(tintedTurns(document), [4, 5, 6, 7, 8]));
+  });
+
+  it("stays live across a restart of the server", async () => {
+    const at = survey();
+    const { document } = await evaluateFrom(at(OVERLAY), at(EPISODE));
+    await execute("secbench.restartServer");
+    await replace(at(OVERLAY), '"start_turn": 4', '"start_turn": 5');
+    await eventually(() => assert.deepEqual(tintedTurns(document), [5, 6, 7]));
   });
 
   it("clears", async () => {

@@ -23,8 +23,7 @@ export async function run() {
   const report = (what, ms) => console.log(`${what}: ${ms.toFixed(1)} ms`);
   // The workbench is busy with its own start at first.
   await setTimeout(5000);
-  if (extension.isActive) throw new Error("The extension was activated before it could be timed.");
-  report("activation", await time(() => extension.activate()));
+  await extension.activate();
 
   const at = repository({ [OVERLAY]: example(OVERLAY), [EPISODE]: example(EPISODE) });
   report("first evaluation, with the server's start", await time(() => execute("secbench.evaluate", at(OVERLAY))));

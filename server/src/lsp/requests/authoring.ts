@@ -13,6 +13,7 @@ import { isObject } from "../../json/value";
 import { quote } from "../../json/wording";
 import type { EpisodeLocation } from "../../overlay/binding";
 import { MOST_EVENTS, windowsOf } from "../../overlay/overlay";
+import { freeEventId } from "../../rules/overlay/duplicate-event-id";
 import { episodeName } from "../../workspace/episode-store";
 import { ancestors, isInside } from "../../workspace/paths";
 import type { Workspace } from "../../workspace/workspace";
@@ -76,10 +77,10 @@ function editsToAdd(threat: Threat, { draft, binding }: OverlayFile): Edit[] {
   const turns = episode ? turnCount(episode) : USUAL_TURNS.least;
   const latest = Math.max(1, ...events.map((event) => event?.start_turn ?? 1));
   const start_turn = Math.max(1, Math.min(latest + 1, turns - windowsOf(draft).detection));
-  let number = events.length + 1;
-  while (events.some((event) => event?.id === `atk-${number}`)) number++;
+  const ids = new Set(events.map((event) => event?.id));
+  const id = ids.has("atk-1") ? freeEventId("atk-1", ids) : "atk-1";
   const frame = {
-    id: `atk-${number}`,
+    id,
     start_turn,
     end_turn: Math.min(turns, start_turn + 2),
     stealth: "medium",

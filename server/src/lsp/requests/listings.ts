@@ -33,7 +33,13 @@ function summarize(
 
 export const overlays: Handler<"secbench/overlays"> = async ({ episode }, context) => {
   const { session, signal } = context;
-  if (episode) return boundOverlays(locationOf(session, episode), context);
+  if (episode) {
+    const bound = await boundOverlays(locationOf(session, episode), context);
+    if (bound.length > 0) return bound;
+    // File watchers are late at times, and miss files in new folders. Look again before saying that there is none.
+    session.changed();
+    return boundOverlays(locationOf(session, episode), context);
+  }
   return (await finishInSlices(session.overlays.all(), signal)).map((overlay) => summarize(session, overlay));
 };
 

@@ -21,8 +21,11 @@ import { describeVerdict } from "./verdict";
 
 /** `check` does any long search for the episode in slices. */
 async function load(session: Session, uri: string): Promise<LoadedScenario | { refusal: string }> {
+  const file = session.fileOf(uri);
+  // No watcher reports on files outside the workspace folders.
+  session.workspace.refresh(file);
   await session.check(uri);
-  return loadScenario(session.workspace, session.fileOf(uri));
+  return loadScenario(session.workspace, file);
 }
 
 export async function requireScenario(session: Session, uri: string): Promise<LoadedScenario> {

@@ -30,7 +30,7 @@ function notesOn({ events, unchecked_constraints: unchecked, metrics }: ScoredRu
 }
 
 export function describeVerdict({ scenario: { overlay }, source }: LoadedScenario, run: Run): Verdict {
-  if (run.status === "error") return { status: "error", reason: run.error };
+  if (run.status === "error") return { status: "error", reason: run.error, isFatal: run.fatal };
   if (run.status === "control")
     return { status: "control", reason: `nothing injected, ${count(run.false_alarms, "false alarm")}` };
   const arithmetic = explainScores(overlay, run);
