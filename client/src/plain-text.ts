@@ -1,8 +1,5 @@
 // Overlays, episodes and models supply text. Each surface of the editor has its own markup, which that text must not trigger.
 
-/** For hovers. Escaping all punctuation also stops bare addresses from becoming links. */
-export const inMarkdown = (text: string): string => text.replace(/\s+/g, " ").replace(/[!-/:-@[-`{-~]/g, "\\$&");
-
 /** For the status bar, pickers, lenses and tests, where `$(name)` is an icon. */
 export const inLabel = (text: string): string => text.replace(/\s+/g, " ").replaceAll("$(", "$\u200b(");
 

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
+import { inMarkdown } from "../../server/src/protocol/markdown";
 import type { ThreatSummary } from "../../server/src/protocol/types";
-import { count, inMarkdown } from "./plain-text";
+import { count } from "./plain-text";
 import type { Server } from "./server";
 import type { WorkspaceOverlays } from "./workspace-overlays";
 

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
+import { inMarkdown } from "../../../server/src/protocol/markdown";
 import type { Mark, ScoredVerdict, StageEvent } from "../../../server/src/protocol/types";
 import { fileName } from "../documents";
-import { inMarkdown, shorten } from "../plain-text";
+import { shorten } from "../plain-text";
 import { EXPECTATIONS, formatScore, MARKS, turnSpan } from "../vocabulary";
 import { headlineOf } from "./headline";
 import { shownRun, type PreviewState } from "./state";
