@@ -39,7 +39,7 @@ afterAll(async () => {
 });
 
 async function open(options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 790 }, ...options });
   const seen = { requests: [], messages: [] };
   page.on("request", (request) => seen.requests.push(request.url()));
   page.on("console", (message) => seen.messages.push(message.text()));

@@ -93,6 +93,14 @@ describe("comparison", () => {
     expect(benchmark.warnings).toContainEqual(expect.stringContaining("1 of 3 overlays dropped"));
   });
 
+  test("many agents share one warning, and a shorter table of pairs", async () => {
+    const logs = [..."abcdef"].map((name) => aLog(name, [...withTotals([0.5]), anError("o1")]));
+    const { text, benchmark } = await reportOn(logs, { format: "csv" });
+    expect(benchmark.warnings[0]).toMatch(/^Runs that failed.*1 for d and some for 2 more agents\.$/);
+    expect(benchmark.differences).toHaveLength(15);
+    expect(text.match(/^Paired differences/gm)).toHaveLength(9);
+  });
+
   test("an agent with nothing but errors does not empty it", async () => {
     const benchmark = await benchmarkOn(aLog("a", withTotals([0.5])), aLog("locked-out", [anError("o0")]));
     expect(totals(benchmark)).toEqual([["a", 0.5]]);
@@ -159,7 +167,7 @@ describe("merging", () => {
     const plan = [{ id: edited.id, name: "o0.overlay.json", path: "o0.overlay.json" }];
     const { warnings } = await benchmarkOn(shards[0], shard(1, [edited], { plan }), shards[2]);
     expect(warnings[0]).toContain("shard 2/3 is missing");
-    expect(warnings[1]).toContain("1 overlay in more than one version");
+    expect(warnings[1]).toMatch(/more than one version.*: 1 for a\.$/);
   });
 
   test("two files with one content are one overlay", async () => {
@@ -167,7 +175,7 @@ describe("merging", () => {
       aLog("a", [aResult("o0", 1), aResult("copy", 0, { hashes: { overlay: "o0" } })]),
     );
     expect(benchmark.leaderboard).toMatchObject([{ overlays: 1, total: { mean: 0.5 } }]);
-    expect(benchmark.warnings[0]).toContain("1 overlay file had the same content");
+    expect(benchmark.warnings[0]).toMatch(/the same content.*: 1 for a\.$/);
   });
 
   test("a shard of another suite fills no gap", async () => {

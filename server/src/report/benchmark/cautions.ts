@@ -4,25 +4,39 @@ import { REFERENCES, type Contestant, type Field } from "./field";
 import { groupBy } from "./group";
 import { openRoles } from "./standings";
 
-function ofContestant({ label, results, plays, runs }: Contestant): (string | false)[] {
-  const errors = results.filter(({ status }) => status === "error").length;
-  const versions = groupBy(runs.length > 1 ? results : [], ({ overlay }) => overlay);
-  const changed = [...versions.values()].filter(
-    (each) => new Set(each.flatMap(({ facts }) => (facts ? overlayKey(facts.hashes) : []))).size > 1,
-  ).length;
-  const scored = results.filter((result) => result.status === "scored");
-  const copies = new Set(scored.map(({ overlay }) => overlay)).size - plays.size;
-  const taxonomies = new Set(scored.map(({ facts }) => facts.hashes.taxonomy)).size;
-  return [
-    copies > 0 &&
-      `${label}: ${count(copies, "overlay file")} had the same content as another. Copies count as repeats.`,
-    taxonomies > 1 && `${label}: its overlays were played under ${taxonomies} different taxonomies.`,
-    errors > 0 && `${label}: ${errors} of ${count(results.length, "run")} failed. Errors are in no mean and no rate.`,
-    plays.size === 0 && `${label} scored no overlay, and is left out of the comparison.`,
-    changed > 0 &&
-      `${label}: its logs hold ${count(changed, "overlay")} in more than one version. Each version counts as an overlay of its own.`,
-  ];
+const MOST_AGENTS_NAMED = 4;
+
+const scoredBy = ({ results }: Contestant) => results.filter((result) => result.status === "scored");
+
+function overlaysInSeveralVersions(contestant: Contestant): number {
+  const versions = groupBy(contestant.runs.length > 1 ? scoredBy(contestant) : [], ({ overlay }) => overlay);
+  return [...versions.values()].filter((each) => new Set(each.map(({ facts }) => overlayKey(facts.hashes))).size > 1)
+    .length;
 }
+
+/** Each is said once, for all the agents that have any of what it counts. */
+const COUNTED: Record<string, (contestant: Contestant) => number> = {
+  "Runs that failed, and are in no mean and no rate": ({ results }) =>
+    results.filter(({ status }) => status === "error").length,
+  "Overlays in more than one version, each of which counts": overlaysInSeveralVersions,
+  "Overlay files with the same content as another, which count as its repeats": (contestant) =>
+    new Set(scoredBy(contestant).map(({ overlay }) => overlay)).size - contestant.plays.size,
+  "Different taxonomies among one agent's runs": (contestant) => {
+    const { size } = new Set(scoredBy(contestant).map(({ facts }) => facts.hashes.taxonomy));
+    return size > 1 ? size : 0;
+  },
+};
+
+const counted = (contestants: readonly Contestant[]): string[] =>
+  Object.entries(COUNTED).flatMap(([subject, countOf]) => {
+    const found = contestants
+      .map((contestant) => ({ label: contestant.label, number: countOf(contestant) }))
+      .filter(({ number }) => number > 0)
+      .sort((a, b) => b.number - a.number);
+    const named = found.slice(0, MOST_AGENTS_NAMED).map(({ label, number }) => `${number} for ${label}`);
+    if (found.length > named.length) named.push(`some for ${count(found.length - named.length, "more agent")}`);
+    return found.length > 0 ? `${subject}: ${joinWords(named)}.` : [];
+  });
 
 /** What limits the comparison, apart from runs that are missing. */
 export function cautionsOf(field: Field): string[] {
@@ -31,7 +45,10 @@ export function cautionsOf(field: Field): string[] {
   const unknown = openRoles(field).filter((role) => role.unknown > 0);
   const most = Math.max(0, ...unknown.map((role) => role.unknown));
   return [
-    ...contestants.flatMap(ofContestant),
+    ...counted(contestants),
+    ...contestants.map(
+      ({ label, plays }) => plays.size === 0 && `${label} scored no overlay, and is left out of the comparison.`,
+    ),
     dropped > 0 &&
       (overlays.length === 0
         ? "No overlay was scored by all agents, so they cannot be compared. Each needs the same overlays, episodes, taxonomy and tool classes."

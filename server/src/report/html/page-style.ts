@@ -25,6 +25,7 @@ th, td { padding: 5px 8px; border-bottom: 1px solid var(--line); text-align: rig
 th { position: sticky; top: 0; background: var(--card); color: var(--muted); font-size: 12px; vertical-align: bottom; }
 td { white-space: nowrap; }
 .text { text-align: left; white-space: normal; }
+.text:first-child { min-width: 11em; }
 tbody tr:hover { background: var(--page); }
 @media print { .scroll { max-height: none; } }
 `;
