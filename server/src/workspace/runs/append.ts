@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, openSync, truncateSync } from "node:fs";
+import { appendFileSync, closeSync, openSync, statSync, truncateSync } from "node:fs";
 import { lock } from "proper-lockfile";
 import { InputError } from "../../json/input-error";
 import { messageOf } from "../../json/wording";
@@ -23,7 +23,7 @@ export interface Journal<Kept> {
 
 /** Drops a last line that a killed writer left incomplete, and ends one that only lacks its line break. */
 async function repairEnd(path: string): Promise<void> {
-  const size = disk.stat(path)?.size ?? 0;
+  const { size } = statSync(path);
   if (size === 0 || disk.readRange(path, size - 1, 1)[0] === 0x0a) return;
   const start = (await finishInSlices(scanLineStarts(disk, path))).at(-2) ?? 0;
   if (parseLine(disk.readRange(path, start, size - start)) === undefined) truncateSync(path, start);

@@ -26,8 +26,9 @@ export function parseLine(bytes: Uint8Array): unknown {
 
 /** Whether a file starts with `prefix`, or with as much of it as a stopped writer got out. */
 export function startsLike(files: Files, path: string, prefix: string): boolean {
-  const start = utf8.decode(files.readRange(path, 0, 2 * prefix.length)).replace(/\s/g, "");
-  return start.startsWith(prefix) || (prefix.startsWith(start) && (files.stat(path)?.size ?? 0) <= prefix.length);
+  const bytes = files.readRange(path, 0, 2 * prefix.length);
+  const start = utf8.decode(bytes).replace(/\s/g, "");
+  return start.startsWith(prefix) || (prefix.startsWith(start) && bytes.length <= prefix.length);
 }
 
 /** Hands `visit` each line that is not blank. Only one is held at a time. */
