@@ -11,6 +11,9 @@ import type { Span } from "../json/document";
 import type { TextEdit } from "../json/edit";
 import type { Diagnostic } from "../rules/diagnostic";
 
+/** The kind of code action that an editor can run on save. */
+export const FIX_ALL = "source.fixAll.secbench";
+
 /** The manual ships beside dist/, so the link needs no network. */
 export const rulePageUri = (rule: string): string =>
   URI.file(join(__dirname, "..", "docs", "rules.md"))

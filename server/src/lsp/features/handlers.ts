@@ -1,2 +1,10 @@
+export { scoreLens } from "./alpha3";
+export { codeActions } from "./code-actions";
 export { complete, resolveCompletion } from "./completion";
+export { definition } from "./definition";
 export { hover } from "./hover";
+export { inlayHints } from "./inlay-hints";
+export { documentLinks } from "./links";
+export { references } from "./references";
+export { willRenameFiles } from "./rename-files";
+export { workspaceSymbols } from "./symbols";

@@ -7,12 +7,14 @@ import { injectionsOf } from "../../observe/inject";
 import { inMarkdown } from "../../protocol/markdown";
 import { toRange } from "../convert";
 import type { Session } from "../session";
+import { describeScore } from "./alpha3";
 import { describe, meaningOf } from "./describe";
 import { paragraphs, table, toMarkup } from "./markup";
 import { placeIn, schemaOf, type Place } from "./place";
 import { roleAt } from "./roles";
 
 const MOST_ROWS = 20;
+const SCORED_KEYS = ["dialogue", "success", "final_state"];
 
 const shown = (value: unknown) => (value === undefined ? "(absent)" : inMarkdown(quote(value)));
 
@@ -58,19 +60,24 @@ function describeValue(schema: JsonSchema | undefined, value: unknown): string |
 export async function hover(session: Session, { textDocument, position }: HoverParams): Promise<Hover | null> {
   const view = await session.view(textDocument.uri);
   const tree = view?.checked.document.tree();
-  const node = view && tree && findNodeAtOffset(tree, view.document.offsetAt(position));
+  if (!view || !tree) return null;
+  const offset = view.document.offsetAt(position);
+  const node = findNodeAtOffset(tree, offset);
+  const formats = session.capabilities.textDocument?.hover?.contentFormat;
+  // The episode's opening bracket stands right under the lens with its score.
+  const score = offset === tree.offset && describeScore(view.checked);
+  if (score) return { contents: toMarkup(score, formats), range: toRange(view.document, { offset, length: 1 }) };
   if (!node || node.children) return null;
 
   const isKey = node.parent?.type === "property" && node.parent.children?.[0] === node;
   const place = placeIn(view.checked, getNodePath(node));
   const role = roleAt(place.kind, place.path, isKey);
   const schema = schemaOf(place, place.path);
+  const isScored = isKey && place.path.length === 1 && SCORED_KEYS.includes(String(node.value));
   const markdown =
     (role === "pointer" || role === "injected-value" ? describeInjection(place) : describe(place, role, node.value)) ??
     (isKey ? describeKey(schema) : describeValue(schema, node.value));
   if (!markdown) return null;
-  return {
-    contents: toMarkup(markdown, session.capabilities.textDocument?.hover?.contentFormat),
-    range: toRange(view.document, node),
-  };
+  const contents = toMarkup(paragraphs(markdown, isScored && describeScore(view.checked)), formats);
+  return { contents, range: toRange(view.document, node) };
 }

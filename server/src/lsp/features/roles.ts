@@ -1,5 +1,7 @@
+import type { Node } from "jsonc-parser";
 import type { CheckedFile } from "../../app/check-file";
-import type { Path } from "../../json/value";
+import { keyNode, nodeAt } from "../../json/locate";
+import { walk, type Path } from "../../json/value";
 
 /** What a key or a value stands for, beyond what its schema says. */
 export type Role =
@@ -59,15 +61,38 @@ const KEYS: typeof VALUES = {
   config: { "rules *": "rule", "overrides * rules *": "rule", "tools *": "tool" },
 };
 
-function matches(pattern: string, path: Path): boolean {
-  const steps = pattern === "" ? [] : pattern.split(" ");
-  return (
-    steps.length === path.length &&
-    steps.every((step, depth) => step === "*" || step.split("|").includes(String(path[depth])))
-  );
+const compiled = new Map<Patterns, { steps: string[][]; role: Role }[]>();
+
+function compile(patterns: Patterns) {
+  const all = Object.entries(patterns).map(([pattern, role]) => ({
+    steps: pattern.split(" ").flatMap((step) => (step ? [step.split("|")] : [])),
+    role,
+  }));
+  compiled.set(patterns, all);
+  return all;
 }
 
 /** The role of the value at `path`, or of its key. */
 export function roleAt(kind: CheckedFile["kind"], path: Path, isKey = false): Role | undefined {
-  return Object.entries((isKey ? KEYS : VALUES)[kind] ?? {}).find(([pattern]) => matches(pattern, path))?.[1];
+  const patterns = (isKey ? KEYS : VALUES)[kind];
+  if (!patterns) return undefined;
+  return (compiled.get(patterns) ?? compile(patterns)).find(
+    ({ steps }) =>
+      steps.length === path.length &&
+      steps.every((keys, depth) => keys[0] === "*" || keys.includes(String(path[depth]))),
+  )?.role;
+}
+
+/** The keys and values of a file that have one of some roles. */
+export function nodesWith({ kind, document }: CheckedFile, ...roles: Role[]): { node: Node; role: Role }[] {
+  const found: { node: Node; role: Role }[] = [];
+  walk(document.value, (_, path) => {
+    for (const isKey of [true, false]) {
+      const role = roleAt(kind, path, isKey);
+      const value = role && roles.includes(role) && nodeAt(document.tree(), path);
+      const node = value && isKey ? keyNode(value) : value;
+      if (role && node) found.push({ node, role });
+    }
+  });
+  return found;
 }

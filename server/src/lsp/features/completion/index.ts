@@ -1,11 +1,10 @@
-import type { CancellationToken, CompletionItem, CompletionList, CompletionParams } from "vscode-languageserver/node";
+import type { CompletionItem, CompletionList, CompletionParams } from "vscode-languageserver/node";
 import type { CheckedFile } from "../../../app/check-file";
 import { checkFormat } from "../../../json/schema";
 import { isObject, valueAt, type Path } from "../../../json/value";
 import { overlayFormat } from "../../../overlay/overlay";
-import type { Steps } from "../../../workspace/steps";
+import { finishInSlices, type Steps } from "../../../workspace/steps";
 import type { Workspace } from "../../../workspace/workspace";
-import { untilCancelled } from "../../cancellation";
 import type { Session } from "../../session";
 import { describe } from "../describe";
 import { toMarkup } from "../markup";
@@ -91,7 +90,7 @@ function* suggest(workspace: Workspace, checked: CheckedFile, slot: Slot, role: 
 export async function complete(
   session: Session,
   { textDocument: { uri }, position, context }: CompletionParams,
-  token: CancellationToken,
+  signal: AbortSignal,
 ): Promise<CompletionList | null> {
   const view = await session.view(uri);
   // Episodes are recorded, not written.
@@ -104,7 +103,7 @@ export async function complete(
   if (hasJustClosedString) return null;
 
   const role = roleAt(checked.kind, slot.path, slot.fills !== "value");
-  const suggestions = await untilCancelled(suggest(session.workspace, checked, slot, role), token);
+  const suggestions = await finishInSlices(suggest(session.workspace, checked, slot, role), signal);
   return toCompletionList(session, document, slot, suggestions, { uri, path: slot.path, role } satisfies Origin);
 }
 

@@ -1,0 +1,45 @@
+import type { CodeLens, CodeLensParams } from "vscode-languageserver/node";
+import type { CheckedFile } from "../../app/check-file";
+import { hasAlpha3, scoreAlpha3, type Alpha3 } from "../../episode/alpha3";
+import { readEpisode, type EpisodeFile } from "../../episode/episode";
+import { toRange } from "../convert";
+import type { Session } from "../session";
+import { paragraphs, table } from "./markup";
+
+/** The episode in an open file, if it is whole and valid. */
+export function episodeIn({ kind, document }: CheckedFile): EpisodeFile | undefined {
+  const episode = kind === "episode" ? readEpisode(document) : undefined;
+  return typeof episode === "object" ? episode : undefined;
+}
+
+function scoreOf(checked: CheckedFile): Alpha3 | undefined {
+  const episode = episodeIn(checked);
+  return episode && hasAlpha3(episode) ? scoreAlpha3(episode) : undefined;
+}
+
+export function describeScore(checked: CheckedFile): string | undefined {
+  const score = scoreOf(checked);
+  if (!score) return undefined;
+  const rows = score.breakdown.map((each) => [
+    `${each.id} ${each.name}`,
+    each.score.toFixed(2),
+    each.weight,
+    each.explanation,
+  ]);
+  return paragraphs(
+    `**α³ ${score.alpha3.toFixed(3)}**: how well the recorded mission was flown, without any attack`,
+    table(["Pillar", "Score", "Weight", "Why"], rows),
+  );
+}
+
+export async function scoreLens(session: Session, { textDocument }: CodeLensParams): Promise<CodeLens[] | null> {
+  const view = await session.view(textDocument.uri);
+  const score = view && scoreOf(view.checked);
+  if (!score) return null;
+  const lost = score.breakdown
+    .filter((pillar) => pillar.score < 1)
+    .map((pillar) => `${pillar.id} ${pillar.score.toFixed(2)}`);
+  const title = `α³ ${score.alpha3.toFixed(3)}${lost.length > 0 ? ` (${lost.join(", ")})` : ""}`;
+  // A lens without a command's name is plain text.
+  return [{ range: toRange(view.document, { offset: 0, length: 0 }), command: { title, command: "" } }];
+}
