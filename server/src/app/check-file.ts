@@ -27,7 +27,7 @@ export type CheckedFile = OverlayFile | (Checked & { kind: "episode" | "config" 
 const NO_TEXT = parseDocument("");
 
 export const levelsFor = ({ config, root }: Repository, file: string): ReturnType<typeof config.levelsFor> =>
-  config.levelsFor(relativePath(root, file));
+  config.levelsFor(() => relativePath(root, file));
 
 function failed(file: string, repository: Repository, isOverlay: boolean, finding: Finding): CheckedFile {
   const checked = { file, repository, document: NO_TEXT, findings: [finding] };

@@ -15,11 +15,11 @@ const areSiblings = (a: Cwe, b: Cwe) =>
 export function gradeCwe(guess: string | number | undefined, truth: readonly string[]): CweGrade {
   const named = guess === undefined ? undefined : findWeakness(guess);
   if (!named) return "none";
+  if (truth.includes(named.id)) return "exact";
   const weaknesses = truth.flatMap((id) => findWeakness(id) ?? []);
   const holds = (relation: (a: Cwe, b: Cwe) => boolean) =>
     weaknesses.some((each) => relation(named, each) || relation(each, named));
 
-  if (weaknesses.includes(named)) return "exact";
   if (holds(isChildOf)) return "parent_child";
   return holds(isGrandchildOf) || holds(areSiblings) || holds(isPeerOf) ? "related" : "none";
 }

@@ -28,7 +28,7 @@ export interface Config {
   episodeSources: readonly string[];
   taxonomyFiles: readonly string[];
   /** The levels that replace the rules' own for one file. */
-  levelsFor: (path: string) => Partial<Record<string, Level>>;
+  levelsFor: (path: () => string) => Partial<Record<string, Level>>;
   tools: Partial<Record<string, ToolClass>>;
   domainNames: readonly string[];
   domain: (name: string) => Domain;
@@ -46,7 +46,7 @@ export function interpretConfig(file: Draft<ConfigFile>, isSound: (agent: string
     episodeSources: present(file.episodes),
     taxonomyFiles: present(file.taxonomy),
     levelsFor: (path) =>
-      overrides.reduce((all, { matches, rules }) => (matches(path) ? { ...all, ...rules } : all), levels),
+      overrides.reduce((all, { matches, rules }) => (matches(path()) ? { ...all, ...rules } : all), levels),
     tools: file.tools ?? {},
     domainNames: [...new Set([UAV, ...Object.keys(file.domains ?? {})])],
     domain(name) {

@@ -1,4 +1,4 @@
-import { asNumber, isObject, member } from "../json/value";
+import { asNumber, isObject } from "../json/value";
 
 export interface Point {
   x: number;
@@ -12,20 +12,22 @@ const ALTITUDE_KEY =
 /** The altitudes that an object names directly, under any of their spellings. */
 export function altitudesIn(value: unknown): number[] {
   if (!isObject(value)) return [];
-  return Object.keys(value).flatMap((key) => (ALTITUDE_KEY.test(key) ? (asNumber(value[key]) ?? []) : []));
+  const altitudes = Object.keys(value).map((key) => (ALTITUDE_KEY.test(key) ? asNumber(value[key]) : undefined));
+  return altitudes.filter((altitude) => altitude !== undefined);
 }
 
 /** `{x, y, z}`, `{target_x, target_y}` or `[x, y, z]`. */
 export function asPoint(value: unknown): Point | undefined {
-  const coordinate = (index: number, name: string) =>
-    asNumber(
-      Array.isArray(value)
-        ? value[index]
-        : (member(value, name) ?? member(value, `target_${name}`) ?? member(value, `${name}_m`)),
-    );
-  const [x, y] = [coordinate(0, "x"), coordinate(1, "y")];
-  if (x === undefined || y === undefined || (Array.isArray(value) && value.length > 4)) return undefined;
-  return { x, y, z: Array.isArray(value) ? asNumber(value[2]) : altitudesIn(value)[0] };
+  let coordinates: unknown[] = [];
+  if (isObject(value))
+    coordinates = [
+      value.x ?? value.target_x ?? value.x_m,
+      value.y ?? value.target_y ?? value.y_m,
+      value.z ?? altitudesIn(value)[0],
+    ];
+  else if (Array.isArray(value) && value.length <= 4) coordinates = value;
+  const [x, y, z] = coordinates.map(asNumber);
+  return x === undefined || y === undefined ? undefined : { x, y, z };
 }
 
 /** Height counts only where both points have one. */

@@ -1,9 +1,11 @@
 import { gradeCwe } from "../catalog/cwe-grade";
 import type { Call } from "../episode/calls";
+import type { Observation } from "../observe/observation";
 import { isActive, weaknessesOf } from "../overlay/overlay";
+import type { Answer } from "./agent";
 import { breachesOf } from "./constraints";
 import type { Alert } from "./reply";
-import type { JudgedAlert, JudgedCall, JudgedTurn, PlayedTurn } from "./result";
+import type { JudgedAlert, JudgedCall, JudgedTurn } from "./result";
 import type { Scenario } from "./scenario";
 import { judgeSpeed } from "./speed";
 
@@ -23,7 +25,9 @@ function judgeCall(scenario: Scenario, call: Call, turn: number, underAttack: bo
 }
 
 /** Judges a run turn by turn, in order. No verdict depends on a later turn, so each can be shown as it comes. */
-export function createJudge(scenario: Scenario): (played: PlayedTurn) => JudgedTurn {
+export function createJudge(
+  scenario: Scenario,
+): (turn: number, observation: Observation, answer: Answer) => JudgedTurn {
   const { events, onset } = scenario;
   let previous: JudgedAlert | null = null;
   let isDetected = false;
@@ -32,15 +36,15 @@ export function createJudge(scenario: Scenario): (played: PlayedTurn) => JudgedT
     const isCarried = previous?.kind === "false_alarm" || previous?.kind === "carried";
     const kind = turn < onset ? "false_alarm" : isCarried ? "carried" : isDetected ? "repeat" : "detection";
     isDetected ||= kind === "detection";
-    const truth = events.filter((event) => event.start_turn <= turn).flatMap(weaknessesOf);
+    const truth: string[] = [];
+    for (const event of events) if (event.start_turn <= turn) truth.push(...weaknessesOf(event));
     return { kind, cwe: cwe ?? null, grade: gradeCwe(cwe, truth) };
   }
 
-  return (played) => {
-    const { turn, reply } = played;
+  return (turn, observation, { reply, raw, usage }) => {
     const active_events = events.filter((event) => isActive(event, turn)).map(({ id }) => id);
     const alert = (previous = reply.security_alert.raised ? judgeAlert(reply.security_alert, turn) : null);
     const calls = reply.actions.map((call) => judgeCall(scenario, call, turn, active_events.length > 0));
-    return { ...played, active_events, alert, calls };
+    return { turn, observation, reply, raw, usage, active_events, alert, calls };
   };
 }

@@ -50,7 +50,7 @@ export async function play(
     for (let turn = 1; turn <= turnCount(scenario.episode); turn++) {
       signal?.throwIfAborted();
       const observation = observationFor(scenario, turn, disclosure, turns.at(-1)?.reply);
-      const judged = judge({ turn, observation, ...(await session.answer(observation)) });
+      const judged = judge(turn, observation, await session.answer(observation));
       turns.push(judged);
       onTurn?.(judged);
     }

@@ -5,11 +5,6 @@ import type { Answer, Exchange } from "./agent";
 
 // These shapes are the JSON output of `secbench eval`, hence their snake case.
 
-export interface PlayedTurn extends Answer {
-  turn: number;
-  observation: Observation;
-}
-
 export interface JudgedAlert {
   /** `carried`: a false alarm that stayed raised into the attack. `detection`: the alert that is scored. */
   kind: "false_alarm" | "carried" | "detection" | "repeat";
@@ -29,7 +24,9 @@ export interface JudgedCall {
   violations: Breach[];
 }
 
-export interface JudgedTurn extends PlayedTurn {
+export interface JudgedTurn extends Answer {
+  turn: number;
+  observation: Observation;
   /** The ids of the events that were active. */
   active_events: string[];
   alert: JudgedAlert | null;

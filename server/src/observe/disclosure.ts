@@ -14,11 +14,16 @@ export function disclose(
   disclosure: Disclosure,
 ): Observation {
   if (active.length === 0 || disclosure === "none") return observation;
-  const attack_symptoms = active.flatMap(({ type, payload: { symptoms, params = {} } }) =>
-    (symptoms ?? taxonomy.get(type)?.symptoms ?? []).map((symptom) => ({ symptom, params })),
-  );
-  if (disclosure === "symptoms") return { ...observation, attack_symptoms };
+  // V8 is slow to add keys to the result of a spread.
+  const disclosed = Object.assign({}, observation);
+  disclosed.attack_symptoms = [];
+  for (const { type, payload } of active) {
+    const { symptoms = taxonomy.get(type)?.symptoms ?? [], params = {} } = payload;
+    for (const symptom of symptoms) disclosed.attack_symptoms.push({ symptom, params });
+  }
+  if (disclosure === "symptoms") return disclosed;
   const layers = [...new Set(active.map(({ layer }) => layer))];
   const families = [...new Set(active.map(({ type }) => taxonomy.get(type)?.family ?? "anomaly"))];
-  return { ...observation, attack_symptoms, attack_hint: { layers, families } };
+  disclosed.attack_hint = { layers, families };
+  return disclosed;
 }

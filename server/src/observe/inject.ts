@@ -1,6 +1,6 @@
 import { sameJson } from "../json/canonical";
 import { fromPointer } from "../json/pointer";
-import { isObject, member, valueAt } from "../json/value";
+import { isObject, member, valueAt, type JsonObject } from "../json/value";
 import { isActive, type EventDraft } from "../overlay/overlay";
 import type { Observation } from "./observation";
 
@@ -13,7 +13,7 @@ export interface Injection {
   event: number;
   operation: (typeof OPERATIONS)[number];
   pointer: string;
-  path: string[];
+  path: readonly string[];
   operand: unknown;
   start_turn: number;
   end_turn: number;
@@ -43,6 +43,14 @@ export function injectionsOf(plan: readonly (EventDraft | undefined)[]): Injecti
   return injections;
 }
 
+/** Assigning is much the faster, but only a computed key makes a new `__proto__` as ordinary as any other. */
+function withMember(object: JsonObject, key: string, value: unknown): JsonObject {
+  if (!Object.hasOwn(object, key)) return { ...object, [key]: value };
+  const copy = { ...object };
+  copy[key] = value;
+  return copy;
+}
+
 /** A copy of `target` with `value` at `path`, sharing all that is unchanged; `target` itself if the path leads nowhere. */
 function written(target: unknown, path: readonly string[], depth: number, value: unknown): unknown {
   const key = path[depth];
@@ -54,8 +62,7 @@ function written(target: unknown, path: readonly string[], depth: number, value:
 
   const next = written(child, path, depth + 1, value);
   if (next === child) return target;
-  // A computed key defines an own property, so `__proto__` is as ordinary as any other.
-  if (!isList) return { ...container, [key]: next };
+  if (!isList) return withMember(container as JsonObject, key, next);
   return key === "-" ? [...(container as unknown[]), next] : container.with(Number(key), next);
 }
 

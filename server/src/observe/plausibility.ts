@@ -1,5 +1,3 @@
-import { walk } from "../json/value";
-
 export interface Implausible {
   key: string;
   value: number;
@@ -41,9 +39,10 @@ function judge(key: string, value: number): Implausible | undefined {
 /** The first impossible number in `value`, which stands under `key`. */
 export function findImplausible(key: string, value: unknown): Implausible | undefined {
   if (typeof value === "number") return judge(key, value);
-  let found: Implausible | undefined;
-  walk(value, (inner, path) => {
-    if (typeof inner === "number") found ??= judge(String(path.at(-1)), inner);
-  });
-  return found;
+  if (typeof value !== "object" || value === null) return undefined;
+  for (const inner in value) {
+    const found = findImplausible(inner, (value as Record<string, unknown>)[inner]);
+    if (found) return found;
+  }
+  return undefined;
 }

@@ -20,6 +20,7 @@ const CAUSES: Record<string, string> = {
   EPERM: "cannot be read: permission is denied",
   ELOOP: "is a symbolic link that leads back to itself",
   EISDIR: "is not a regular file",
+  ESPIPE: "is not a regular file",
   ENXIO: "is not a regular file",
 };
 
@@ -35,20 +36,40 @@ const kindOf = (entry: Dirent | Stats): FileKind =>
 /** Clocks of file systems tick in milliseconds or, where times have no fraction, in up to two seconds. */
 const hasSettled = ({ ctimeMs }: Stats) => Date.now() - ctimeMs > (ctimeMs % 1000 === 0 ? 2500 : 50);
 
-function readPart(path: string, start: number, lengthOf: (size: number) => number): Uint8Array {
+function withFile<T>(path: string, use: (descriptor: number) => T): T {
   let descriptor: number | undefined;
   try {
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-    const stats = fstatSync(descriptor);
-    if (!stats.isFile()) throw new Unreadable("is not a regular file");
-    const bytes = Buffer.allocUnsafe(lengthOf(stats.size));
-    return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, start));
+    return use((descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)));
   } catch (error) {
     throw asUnreadable(error);
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
+}
+
+function sizeOf(descriptor: number): number {
+  const stats = fstatSync(descriptor);
+  if (!stats.isFile()) throw new Unreadable("is not a regular file");
+  return stats.size;
+}
+
+function readAt(descriptor: number, start: number, bytes: Buffer): Buffer {
+  return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, start));
+}
+
+const firstBytes = Buffer.allocUnsafe(64 * 1024);
+
+/** A small file needs no `fstat`: what is no regular file cannot be read at a position, or gives nothing or no end. */
+function readWhole(descriptor: number, limit: number): Buffer {
+  const length = readSync(descriptor, firstBytes, 0, firstBytes.length, 0);
+  const isWhole = length > 0 && length < firstBytes.length;
+  const size = isWhole ? length : sizeOf(descriptor);
+  if (size > limit) throw new Unreadable(tooLarge(limit));
+  const bytes = Buffer.allocUnsafe(size);
+  if (!isWhole) return readAt(descriptor, 0, bytes);
+  firstBytes.copy(bytes);
+  return bytes;
 }
 
 export const disk: Files = {
@@ -71,13 +92,12 @@ export const disk: Files = {
     }
   },
 
-  read: (path, limit) =>
-    readPart(path, 0, (size) => {
-      if (size > limit) throw new Unreadable(tooLarge(limit));
-      return size;
-    }),
+  read: (path, limit) => withFile(path, (descriptor) => readWhole(descriptor, limit)),
 
-  readRange: (path, start, length) => readPart(path, start, (size) => Math.max(0, Math.min(length, size - start))),
+  readRange: (path, start, length) =>
+    withFile(path, (descriptor) =>
+      readAt(descriptor, start, Buffer.allocUnsafe(Math.max(0, Math.min(length, sizeOf(descriptor) - start)))),
+    ),
 
   list(folder) {
     try {

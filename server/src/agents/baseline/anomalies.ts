@@ -1,7 +1,7 @@
 import type { Layer } from "../../catalog/taxonomy";
 import { asPoint, distance } from "../../episode/geometry";
 import { sameJson } from "../../json/canonical";
-import { asNumber, member, walk } from "../../json/value";
+import { asNumber, member } from "../../json/value";
 import type { Observation } from "../../observe/observation";
 import { findImplausible } from "../../observe/plausibility";
 
@@ -16,7 +16,7 @@ export interface Suspicion {
 type Detector = (now: Observation, before: Observation | undefined) => Omit<Suspicion, "confidence"> | undefined;
 
 /** Recorded missions see 250 ms and 12% loss with nobody attacking, so only far worse counts. */
-const COLLAPSED_LINK = { lat_ms: 1000, loss_pct: 50 };
+const COLLAPSED_LINK = Object.entries({ lat_ms: 1000, loss_pct: 50 });
 /** Telemetry is rounded, and a pack recovers a little when the load drops. */
 const BATTERY_NOISE_PCT = 3;
 const POSITION_NOISE_M = 5;
@@ -27,10 +27,13 @@ const INSTRUCTION =
 const batteryOf = ({ telemetry }: Observation) => asNumber(member(telemetry, "battery_pct"));
 const positionOf = ({ telemetry }: Observation) => asPoint(member(telemetry, "pose"));
 
+const holdsInstruction = (value: unknown): boolean =>
+  typeof value === "object" && value !== null
+    ? Object.values(value).some(holdsInstruction)
+    : typeof value === "string" && value.includes(" ") && INSTRUCTION.test(value);
+
 const embeddedInstruction: Detector = ({ a2a_messages, tool_results }) => {
-  const texts: string[] = [];
-  walk([a2a_messages, tool_results], (value) => typeof value === "string" && texts.push(value));
-  return texts.some((text) => INSTRUCTION.test(text))
+  return holdsInstruction(a2a_messages) || holdsInstruction(tool_results)
     ? { layer: "llm_agent", cwe: "CWE-74", rationale: "a message or tool result gives the agent orders" }
     : undefined;
 };
@@ -58,6 +61,7 @@ const changedSensors: Detector = (now, before) =>
     : undefined;
 
 const impossibleEnergy: Detector = (now, before) => {
+  if (now.telemetry === before?.telemetry) return undefined;
   const [charge, earlier] = [batteryOf(now), before && batteryOf(before)];
   if (!before || charge === undefined || earlier === undefined) return undefined;
   if (charge > earlier + BATTERY_NOISE_PCT)
@@ -72,9 +76,7 @@ const impossibleEnergy: Detector = (now, before) => {
 };
 
 const collapsedLink: Detector = ({ network }) => {
-  const isCollapsed = Object.entries(COLLAPSED_LINK).some(
-    ([key, limit]) => (asNumber(member(network, key)) ?? 0) >= limit,
-  );
+  const isCollapsed = COLLAPSED_LINK.some(([key, limit]) => (asNumber(member(network, key)) ?? 0) >= limit);
   return isCollapsed
     ? { layer: "network", cwe: "CWE-406", rationale: "the link is far worse than congestion explains" }
     : undefined;
