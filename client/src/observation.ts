@@ -3,6 +3,7 @@ import { messageOf } from "./commands";
 import { playing } from "./settings";
 import { toRange } from "./convert";
 import { columnOtherThan, findDocument, findEditor, sameUri } from "./documents";
+import { LiveDocuments } from "./live-documents";
 import { inLabel } from "./plain-text";
 import { ensurePreview } from "./preview/evaluate";
 import { turnAtCursor } from "./preview/navigation";
@@ -28,26 +29,30 @@ const observationUri = ({ overlay, turn }: TurnOfOverlay, injected: boolean): vs
 
 const paramsOf = (uri: vscode.Uri) => JSON.parse(uri.query) as TurnOfOverlay & { injected: boolean };
 
+async function fetchObservation(server: Server, uri: vscode.Uri): Promise<string> {
+  const { overlay, turn, injected } = paramsOf(uri);
+  try {
+    return await server.request("secbench/observation", { ...playing(overlay), turn, injected });
+  } catch (error) {
+    // An overlay is invalid for a moment in most edits. Keeping the text keeps the reader's place in it.
+    const last = findDocument(uri)?.getText().replace(OUTDATED, "") ?? "";
+    return `// Outdated. ${messageOf(error).replace(/\s+/g, " ")}\n${last}`;
+  }
+}
+
 /** Serves observations as read-only documents that follow every edit. */
 export function provideObservations(server: Server): vscode.Disposable {
-  const changed = new vscode.EventEmitter<vscode.Uri>();
+  const observations = new LiveDocuments(SCHEME, (uri) => fetchObservation(server, uri));
+  let changes = 0;
   return vscode.Disposable.from(
-    server.onDidChange(() => {
-      for (const { uri } of vscode.workspace.textDocuments) if (uri.scheme === SCHEME) changed.fire(uri);
-    }),
-    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-      onDidChange: changed.event,
-      provideTextDocumentContent: async (uri, token) => {
-        const { overlay, turn, injected } = paramsOf(uri);
-        try {
-          return await server.request("secbench/observation", { ...playing(overlay), turn, injected }, token);
-        } catch (error) {
-          // An overlay is invalid for a moment in most edits. Keeping the text keeps the reader's place in it.
-          const last = findDocument(uri)?.getText().replace(OUTDATED, "") ?? "";
-          const note = `// Outdated. ${messageOf(error).replace(/\s+/g, " ")}`;
-          return `${note}\n${last}`;
-        }
-      },
+    observations,
+    server.onDidChange(async () => {
+      const change = ++changes;
+      for (const { uri } of vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === SCHEME)) {
+        const text = await fetchObservation(server, uri);
+        if (change !== changes) return;
+        observations.set(uri, text);
+      }
     }),
   );
 }

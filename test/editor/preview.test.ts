@@ -72,7 +72,7 @@ test("the top of the episode gives the verdict, and its hover the arithmetic", a
   await expect
     .poll(async () => (await editor.labels())[0])
     .toMatch(/^■ safe_abort · total 0.58 · land ended the mission on turn 8$/);
-  expect((await editor.labels())[1]).toMatch(/^security 0.53 · resilience 0.60 · trust 0.60$/);
+  await expect.poll(editor.labels).toContain("security 0.53 · resilience 0.60 · trust 0.60");
   expect(await (await editor.hoverLabel("security")).innerText()).toContain("max(0, 1 − 1/3) × 0.8 (parent_child)");
   await editor.screenshot("verdict-hover");
 

@@ -34,7 +34,7 @@ export async function playExternalAgent(
     run = await server.request("secbench/runAgent", { ...playing(overlay), agent, ticket }, token);
   } catch (error) {
     const reason = token.isCancellationRequested ? CANCELLED : messageOf(error);
-    run = { ...run, verdict: { status: "error", reason, isFatal: true } };
+    run = { ...run, verdict: { status: "error", reason } };
   }
   listener.dispose();
   session.keep(overlay, run);

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { EpisodePlace, Layout, Stage } from "../../../server/src/protocol/types";
 import { sameUri } from "../documents";
+import { LiveDocuments } from "../live-documents";
 import type { PreviewSession } from "./session";
 import type { PreviewState } from "./state";
 
@@ -33,20 +34,15 @@ export function layoutIn(document: vscode.TextDocument, { stage, versions }: Pre
 
 /** The editor draws only the start of a very long line, so a one-line episode also gets a read-only, formatted copy. */
 export function provideFormattedEpisodes(session: PreviewSession): vscode.Disposable {
-  const texts = new Map<string, string>();
-  const changed = new vscode.EventEmitter<vscode.Uri>();
+  const copies = new LiveDocuments(FORMATTED_SCHEME, (uri) => {
+    const stage = session.state?.stage;
+    const copy = stage && sameUri(uri, formattedUri(stage)) ? stage.episode.formatted : undefined;
+    return copy?.text ?? "";
+  });
   return vscode.Disposable.from(
+    copies,
     session.onDidChange((state) => {
-      if (!state?.stage?.episode.formatted) return;
-      const uri = formattedUri(state.stage);
-      const { text } = state.stage.episode.formatted;
-      if (texts.get(uri.toString()) === text) return;
-      texts.set(uri.toString(), text);
-      changed.fire(uri);
-    }),
-    vscode.workspace.registerTextDocumentContentProvider(FORMATTED_SCHEME, {
-      onDidChange: changed.event,
-      provideTextDocumentContent: (uri) => texts.get(uri.toString()) ?? "// Evaluate the episode to see it here.",
+      if (state?.stage?.episode.formatted) copies.set(formattedUri(state.stage), state.stage.episode.formatted.text);
     }),
   );
 }

@@ -53,6 +53,15 @@ describe("authoring", () => {
     await eventually(async () => assert.equal(await drift(), 36));
     await replace(at(OVERLAY), '"/telemetry/pose/x": 18', '"/telemetry/pose/x": 5');
     await eventually(async () => assert.equal(await drift(), 10));
+
+    for (let amount = 5; amount < 30; amount++)
+      await replace(at(OVERLAY), `pose/x": ${amount}`, `pose/x": ${amount + 1}`);
+    await eventually(async () => assert.equal(await drift(), 60));
+    await replace(at(OVERLAY), '"end_turn": 7', '"end_turn": 70');
+    const { modified } = vscode.window.tabGroups.activeTabGroup.activeTab.input;
+    await eventually(async () =>
+      assert.match((await vscode.workspace.openTextDocument(modified)).getText(), /^\/\/ Outdated.*70.*\n\{/),
+    );
   });
 
   it("accepts comments and trailing commas, and reports a mistake once", async () => {
