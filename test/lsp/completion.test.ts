@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { canonicalHash } from "../../server/src/json/canonical";
 import { aRepository, anEpisode, anOverlay } from "../support/fixtures";
 import { json } from "../support/project";
-import { OVERLAY, VS_CODE, overlayWith, parsed, replaced, startEditor } from "./editor";
+import { OVERLAY, VS_CODE, applied, editsOf, overlayWith, parsed, replaced, startEditor } from "./editor";
 
 const CONFIG = "secbench.config.json";
 const TYPE = '"type": "gnss_spoofing"';
@@ -34,6 +34,11 @@ describe("keys and values of the schema", () => {
     const { labels, accept } = await complete(overlayWith('"stealth": "medium",', line));
     expect(labels).toEqual(["low", "medium", "high"]);
     expect(accept("high")).toBe(overlayWith('"medium"', '"high"'));
+  });
+
+  test("an editor that replaces only up to the cursor keeps one closing quote", async () => {
+    const { textEdit } = (await complete('{"selection": {"difficulty": "e‸"}}')).item("easy");
+    expect([textEdit.newText, textEdit.range.end.character]).toEqual(['"easy', 31]);
   });
 
   test("an open quote does not swallow the rest of its line", async () => {
@@ -101,6 +106,19 @@ describe("threats", () => {
     expect(parsed(text).selection).toEqual({ layer: "llm_agent", threat: "a2a_prompt_injection", difficulty: "easy" });
     await editor.show(text);
     expect(await editor.rules()).toEqual([]);
+  });
+
+  test("a client that can wait for the other edits gets the same ones when it resolves the item", async () => {
+    const completionItem = { resolveSupport: { properties: ["additionalTextEdits"] } };
+    const editor = await startEditor(aRepository(), {
+      capabilities: { textDocument: { completion: { completionItem } } },
+    });
+    const text = overlayWith(TYPE, '"type": "‸"');
+    const { list, item, resolve } = await editor.complete(text);
+    expect(item("a2a_prompt_injection").additionalTextEdits).toBeUndefined();
+    expect(applied(text.replace("‸", ""), editsOf(list, await resolve("a2a_prompt_injection")))).toBe(
+      (await complete(text)).accept("a2a_prompt_injection"),
+    );
   });
 
   test("the selection stays with another event that has it", async () => {

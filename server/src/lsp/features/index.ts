@@ -11,7 +11,7 @@ const REFRESH_DELAY_MS = 150;
 
 const loadHandlers = () => import("./handlers");
 
-type Handler<Params, Result> = (session: Session, params: Params, signal: AbortSignal) => Promise<Result>;
+type Handler<Params, Result> = (session: Session, params: Params, signal: AbortSignal) => Result | Promise<Result>;
 
 /** An overlay's hints quote its episode, which an editor cannot know. */
 function refreshHintsOnChange({ connection, capabilities, onDidChange }: Session): void {

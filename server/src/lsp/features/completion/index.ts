@@ -1,7 +1,8 @@
+import QuickLRU from "quick-lru";
 import type { CompletionItem, CompletionList, CompletionParams } from "vscode-languageserver/node";
 import type { CheckedFile } from "../../../app/check-file";
 import { checkFormat } from "../../../json/schema";
-import { isObject, valueAt, type Path } from "../../../json/value";
+import { isObject, valueAt } from "../../../json/value";
 import { overlayFormat } from "../../../overlay/overlay";
 import { finishInSlices, type Steps } from "../../../workspace/steps";
 import type { Workspace } from "../../../workspace/workspace";
@@ -12,7 +13,7 @@ import { placeIn, type Place } from "../place";
 import { roleAt, type Role } from "../roles";
 import { episodes } from "./episodes";
 import { schemaKeys, schemaValues } from "./from-schema";
-import { labelOf, toCompletionList } from "./items";
+import { labelOf, toCompletions, type Completions } from "./items";
 import { observedValues, pointers, turns } from "./observed";
 import { endOf, slotAt, type Slot } from "./slot";
 import { events, skeleton } from "./starters";
@@ -50,12 +51,9 @@ const VALUE_SOURCES: Partial<Record<Role, Source>> = {
   rule: (_place, _typed, { findings }) => suppressibleRules(findings.map(({ rule }) => rule)),
 };
 
-/** What it takes to describe an item later. */
-interface Origin {
-  uri: string;
-  path: Path;
-  role: Role | undefined;
-}
+/** The latest lists by their number, which each item carries, with what it takes to resolve one. */
+const recent = new QuickLRU<unknown, Completions & { place: Place; role: Role | undefined }>({ maxSize: 4 });
+let lists = 0;
 
 /** Read from the mended text, as what is being typed may hide the rest of the real one. */
 function* placeOf(workspace: Workspace, checked: CheckedFile, { mended, path }: Slot): Steps<Place> {
@@ -78,8 +76,13 @@ function withoutRepeats(all: Suggestion[], { root, path }: Place, isKey: boolean
   });
 }
 
-function* suggest(workspace: Workspace, checked: CheckedFile, slot: Slot, role: Role | undefined): Steps<Suggestions> {
-  const place = yield* placeOf(workspace, checked, slot);
+function* suggest(
+  workspace: Workspace,
+  checked: CheckedFile,
+  place: Place,
+  slot: Slot,
+  role: Role | undefined,
+): Steps<Suggestions> {
   const isKey = slot.fills !== "value";
   const source = (role && (isKey ? KEY_SOURCES : VALUE_SOURCES)[role]) ?? (isKey ? schemaKeys : schemaValues);
   const found = role === "episode" ? yield* episodes(workspace, place, slot.typed) : source(place, slot.typed, checked);
@@ -103,18 +106,25 @@ export async function complete(
   if (hasJustClosedString) return null;
 
   const role = roleAt(checked.kind, slot.path, slot.fills !== "value");
-  const suggestions = await finishInSlices(suggest(session.workspace, checked, slot, role), signal);
-  return toCompletionList(session, document, slot, suggestions, { uri, path: slot.path, role } satisfies Origin);
+  const place = await finishInSlices(placeOf(session.workspace, checked, slot), signal);
+  const suggestions = await finishInSlices(suggest(session.workspace, checked, place, slot, role), signal);
+  const completions = toCompletions(session, document, slot, suggestions, ++lists);
+  recent.set(lists, { ...completions, place, role });
+  return completions.list;
 }
 
 /** Documentation is written only for the item that the user looks at. */
-export async function resolveCompletion(session: Session, item: CompletionItem): Promise<CompletionItem> {
-  const origin = item.data as Origin | undefined;
-  const checked = origin && !item.documentation && (await session.check(origin.uri));
-  if (!checked) return item;
-  const { path, role } = origin;
+export function resolveCompletion(session: Session, item: CompletionItem): CompletionItem {
+  const origin = recent.get(item.data);
+  if (!origin) return item;
+  const { place, role, deferredEdits } = origin;
   const value = role === "turn" ? Number(item.label) : item.label;
-  const markdown = describe(placeIn(checked, path), role === "event" ? "threat" : role, value);
+  // The place's episode is the one that is bound now, not the one that the item would bind.
+  const markdown = role === "episode" ? undefined : describe(place, role === "event" ? "threat" : role, value);
   const formats = session.capabilities.textDocument?.completion?.completionItem?.documentationFormat;
-  return markdown ? { ...item, documentation: toMarkup(markdown, formats) } : item;
+  return {
+    ...item,
+    documentation: markdown ? toMarkup(markdown, formats) : item.documentation,
+    additionalTextEdits: deferredEdits(item) ?? item.additionalTextEdits,
+  };
 }

@@ -11,7 +11,7 @@ import { toRange, toTextEdit } from "../../convert";
 import type { Session } from "../../session";
 import { toMarkup } from "../markup";
 import { inserterFor, type Insertion } from "./insertion";
-import type { Slot } from "./slot";
+import { endOf, type Slot } from "./slot";
 import type { Suggestion, Suggestions } from "./suggestion";
 
 const SUGGEST_AGAIN = { title: "Suggest", command: "editor.action.triggerSuggest" };
@@ -41,29 +41,48 @@ function kindOf({ key, value }: Suggestion): CompletionItemKind {
   return typeof value === "object" ? CompletionItemKind.Snippet : CompletionItemKind.Value;
 }
 
-/** Suggestions in the form that this client can take. `data` comes back with an item whose documentation is wanted. */
-export function toCompletionList(
+export interface Completions {
+  list: CompletionList;
+  /** An item's edits elsewhere in the file, where the list left them out. */
+  deferredEdits: (item: CompletionItem) => CompletionItem["additionalTextEdits"];
+}
+
+/** Suggestions in the form that this client can take. `data` comes back with an item that is resolved. */
+export function toCompletions(
   session: Session,
   document: TextDocument,
   slot: Slot,
   { all, isSearched = false }: Suggestions,
   data: unknown,
-): CompletionList {
+): Completions {
   const { completionItem: supports = {}, completionList } = session.capabilities.textDocument?.completion ?? {};
   const sharesRange = completionList?.itemDefaults?.includes("editRange");
   const sharesData = completionList?.itemDefaults?.includes("data");
   const keepsIndentation = supports.insertTextModeSupport?.valueSet.includes(InsertTextMode.asIs);
   const text = document.getText();
   const insertionOf = inserterFor(text, slot);
-  const range = toRange(document, slot.span);
   const quote = slot.isQuoted ? '"' : "";
   const indented = new RegExp(`(?<=[\r\n])${indentationAt(text, slot.span.offset)}`, "g");
+  const editsElsewhere = ({ elsewhere }: Insertion) =>
+    elsewhere.length > 0 ? elsewhere.map((edit) => toTextEdit(document, edit)) : undefined;
+  // The edits of 175 threats are most of the work. They can wait unless one may touch the slot, which a comma prevents.
+  const defersEdits =
+    supports.resolveSupport?.properties.includes("additionalTextEdits") &&
+    slot.commaBefore === undefined &&
+    slot.mended.text[endOf(slot.placeholder)] === ",";
+  const insertions = all.map((suggestion) => insertionOf(defersEdits ? { ...suggestion, edits: [] } : suggestion));
+  // Neovim replaces only up to the cursor. Where every item ends as the string there does, that quote is left standing.
+  const keepsQuote =
+    slot.isBeforeClosingQuote &&
+    slot.fills !== "member" &&
+    insertions.every(({ before, value, after }) => after === "" && (before + value).endsWith('"'));
+  const range = toRange(document, { offset: slot.span.offset, length: slot.span.length - Number(keepsQuote) });
 
-  const items = all.map((suggestion, rank): CompletionItem => {
+  const items = insertions.map((insertion, rank): CompletionItem => {
+    const suggestion = all[rank] as Suggestion;
     const { detail, documentation, keywords, isPreselected } = suggestion;
     const label = labelOf(suggestion).replace(/\s+/g, " ") || '""';
-    const insertion = insertionOf(suggestion);
-    const plain = insertion.before + insertion.value + insertion.after;
+    const plain = (insertion.before + insertion.value + insertion.after).slice(0, keepsQuote ? -1 : undefined);
     const isSnippet = supports.snippetSupport && (slot.fills === "member" || typeof suggestion.value === "object");
     const snippet = isSnippet ? asSnippet(insertion, slot.fills === "member") : undefined;
     // Unless told otherwise, an editor indents a snippet's lines itself.
@@ -80,12 +99,17 @@ export function toCompletionList(
       ...(sharesRange ? { textEditText: newText } : { textEdit: { range, newText } }),
       insertTextFormat: isSnippet ? InsertTextFormat.Snippet : undefined,
       insertTextMode: keepsIndentation && /[\r\n]/.test(newText) ? InsertTextMode.asIs : undefined,
-      additionalTextEdits:
-        insertion.elsewhere.length > 0 ? insertion.elsewhere.map((edit) => toTextEdit(document, edit)) : undefined,
+      additionalTextEdits: editsElsewhere(insertion),
       command: stopsInBlank ? SUGGEST_AGAIN : undefined,
       data: sharesData ? undefined : data,
     };
   });
   const itemDefaults = { editRange: sharesRange ? range : undefined, data: sharesData ? data : undefined };
-  return { isIncomplete: isSearched, items, ...((sharesRange || sharesData) && { itemDefaults }) };
+  return {
+    list: { isIncomplete: isSearched, items, ...((sharesRange || sharesData) && { itemDefaults }) },
+    deferredEdits({ sortText }) {
+      const suggestion = defersEdits && all[Number(sortText)];
+      return suggestion ? editsElsewhere(insertionOf(suggestion)) : undefined;
+    },
+  };
 }

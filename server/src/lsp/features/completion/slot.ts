@@ -9,6 +9,7 @@ export interface Slot {
   /** A `key` has its colon already; a `member` needs a key, a colon and a value. */
   fills: "key" | "member" | "value";
   isQuoted: boolean;
+  isBeforeClosingQuote: boolean;
   /** From the start of the span to the cursor, without the opening quote. */
   typed: string;
   /** Where a comma is missing before the slot. */
@@ -127,7 +128,19 @@ export function slotAt(text: string, offset: number): Slot | undefined {
   if (node?.type !== "string" || node.offset !== head.length) return undefined;
 
   const isQuoted = token?.kind === "string";
+  const isBeforeClosingQuote = isQuoted && !token.isOpen && token.length === span.length && offset === endOf(span) - 1;
   const typed = text.slice(span.offset + Number(isQuoted), offset);
   const placeholder = { offset: head.length, length: filler.length };
-  return { span, fills, isQuoted, typed, commaBefore, needsCommaAfter, mended, placeholder, path: getNodePath(node) };
+  return {
+    span,
+    fills,
+    isQuoted,
+    isBeforeClosingQuote,
+    typed,
+    commaBefore,
+    needsCommaAfter,
+    mended,
+    placeholder,
+    path: getNodePath(node),
+  };
 }
