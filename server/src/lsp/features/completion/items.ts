@@ -83,7 +83,7 @@ export function toCompletions(
     const { detail, documentation, keywords, isPreselected } = suggestion;
     const label = labelOf(suggestion).replace(/\s+/g, " ") || '""';
     const plain = (insertion.before + insertion.value + insertion.after).slice(0, keepsQuote ? -1 : undefined);
-    const isSnippet = supports.snippetSupport && (slot.fills === "member" || typeof suggestion.value === "object");
+    const isSnippet = supports.snippetSupport && (slot.fills === "member" || /^[[{]/.test(insertion.value));
     const snippet = isSnippet ? asSnippet(insertion, slot.fills === "member") : undefined;
     // Unless told otherwise, an editor indents a snippet's lines itself.
     const newText = (keepsIndentation ? snippet : snippet?.replace(indented, "")) ?? plain;
