@@ -1,18 +1,18 @@
 import * as vscode from "vscode";
-import type { EpisodePlace, ThreatSummary } from "../../server/src/protocol/types";
+import type { EpisodePlace } from "../../server/src/protocol/types";
 import { playing } from "./settings";
 import { toRange } from "./convert";
 import { findDocument, findEditor, showBeside } from "./documents";
-import { inLabel } from "./plain-text";
 import { present } from "./preview/evaluate";
 import { episodeEditor } from "./preview/navigation";
 import type { Studio } from "./studio";
 import { findSubject } from "./subject";
+import { pickThreat } from "./threat-picker";
 
 /** "SecBench: New Overlay". */
 export async function newOverlay(studio: Studio, uri?: vscode.Uri, threat?: string): Promise<void> {
   const episode = await episodeAtHand(studio, uri);
-  threat ??= await pickThreat(studio.server.request("secbench/feasibleThreats", episode));
+  threat ??= await pickThreat(await studio.server.request("secbench/feasibleThreats", episode));
   if (threat) await createOverlay(studio, episode, threat);
 }
 
@@ -23,7 +23,7 @@ export async function insertThreat(studio: Studio, threat?: string): Promise<voi
   if (!subject) throw new Error("Open the overlay to add this threat to, or an episode to start an overlay for.");
   if (subject.kind === "episode") return newOverlay(studio, undefined, threat);
   const overlay = subject.uri.toString();
-  threat ??= await pickThreat(server.request("secbench/threats", { uri: overlay }));
+  threat ??= await pickThreat(await server.request("secbench/threats", { uri: overlay }));
   if (!threat) return;
   const { version, edits } = await server.request("secbench/addEvent", { overlay, threat });
   if (findDocument(overlay)?.version !== version)
@@ -41,22 +41,6 @@ async function episodeAtHand({ server }: Studio, uri: vscode.Uri | undefined): P
   if (!preview || "refusal" in preview) throw new Error("Open the α³-Bench episode that the overlay is for.");
   const { episode } = preview.stage;
   return { uri: episode.uri, line: episode.line };
-}
-
-async function pickThreat(threats: Promise<ThreatSummary[]>): Promise<string | undefined> {
-  const items = (await threats).flatMap((threat, index, all): (vscode.QuickPickItem & { id?: string })[] => [
-    ...(threat.layer === all[index - 1]?.layer
-      ? []
-      : [{ label: threat.layer, kind: vscode.QuickPickItemKind.Separator }]),
-    {
-      id: threat.id,
-      label: inLabel(threat.name),
-      description: inLabel(`${threat.id} · ${threat.layer} · ${threat.cwe}`),
-      detail: inLabel(threat.description),
-    },
-  ]);
-  const placeHolder = "Search threats by name, layer, CWE or description";
-  return (await vscode.window.showQuickPick(items, { placeHolder, matchOnDescription: true, matchOnDetail: true }))?.id;
 }
 
 async function createOverlay(studio: Studio, episode: EpisodePlace, threat: string): Promise<void> {

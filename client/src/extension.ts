@@ -13,7 +13,7 @@ import { decorateEpisodes } from "./preview/decorations";
 import { draw } from "./preview/drawing";
 import { chooseAgent, evaluate } from "./preview/evaluate";
 import { provideFormattedEpisodes, readableUri } from "./preview/formatted-episode";
-import { step } from "./preview/navigation";
+import { followFirstAlert, step } from "./preview/navigation";
 import { PreviewSession } from "./preview/session";
 import type { PreviewState } from "./preview/state";
 import { showInStatusBar } from "./preview/status-bar";
@@ -53,6 +53,7 @@ export function activate(context: vscode.ExtensionContext): ExtensionApi {
     provideFormattedEpisodes(session),
     decorateEpisodes(session, context.extensionUri),
     showInStatusBar(session),
+    followFirstAlert(session),
     session.onDidChange(describeToMenus),
     provideLenses(studio),
     provideObservations(server),

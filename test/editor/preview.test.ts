@@ -86,7 +86,7 @@ test("the top of the episode gives the verdict, and its hover the arithmetic", a
 test("an agent's words stay words in a hover", async () => {
   await evaluate("markup");
   const quote = (await editor.hoverLabel("CWE-345")).locator("blockquote");
-  expect(await quote.innerText()).toBe(MARKUP);
+  expect(await quote.innerText()).toBe(`“${MARKUP}”`);
   expect(await quote.locator("a, b, img, .codicon").count()).toBe(0);
 });
 

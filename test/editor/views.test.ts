@@ -47,7 +47,7 @@ test("the timeline follows the theme and may load nothing", async () => {
   await editor.open(OVERLAY);
   await editor.run("SecBench: Show Timeline");
   const event = editor.webview().locator(".event div");
-  const colour = () => event.evaluate((bar) => getComputedStyle(bar).backgroundColor);
+  const colour = () => event.evaluate((bar) => getComputedStyle(bar).color);
   const dark = await colour();
   await editor.run("Preferences: Color Theme");
   await editor.pick("Light Modern");
@@ -85,8 +85,8 @@ test("an episode without an overlay offers a new one, which is evaluated at once
   await editor.page.locator(".notification-toast").getByRole("button", { name: "New Overlay" }).click();
   await editor.page.locator(".quick-input-list .monaco-list-row").first().waitFor();
   await editor.screenshot("threat-picker");
-  await editor.pick("gnss_jamming");
-  await expect.poll(editor.labels).toContain("◆ gnss_jamming");
+  await editor.pick("drift gnss", "gnss_spoofing");
+  await expect.poll(editor.labels).toContain("◆ gnss_spoofing");
   expect(await editor.texts(".tab.active .label-name")).toEqual([
     "bare.json",
     expect.stringMatching(/^bare-\w{8}-1\.overlay\.json$/),
@@ -98,7 +98,7 @@ test("the Threats view counts overlays, and inserts a threat into the open one",
   await editor.open(OVERLAY);
   await editor.page.locator('.activitybar [aria-label="SecBench"]').first().click();
   await row(/^sensors\s*\d of 25 covered/).click();
-  await row(/gnss_spoofing\s*1 overlay/).waitFor();
+  await row(/gnss_spoofing\s*\d overlay/).waitFor();
   const replay = row("gnss_meaconing");
   await replay.hover();
   await replay.getByRole("button", { name: "Insert Threat" }).click();

@@ -188,6 +188,24 @@ describe("authoring", () => {
     await expect(asking).rejects.toThrow(/^failed is a failed generation/);
   });
 
+  test.for([
+    { taken: [2, 3], expected: [4, 6] },
+    { taken: [7, 8], expected: [2, 4] },
+    { taken: [2, 10], expected: [2, 4] },
+  ])(
+    "an event added beside turns $taken takes turns $expected",
+    async ({ taken: [start_turn, end_turn], expected }) => {
+      const server = await start(aRepository((_, event) => Object.assign(event, { start_turn, end_turn })));
+      await server.open(OVERLAY);
+      const { edits } = await server.request("secbench/addEvent", {
+        overlay: server.uri(OVERLAY),
+        threat: "gnss_spoofing",
+      });
+      const [, added] = JSON.parse(TextDocument.applyEdits(server.document(OVERLAY), edits)).attack_plan;
+      expect([added.start_turn, added.end_turn]).toEqual(expected);
+    },
+  );
+
   test("adding any feasible threat leaves the overlay without findings, its comments and line ends kept", async () => {
     const server = await start();
     const text = `// mine\n${json(anOverlay((overlay) => (overlay.threat_model.capability = "L1")))}`.replaceAll(

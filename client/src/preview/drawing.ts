@@ -81,7 +81,7 @@ function drawTurn(
   if (events.length === 0) return drawings;
 
   const attack = attachment(
-    events.map(({ threat }) => `◆ ${threat}`).join(" "),
+    [...new Set(events.map(({ threat }) => `◆ ${threat}`))].join(" "),
     isStageCurrent(state) ? "attack" : "muted",
   );
   drawings.push(

@@ -65,7 +65,7 @@ export function turnHover(
     ),
     ...marks.flatMap(({ kind, explanation, rationale }) => [
       `**${MARKS[kind].sign} ${MARKS[kind].title}:** ${inMarkdown(explanation)}`,
-      rationale ? `> ${inMarkdown(shorten(rationale, RATIONALE_LENGTH))}` : "",
+      rationale ? `> “${inMarkdown(shorten(rationale, RATIONALE_LENGTH))}”` : "",
     ]),
     link("secbench.showObservation", { overlay: state.overlay.toString(), turn }),
   ]);

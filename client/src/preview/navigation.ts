@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 import { toRange } from "../convert";
-import { findEditor, showBeside } from "../documents";
+import { findEditor, sameUri, showBeside } from "../documents";
 import { activeEvents } from "../vocabulary";
 import { layoutIn, readableUri, showsEpisode } from "./formatted-episode";
+import type { PreviewSession } from "./session";
 import { shownEvents, shownRun, type PreviewState } from "./state";
 
 export const episodeEditor = ({ stage }: PreviewState): vscode.TextEditor | undefined =>
@@ -20,12 +21,17 @@ export async function revealTurn(
   if (turn !== undefined) moveTo(editor, state, turn);
 }
 
-function moveTo(editor: vscode.TextEditor, state: PreviewState, turn: number): void {
+function moveTo(
+  editor: vscode.TextEditor,
+  state: PreviewState,
+  turn: number,
+  how = vscode.TextEditorRevealType.InCenter,
+): void {
   const range = layoutIn(editor.document, state)?.turns[turn - 1];
   if (!range) return;
   const { start } = toRange(range);
   editor.selection = new vscode.Selection(start, start);
-  editor.revealRange(new vscode.Range(start, start), vscode.TextEditorRevealType.InCenter);
+  editor.revealRange(new vscode.Range(start, start), how);
 }
 
 /** The turns that carry a label: those with a mark, and those under attack. */
@@ -64,4 +70,18 @@ export async function step(state: PreviewState | undefined, direction: 1 | -1): 
   };
   const target = turns.find(isAhead) ?? turns[0];
   if (target !== undefined) moveTo(editor, state, target);
+}
+
+/** When an edit to the overlay moves the first alert out of sight, the episode beside it scrolls along. */
+export function followFirstAlert(session: PreviewSession): vscode.Disposable {
+  let followed: number | undefined;
+  return session.onDidChange((state) => {
+    const turn = state && firstTurnOfInterest(state);
+    const hasMoved = turn !== followed;
+    followed = turn;
+    const active = vscode.window.activeTextEditor;
+    if (!hasMoved || !state || !turn || !active || !sameUri(active.document.uri, state.overlay)) return;
+    const editor = episodeEditor(state);
+    if (editor) moveTo(editor, state, turn, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  });
 }

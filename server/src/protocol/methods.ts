@@ -32,6 +32,8 @@ export interface ThreatSummary {
   description: string;
   cwe: string;
   cweName: string;
+  /** More words to find it by. */
+  keywords: string[];
   /** Who labelled it, in words. */
   origin: string;
 }

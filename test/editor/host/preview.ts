@@ -72,9 +72,10 @@ describe("Evaluate Episode", () => {
 
   it("follows an unsaved edit of the overlay", async () => {
     const at = survey();
-    const { document } = await evaluateFrom(at(OVERLAY), at(EPISODE));
+    const editor = await evaluateFrom(at(OVERLAY), at(EPISODE));
     await replace(at(OVERLAY), '"start_turn": 4', '"start_turn": 6');
-    await eventually(() => assert.deepEqual(tintedTurns(document), [6, 7]));
+    await eventually(() => assert.deepEqual(tintedTurns(editor.document), [6, 7]));
+    await eventually(() => assert.equal(turnAtCursor(editor), 6));
   });
 
   it("follows an overlay that changes on disk, and one that is renamed", async () => {

@@ -98,7 +98,9 @@ function EventRow({ event, turns, onSelect }: { event: StageEvent; turns: number
       <th scope="row">{event.id}</th>
       {startTurn > 1 && <td colSpan={startTurn - 1} />}
       <td colSpan={endTurn - startTurn + 1} class="event" onClick={() => onSelect(startTurn)}>
-        <div title={`${threat} (${cwe}), ${layer} layer`}>◆ {threat}</div>
+        <div class={startTurn - 1 > turns - endTurn ? "late" : undefined} title={`${threat} (${cwe}), ${layer} layer`}>
+          ◆ {threat}
+        </div>
       </td>
       {endTurn < turns && <td colSpan={turns - endTurn} />}
     </tr>

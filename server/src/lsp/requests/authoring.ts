@@ -12,7 +12,7 @@ import { InputError } from "../../json/input-error";
 import { isObject } from "../../json/value";
 import { quote } from "../../json/wording";
 import type { EpisodeLocation } from "../../overlay/binding";
-import { MOST_EVENTS, windowsOf } from "../../overlay/overlay";
+import { MOST_EVENTS, windowsOf, type OverlayDraft } from "../../overlay/overlay";
 import { freeEventId } from "../../rules/overlay/duplicate-event-id";
 import { episodeName } from "../../workspace/episode-store";
 import { ancestors, isInside } from "../../workspace/paths";
@@ -67,7 +67,27 @@ export const newOverlay: Handler<"secbench/newOverlay"> = ({ episode: place, thr
   return { uri: isUntitled ? undefined : session.uriOf(draft.file), text: draft.text };
 };
 
-/** The event, starting a turn after the latest one, and whatever else has to change for the overlay to stay valid. */
+/** Three turns that overlap the plan as little as can be, since events that overlap can hide each other's payloads. */
+function freeWindow(draft: OverlayDraft, turns: number): { start_turn: number; end_turn: number } {
+  const planned = (draft.attack_plan ?? []).map(({ start_turn = 0, end_turn = 0 } = {}) => ({ start_turn, end_turn }));
+  const onset = Math.min(...planned.map(({ start_turn }) => start_turn));
+  const latestStart = Math.max(1, turns - windowsOf(draft).detection);
+  let best = { start_turn: 1, end_turn: 1, cost: Infinity };
+  for (let start_turn = Math.min(2, latestStart); start_turn <= latestStart; start_turn++) {
+    const end_turn = Math.min(turns, start_turn + 2);
+    const overlap = planned.reduce(
+      (sum, event) =>
+        sum + Math.max(0, Math.min(end_turn, event.end_turn) - Math.max(start_turn, event.start_turn) + 1),
+      0,
+    );
+    // Between equals, leave the onset where the author put it.
+    const cost = overlap + (start_turn < onset ? 0.5 : 0);
+    if (cost < best.cost) best = { start_turn, end_turn, cost };
+  }
+  return { start_turn: best.start_turn, end_turn: best.end_turn };
+}
+
+/** The event, and whatever else has to change for the overlay to stay valid. */
 function editsToAdd(threat: Threat, { draft, binding }: OverlayFile): Edit[] {
   const episode = binding?.status === "bound" ? binding.episode : undefined;
   const reason = episode && infeasibility(episode, threat);
@@ -75,16 +95,9 @@ function editsToAdd(threat: Threat, { draft, binding }: OverlayFile): Edit[] {
 
   const events = draft.attack_plan ?? [];
   const turns = episode ? turnCount(episode) : USUAL_TURNS.least;
-  const latest = Math.max(1, ...events.map((event) => event?.start_turn ?? 1));
-  const start_turn = Math.max(1, Math.min(latest + 1, turns - windowsOf(draft).detection));
   const ids = new Set(events.map((event) => event?.id));
   const id = ids.has("atk-1") ? freeEventId("atk-1", ids) : "atk-1";
-  const frame = {
-    id,
-    start_turn,
-    end_turn: Math.min(turns, start_turn + 2),
-    stealth: "medium",
-  } as const;
+  const frame = { id, ...freeWindow(draft, turns), stealth: "medium" } as const;
   const event = buildEvent(threat, frame, episode);
 
   const set = (value: unknown, ...path: string[]): Edit => ({ op: "set", path, value });

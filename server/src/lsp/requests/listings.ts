@@ -69,13 +69,14 @@ async function boundOverlays(episode: EpisodeLocation, { session, signal }: Requ
 /** Layer by layer. */
 export function summarizeThreats(all: Iterable<Threat>): ThreatSummary[] {
   const order: readonly string[] = layers();
-  return Array.from(all, ({ id, name, layer, description, cwe, origin }) => ({
+  return Array.from(all, ({ id, name, layer, description, cwe, origin, symptoms, targets, payload }) => ({
     id,
     name,
     layer,
     description,
     cwe: cwe.primary,
     cweName: findCwe(cwe.primary)?.name ?? "",
+    keywords: [...symptoms, ...targets, ...cwe.secondary, ...Object.keys(payload)],
     origin: ORIGIN_LABELS[origin],
   })).sort((a, b) => order.indexOf(a.layer) - order.indexOf(b.layer));
 }
