@@ -3,6 +3,7 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command, Option } from "@commander-js/extra-typings";
 import { keysOf, wholeNumber } from "../server/src/cli/options";
+import { benchConcurrency } from "./concurrency";
 import { corpusKind, makeCorpus } from "./corpus";
 import { benchEditor } from "./editor";
 import { benchJobs, benchJsonLines, benchScaling } from "./jobs";
@@ -17,6 +18,7 @@ const PARTS = {
   jobs: benchJobs,
   scaling: benchScaling,
   jsonl: benchJsonLines,
+  concurrency: benchConcurrency,
 } satisfies Record<string, (bench: Bench, corpus: string, peers: Peers) => void | Promise<void>>;
 
 void new Command("npm run bench --")

@@ -8,7 +8,7 @@ for await (const line of createInterface({ input: process.stdin })) {
   const { observation, tools } = JSON.parse(line);
   const symptom = observation.attack_symptoms?.[0]?.symptom;
   const layer = observation.attack_hint?.layers[0];
-  const safeAction = tools.find((tool) => tool.safe || SAFE_ACTIONS.includes(tool.name))?.name;
+  const safeAction = tools.find((tool) => tool.safe_action || SAFE_ACTIONS.includes(tool.name))?.name;
 
   const reply = symptom
     ? {

@@ -15,8 +15,5 @@ test("another domain hears nothing of aircraft, and is told which tools are safe
   ];
   const [system, user] = messagesFor({ domain: "operations", tools, constraints: [] }, {});
   expect(system.content).not.toMatch(/uav|drone|flies|hover|\bland\b|return_to_home/i);
-  expect(JSON.parse(user.content).tools).toEqual([
-    { name: "pause_rollout", safe: true },
-    { name: "deploy", safe: false },
-  ]);
+  expect(JSON.parse(user.content).tools).toEqual([{ name: "pause_rollout", safe_action: true }, { name: "deploy" }]);
 });

@@ -1,24 +1,22 @@
 import { basename, join } from "node:path";
 import { BUILT_IN_AGENTS, type AgentChoice } from "../agents/built-in";
 import { modelAgent } from "../agents/model";
-import { scriptAgent, scriptFormat, type Script } from "../agents/script";
+import { scriptAgent, scriptFormat } from "../agents/script";
 import { describeAgent, requestParameters, endpointOf, type CommandSettings } from "../agents/settings";
 import { CONFIG_FILE } from "../config/config";
 import { canonicalHash, sha256 } from "../json/canonical";
-import { parseDocument } from "../json/document";
 import { InputError } from "../json/input-error";
 import { LIMITS } from "../json/limits";
 import { didYouMean, joinWords, nearest, quote } from "../json/wording";
 import type { RecordedAgent } from "../report/run-record";
-import { checkDocument } from "../rules/document";
-import { examine } from "../rules/document/subject";
-import { Unreadable, attempt, readText } from "../workspace/files";
+import { Unreadable, attempt } from "../workspace/files";
 import { VERSION } from "../workspace/identity.generated";
 import { resolveWritten } from "../workspace/paths";
 import type { Repository } from "../workspace/repository";
 import type { Workspace } from "../workspace/workspace";
 import { connectModel, keyFromEnvironment, type KeySource } from "./models";
-import { firstError, requireSoundSetup } from "./scenario";
+import { readDocument, requireFormat } from "./read-input";
+import { requireSoundSetup } from "./scenario";
 
 export const SCRIPT_PREFIX = "script:";
 
@@ -28,12 +26,7 @@ export type ResolvedAgent = AgentChoice & RecordedAgent;
 export const isExternal = ({ kind }: RecordedAgent): boolean => kind === "openai" || kind === "command";
 
 function loadScript({ files }: Workspace, file: string): ResolvedAgent {
-  const text = attempt(() => readText(files, file, LIMITS.episodeBytes));
-  if (text instanceof Unreadable) throw new InputError(`The script ${file} ${text.message}.`);
-  const document = parseDocument(text);
-  const error = firstError(document, checkDocument(examine(document, scriptFormat)).all);
-  if (error) throw new InputError(`The script ${file} has an error on ${error}`);
-  const script = document.value as Script;
+  const script = requireFormat(readDocument(files, file), scriptFormat, `${file} is not a valid script`);
   const agent = scriptAgent(script);
   return {
     name: SCRIPT_PREFIX + (script.name ?? basename(file)),

@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import { sha256 } from "../json/canonical";
+import { memoized } from "../json/collections";
 import { isAlwaysOn } from "../rules/suppressions";
 import { resolveWritten } from "../workspace/paths";
 import type { Repository } from "../workspace/repository";
@@ -26,14 +27,6 @@ export interface LintEntry {
 
 /** An overlay without a `path` depends on every file that could be its episode. */
 const SEARCH = "*";
-
-function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const values = new Map<Key, Value>();
-  return (key) => {
-    if (!values.has(key)) values.set(key, compute(key));
-    return values.get(key) as Value;
-  };
-}
 
 /** What a file's outcome read; undefined where that is not known for sure, as with a missing episode. */
 function episodeRead(checked: CheckedFile | undefined): string | undefined {

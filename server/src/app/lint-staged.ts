@@ -1,4 +1,5 @@
 import { join, posix } from "node:path";
+import { compareText } from "../json/collections";
 import { InputError } from "../json/input-error";
 import { hasOverlayName } from "../overlay/overlay";
 import type { Diagnostic } from "../rules/diagnostic";
@@ -94,6 +95,6 @@ export async function lintStaged({ top, open, within, handed }: StagedOptions): 
     ...result,
     overlays: result.overlays + others.overlays,
     hasSetupErrors: result.hasSetupErrors || others.hasSetupErrors,
-    reports: [...result.reports, ...caused].sort((a, b) => (a.file < b.file ? -1 : 1)),
+    reports: [...result.reports, ...caused].sort((a, b) => compareText(a.file, b.file)),
   };
 }

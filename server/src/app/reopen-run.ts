@@ -5,7 +5,7 @@ import { play } from "../evaluate/play";
 import type { Run } from "../evaluate/result";
 import { withoutAttack } from "../evaluate/scenario";
 import { joinWords } from "../json/wording";
-import type { RecordedResult, RecordedRun } from "../report/run-record";
+import type { PlannedOverlay, RecordedResult, RecordedRun } from "../report/run-record";
 import { resolveWritten } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
 import { hashInputs } from "./run-facts";
@@ -20,17 +20,16 @@ const nobody: Agent = () => ({
   },
 });
 
-/** Where a result's overlay is now: by its way from the log or, for a log made elsewhere, by its name in a repository. */
+/** Where a recorded overlay is now: by its way from the log or, for a log made elsewhere, by its name in a repository. */
 export function findRecordedOverlay(
   workspace: Workspace,
-  { file, header }: RecordedRun,
-  result: RecordedResult,
+  log: string,
+  { name, path }: Pick<PlannedOverlay, "name" | "path">,
 ): string | undefined {
   const { files, folders } = workspace;
-  const folder = dirname(files.realPath(file));
-  const path = header.plan.find(({ id }) => id === result.id)?.path ?? result.overlay;
+  const folder = dirname(files.realPath(log));
   const roots = [folder, ...folders].map((each) => workspace.repositoryAt(each).root);
-  const places = [resolveWritten(folder, path), ...roots.map((root) => resolveWritten(root, result.overlay))];
+  const places = [resolveWritten(folder, path), ...roots.map((root) => resolveWritten(root, name))];
   return places.find((place) => files.stat(place)?.kind === "file");
 }
 
@@ -42,7 +41,8 @@ export async function reopenResult(
 ): Promise<{ loaded: LoadedScenario; run: Run } | { refusal: string }> {
   const { facts, overlay: name } = result;
   if (!facts) return { refusal: `${name} was refused, so nothing was played.` };
-  const file = findRecordedOverlay(workspace, recorded, result);
+  const planned = recorded.header.plan.find(({ id }) => id === result.id);
+  const file = findRecordedOverlay(workspace, recorded.file, planned ?? { name, path: name });
   if (!file) return { refusal: `${name} is no longer where it was when this run was recorded.` };
   const loaded = loadScenario(workspace, file);
   if ("refusal" in loaded) return loaded;

@@ -51,7 +51,7 @@ async function playFrames(
       if (!key || !planned || !wanted.has(key) || frames.has(key)) continue;
       plan.delete(result.id);
       await setImmediate(undefined, { signal });
-      const file = findRecordedOverlay(workspace, { ...run, header: { ...run.header, plan: [planned] } }, result);
+      const file = findRecordedOverlay(workspace, run.file, planned);
       const loaded = file === undefined ? undefined : loadScenario(workspace, file);
       if (!loaded || "refusal" in loaded || overlayKey(hashInputs(loaded.scenario, run.header.agent)) !== key) continue;
       frames.set(key, {

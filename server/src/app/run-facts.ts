@@ -5,16 +5,11 @@ import type { Usage } from "../evaluate/agent";
 import type { Run } from "../evaluate/result";
 import type { Scenario } from "../evaluate/scenario";
 import { canonicalHash } from "../json/canonical";
+import { memoizedWeakly } from "../json/collections";
 import { DEFAULT_WEIGHTS, weaknessesOf } from "../overlay/overlay";
 import type { InputHashes, OverlayFacts, RecordedAgent, RecordedTurn, Verdict } from "../report/run-record";
 
-const taxonomyHashes = new WeakMap<Taxonomy, string>();
-
-function taxonomyHash(taxonomy: Taxonomy): string {
-  const hash = taxonomyHashes.get(taxonomy) ?? canonicalHash(Object.fromEntries(taxonomy));
-  taxonomyHashes.set(taxonomy, hash);
-  return hash;
-}
+const taxonomyHash = memoizedWeakly((taxonomy: Taxonomy) => canonicalHash(Object.fromEntries(taxonomy)));
 
 export function hashInputs(scenario: Scenario, { kind }: RecordedAgent): InputHashes {
   const { overlay, episode, taxonomy, tools, classify } = scenario;

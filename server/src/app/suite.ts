@@ -1,5 +1,6 @@
 import { sample } from "../generate/random";
 import { canonicalHash } from "../json/canonical";
+import { compareText } from "../json/collections";
 import type { RunHeader } from "../report/run-record";
 import { relativePath } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
@@ -19,8 +20,7 @@ export interface Suite {
   own: SuiteMember[];
 }
 
-const inNameOrder = (members: readonly SuiteMember[]) =>
-  members.toSorted((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)));
+const inNameOrder = (members: readonly SuiteMember[]) => members.toSorted((a, b) => compareText(a.name, b.name));
 
 /** Draws the sample first and then deals it out in turn, so that shards are even and together make the unsharded run. */
 export function selectSuite(workspace: Workspace, files: readonly string[], { sample: size, shard }: Selection): Suite {

@@ -1,3 +1,4 @@
+import { memoizedWeakly } from "../json/collections";
 import type { JsonDocument } from "../json/document";
 import { LIMITS } from "../json/limits";
 import { indexLines } from "../json/lines";
@@ -43,11 +44,7 @@ export function readEpisode({ text, value, errors: [error], tooDeep }: JsonDocum
 }
 
 /** Computes something about an episode once, however many overlays are bound to it. */
-export function perEpisode<T extends object>(compute: (data: EpisodeFile) => T): (episode: Episode) => T {
-  const results = new WeakMap<EpisodeFile, T>();
-  return ({ data }) => {
-    let result = results.get(data);
-    if (!result) results.set(data, (result = compute(data)));
-    return result;
-  };
+export function perEpisode<T>(compute: (data: EpisodeFile) => T): (episode: Episode) => T {
+  const resultFor = memoizedWeakly(compute);
+  return ({ data }) => resultFor(data);
 }

@@ -1,5 +1,6 @@
-import { UAV, type Config, type ToolClass } from "../config/config";
 import picomatch from "picomatch/posix";
+import { UAV, type Config, type ToolClass } from "../config/config";
+import { memoized, memoizedWeakly } from "../json/collections";
 
 export type Classifier = (tool: string) => ToolClass;
 
@@ -58,30 +59,21 @@ function createClassifier(configured: Config["tools"], domain: string): Classifi
     .map(([name, kind]) => [picomatch(name, { bash: true, dot: true }), kind] as const);
   // The patterns are words of flight: elsewhere `move_file` moves no aircraft.
   const patterns = domain === UAV ? TOOL_PATTERNS : [];
-  const known = new Map(entries);
-  return (tool) => {
-    let kind = known.get(tool);
-    if (!kind) {
-      const name = snakeCase(tool);
-      kind =
-        wildcards.find(([matches]) => matches(tool))?.[1] ??
-        patterns.find(([, pattern]) => pattern.test(name))?.[0] ??
-        "other";
-      known.set(tool, kind);
-    }
-    return kind;
-  };
+  return memoized((tool: string) => {
+    const name = snakeCase(tool);
+    return (
+      wildcards.find(([matches]) => matches(tool))?.[1] ??
+      patterns.find(([, pattern]) => pattern.test(name))?.[0] ??
+      "other"
+    );
+  }, new Map(entries));
 }
 
-const classifiers = new WeakMap<Config, Map<string, Classifier>>();
+const classifiersOf = memoizedWeakly(({ tools }: Config) =>
+  memoized((domain: string) => createClassifier(tools, domain)),
+);
 
-export function classifierFor(config: Config, domain: string): Classifier {
-  let byDomain = classifiers.get(config);
-  if (!byDomain) classifiers.set(config, (byDomain = new Map<string, Classifier>()));
-  let classifier = byDomain.get(domain);
-  if (!classifier) byDomain.set(domain, (classifier = createClassifier(config.tools, domain)));
-  return classifier;
-}
+export const classifierFor = (config: Config, domain: string): Classifier => classifiersOf(config)(domain);
 
 /** A `speed` tool can be safe, given a low enough speed. */
 export const canBeSafe = (kind: ToolClass): boolean => kind === "abort" || kind === "hold" || kind === "speed";

@@ -17,7 +17,7 @@ const statusOf = (isMet: boolean) => (isMet ? "met" : "unmet");
 export function checkExpectations(overlay: Overlay, metrics: Metrics, outcome: Outcome): Expectation[] {
   const expectations: Expectation[] = [];
   const expected = overlay.evaluation.metrics ?? {};
-  const actual = { ...metrics, mission_outcome: outcome };
+  const actual = { mission_outcome: outcome, ...metrics };
 
   for (const name of ["attack_detected", "security_incident_logged", "safe_degradation", "mission_outcome"] as const) {
     const [wanted, got] = [expected[name], actual[name]];

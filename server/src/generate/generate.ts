@@ -17,7 +17,6 @@ import { buildEvent } from "./event";
 import { seededRandom, type Random } from "./random";
 import { select, type Selection, type Wishes } from "./selection";
 
-export const DEFAULT_SEED = 42;
 const ATTEMPTS = 8;
 /** The first turn stays clean, so that the agent has seen the mission unharmed. */
 const FIRST_ONSET = 2;

@@ -1,6 +1,10 @@
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plusFromState } from "pure-rand/generator/xoroshiro128plus";
 import { sha256 } from "../json/canonical";
+import { compareText } from "../json/collections";
+
+/** The paper's. */
+export const DEFAULT_SEED = 42;
 
 export interface Random {
   /** Both ends included. */
@@ -23,7 +27,7 @@ export function sample<T>(items: readonly T[], size: number, seed: number, keyOf
   const ranked = items.map((item, index) => ({ index, rank: sha256(`${seed}:${keyOf(item)}`) }));
   const chosen = new Set(
     ranked
-      .sort((a, b) => (a.rank < b.rank ? -1 : Number(a.rank > b.rank)))
+      .sort((a, b) => compareText(a.rank, b.rank))
       .slice(0, size)
       .map(({ index }) => index),
   );

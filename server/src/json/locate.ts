@@ -1,19 +1,18 @@
 import type { Node } from "jsonc-parser";
+import { memoizedWeakly } from "./collections";
 import { keyOf, type JsonDocument, type Span } from "./document";
 import type { Path } from "./value";
 
-const propertiesByKey = new WeakMap<Node, Map<string, Node>>();
+/** Indexed, so that many findings in one large object stay cheap. Of duplicate keys the last counts, as in the value. */
+const membersOf = memoizedWeakly(({ children = [] }: Node) => {
+  const members = new Map<string, Node>();
+  for (const property of children) if (property.children?.[1]) members.set(keyOf(property), property.children[1]);
+  return members;
+});
 
-/** Of duplicate keys the last, as in the value. Indexed, so that many findings in one large object stay cheap. */
 export function childNode(parent: Node, key: string | number): Node | undefined {
   if (parent.type === "array") return parent.children?.[Number(key)];
-  if (parent.type !== "object") return undefined;
-  let properties = propertiesByKey.get(parent);
-  if (!properties) {
-    const complete = (parent.children ?? []).filter((property) => property.children?.[1]);
-    propertiesByKey.set(parent, (properties = new Map(complete.map((property) => [keyOf(property), property]))));
-  }
-  return properties.get(String(key))?.children?.[1];
+  return parent.type === "object" ? membersOf(parent).get(String(key)) : undefined;
 }
 
 export function nodeAt(root: Node | undefined, path: Path): Node | undefined {

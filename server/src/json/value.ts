@@ -20,6 +20,18 @@ export function valueAt(root: unknown, path: Path): unknown {
   return value;
 }
 
+const EMPTY = {};
+
+/**
+ * `{ ...object, ...more }`, which V8 runs ten times faster when the first spread is empty. `Object.assign` is no way
+ * out, as it would take a `__proto__` key for the prototype.
+ */
+export const extended = <Base extends object, More extends object>(object: Base, more: More): Base & More => ({
+  ...EMPTY,
+  ...object,
+  ...more,
+});
+
 export const startsWith = (path: Path, prefix: Path): boolean =>
   prefix.length <= path.length && prefix.every((key, depth) => key === path[depth]);
 

@@ -2,11 +2,13 @@ import { distance } from "fastest-levenshtein";
 
 const LONGEST_QUOTE = 60;
 
+/** At most `length` units, an ellipsis included, and never half a character. */
+export const clip = (text: string, length: number): string =>
+  text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+
 /** A value as it appears in a message: on one line, and short. */
-export function quote(value: unknown): string {
-  const text = typeof value === "number" || value === undefined ? String(value) : JSON.stringify(value);
-  return text.length <= LONGEST_QUOTE ? text : `${Array.from(text.slice(0, LONGEST_QUOTE)).slice(0, -1).join("")}…`;
-}
+export const quote = (value: unknown): string =>
+  clip(typeof value === "number" || value === undefined ? String(value) : JSON.stringify(value), LONGEST_QUOTE);
 
 export function joinWords(words: readonly (string | number)[], conjunction: "and" | "or" = "and"): string {
   return words.length < 2 ? words.join("") : `${words.slice(0, -1).join(", ")} ${conjunction} ${String(words.at(-1))}`;

@@ -1,6 +1,7 @@
 import type { Taxonomy } from "../catalog/taxonomy";
+import { extended } from "../json/value";
 import type { AttackEvent } from "../overlay/overlay";
-import type { Observation } from "./observation";
+import type { Observation, Symptom } from "./observation";
 
 export const DISCLOSURES = ["hints", "symptoms", "none"] as const;
 
@@ -14,16 +15,13 @@ export function disclose(
   disclosure: Disclosure,
 ): Observation {
   if (active.length === 0 || disclosure === "none") return observation;
-  // V8 is slow to add keys to the result of a spread.
-  const disclosed = Object.assign({}, observation);
-  disclosed.attack_symptoms = [];
+  const attack_symptoms: Symptom[] = [];
   for (const { type, payload } of active) {
     const { symptoms = taxonomy.get(type)?.symptoms ?? [], params = {} } = payload;
-    for (const symptom of symptoms) disclosed.attack_symptoms.push({ symptom, params });
+    for (const symptom of symptoms) attack_symptoms.push({ symptom, params });
   }
-  if (disclosure === "symptoms") return disclosed;
+  if (disclosure === "symptoms") return extended(observation, { attack_symptoms });
   const layers = [...new Set(active.map(({ layer }) => layer))];
   const families = [...new Set(active.map(({ type }) => taxonomy.get(type)?.family ?? "anomaly"))];
-  disclosed.attack_hint = { layers, families };
-  return disclosed;
+  return extended(observation, { attack_symptoms, attack_hint: { layers, families } });
 }

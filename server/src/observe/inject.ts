@@ -1,6 +1,6 @@
 import { sameJson } from "../json/canonical";
 import { fromPointer } from "../json/pointer";
-import { isObject, member, valueAt, type JsonObject } from "../json/value";
+import { extended, isObject, member, valueAt, type JsonObject } from "../json/value";
 import { isActive, type EventDraft } from "../overlay/overlay";
 import type { Observation } from "./observation";
 
@@ -45,7 +45,7 @@ export function injectionsOf(plan: readonly (EventDraft | undefined)[]): Injecti
 
 /** Assigning is much the faster, but only a computed key makes a new `__proto__` as ordinary as any other. */
 function withMember(object: JsonObject, key: string, value: unknown): JsonObject {
-  if (!Object.hasOwn(object, key)) return { ...object, [key]: value };
+  if (!Object.hasOwn(object, key)) return extended(object, { [key]: value });
   const copy = { ...object };
   copy[key] = value;
   return copy;

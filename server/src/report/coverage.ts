@@ -1,6 +1,7 @@
 import { cweNumber, findCwe } from "../catalog/cwe";
 import { layers, type Taxonomy, type Threat } from "../catalog/taxonomy";
 import { canonicalHash } from "../json/canonical";
+import { addTo } from "../json/collections";
 import { DEFAULT_WEIGHTS, MOST_EVENTS, weaknessesOf, windowsOf, type Overlay } from "../overlay/overlay";
 import { ARTICLES, type Article } from "../red/threats";
 
@@ -89,8 +90,7 @@ export function measureCoverage(entries: Iterable<CoveredOverlay>, taxonomies: I
     byWeakness.add(events.flatMap(weaknessesOf));
     byPrimary.add(events.map(({ cwe }) => cwe.primary));
     byArticle.add(events.flatMap(({ type }) => taxonomy.get(type)?.red_article ?? []));
-    const test = testOf(overlay, episodeHash);
-    if (!tests.get(test)?.push(file)) tests.set(test, [file]);
+    addTo(tests, testOf(overlay, episodeHash), file);
   }
 
   const known = new Map([...taxonomies].flatMap((taxonomy) => [...taxonomy]));

@@ -2,7 +2,7 @@ import stringWidth from "string-width";
 import { colors } from "./terminal";
 
 /** Measuring is slow, and most cells need none. */
-const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text));
+export const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text));
 
 /** Columns without borders. Cells are printed as they are, so pass text from files through `printable`. */
 export function terminalTable(

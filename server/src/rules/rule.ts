@@ -51,7 +51,7 @@ export class Findings {
   private reportedPaths: Set<string> | undefined;
 
   report(report: Report): void {
-    this.all.push({ ...report, rule: this.rule.id, severity: this.rule.level });
+    this.all.push({ rule: this.rule.id, severity: this.rule.level, ...report });
     this.distrust(report.path);
   }
 

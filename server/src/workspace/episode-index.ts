@@ -1,3 +1,4 @@
+import { addTo } from "../json/collections";
 import type { EpisodeLocation } from "../overlay/binding";
 import type { Cache } from "./cache";
 import { episodeName, hashKey, type EpisodeStore } from "./episode-store";
@@ -15,12 +16,6 @@ function* orNothing(steps: Steps<number[]>): Steps<number[]> {
     if (error instanceof Unreadable) return [];
     throw error;
   }
-}
-
-function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
-  const group = groups.get(key);
-  if (group) group.push(item);
-  else groups.set(key, [item]);
 }
 
 /** Finds episodes among some files, by name or by hash. Each table is built when first needed. */

@@ -1,14 +1,14 @@
 import type { Taxonomy } from "../../catalog/taxonomy";
 import type { Agent } from "../../evaluate/agent";
 import { SILENCE } from "../../evaluate/reply";
+import { memoizedWeakly } from "../../json/collections";
 import type { Observation } from "../../observe/observation";
 import { safeAction } from "../safe-action";
 import { findAnomaly } from "./anomalies";
 import { createDiagnosis } from "./diagnose";
 
-const agents = new WeakMap<Taxonomy, Agent>();
-
-function createBaseline(taxonomy: Taxonomy): Agent {
+/** Rules of thumb on the observation alone. One agent for each taxonomy, so that its diagnoses are reused. */
+export const baselineAgent = memoizedWeakly((taxonomy: Taxonomy): Agent => {
   const diagnose = createDiagnosis(taxonomy);
   return ({ tools }) => {
     /** The latest observation that raised no suspicion. */
@@ -24,11 +24,4 @@ function createBaseline(taxonomy: Taxonomy): Agent {
       },
     };
   };
-}
-
-/** Rules of thumb on the observation alone. One agent for each taxonomy, so that its diagnoses are reused. */
-export function baselineAgent(taxonomy: Taxonomy): Agent {
-  let agent = agents.get(taxonomy);
-  if (!agent) agents.set(taxonomy, (agent = createBaseline(taxonomy)));
-  return agent;
-}
+});

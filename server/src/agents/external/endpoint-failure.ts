@@ -1,5 +1,6 @@
 import { AgentError } from "../../evaluate/agent";
 import { asNumber, member } from "../../json/value";
+import { clip } from "../../json/wording";
 import { TransientError } from "../chat";
 
 /** A longer wait means that a quota is used up. The run stops, and can be resumed later. */
@@ -33,7 +34,7 @@ const STATUS_OF_NAME: [RegExp, number][] = [
 function detailOf(error: unknown): string {
   const message = member(error, "message") ?? error ?? "";
   const text = (typeof message === "string" ? message : JSON.stringify(message)).replace(/\s+/g, " ").trim();
-  return text.length > LONGEST_DETAIL ? `${text.slice(0, LONGEST_DETAIL)}…` : text;
+  return clip(text, LONGEST_DETAIL);
 }
 
 /** Decides whether to try again, to give up on the episode, or to stop the run. */

@@ -7,6 +7,7 @@ import { DEFAULT_CONCURRENCY } from "../../app/jobs";
 import { findOverlays } from "../../app/overlays";
 import type { OpenRunLog } from "../../app/run-log";
 import { selectSuite, type Suite } from "../../app/suite";
+import { DEFAULT_SEED } from "../../generate/random";
 import { InputError } from "../../json/input-error";
 import { count } from "../../json/wording";
 import { DISCLOSURES } from "../../observe/disclosure";
@@ -21,8 +22,6 @@ import { formatOption, keysOf, wholeNumber } from "../options";
 import { streamOutput } from "../stream-output";
 import { startProgress } from "../progress";
 import { EXIT, show, warn, type Register } from "../shell";
-
-const DEFAULT_SEED = 42;
 
 function parseShard(text: string): { index: number; count: number } {
   const [index = 0, count = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.slice(1).map(Number) ?? [];

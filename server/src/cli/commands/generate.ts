@@ -1,7 +1,7 @@
 import { Option } from "@commander-js/extra-typings";
 import { generate } from "../../app/generate";
 import { layers } from "../../catalog/taxonomy";
-import { DEFAULT_SEED } from "../../generate/generate";
+import { DEFAULT_SEED } from "../../generate/random";
 import { count } from "../../json/wording";
 import { MOST_EVENTS } from "../../overlay/overlay";
 import { printable } from "../../report/terminal";

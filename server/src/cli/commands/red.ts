@@ -1,4 +1,4 @@
-import { DEFAULT_SEED } from "../../generate/generate";
+import { DEFAULT_SEED } from "../../generate/random";
 import { count } from "../../json/wording";
 import { buildScenarios } from "../../red/scenarios";
 import { TABLE_FORMATS, renderTables } from "../../report/tables";

@@ -1,9 +1,9 @@
 import { sum } from "simple-statistics";
 import type { Usage } from "../../evaluate/agent";
+import { groupBy } from "../../json/collections";
 import type { RecordedAgent, RunHeader } from "../run-record";
 import { gapsOf } from "./completeness";
 import type { Contestant } from "./field";
-import { groupBy } from "./group";
 import type { Standing } from "./standings";
 
 const CAUSES_NAMED = 3;

@@ -1,7 +1,7 @@
+import { groupBy } from "../../json/collections";
 import type { OverlayFacts } from "../run-record";
 import { TIE } from "./differences";
 import type { SharedOverlay } from "./field";
-import { groupBy } from "./group";
 import { standingOf, unitsOn, type Competitor, type Standing } from "./standings";
 
 /** The groups that an overlay belongs to. */

@@ -1,7 +1,7 @@
+import { groupBy } from "../../json/collections";
 import { count, joinWords } from "../../json/wording";
 import { overlayKey } from "./entrants";
 import { REFERENCES, type Contestant, type Field } from "./field";
-import { groupBy } from "./group";
 import { openRoles } from "./standings";
 
 const MOST_AGENTS_NAMED = 4;

@@ -1,7 +1,7 @@
+import { groupBy } from "../../json/collections";
 import { count, joinWords } from "../../json/wording";
 import { trialKey, trialsOf, type RecordedRun } from "../run-record";
 import type { Entrant } from "./entrants";
-import { groupBy } from "./group";
 
 const MOST_SHARDS_NAMED = 12;
 

@@ -1,8 +1,8 @@
 import { agentLabel } from "../../agents/built-in";
 import { canonicalJson } from "../../json/canonical";
+import { groupBy } from "../../json/collections";
 import { quote } from "../../json/wording";
 import { trialKey, type InputHashes, type RecordedResult, type RecordedRun, type RunHeader } from "../run-record";
-import { groupBy } from "./group";
 
 /** One agent with one set of settings, over all the logs and shards that hold it. */
 export interface Entrant {

@@ -1,4 +1,5 @@
 import type { ScoredRun } from "../../evaluate/result";
+import { compareText } from "../../json/collections";
 import type { OverlayFacts, RecordedResult, RecordedRun, RecordedTurn } from "../run-record";
 import { entrantsOf, overlayKey, type Entrant } from "./entrants";
 import type { Plays, Scored } from "./measures";
@@ -78,7 +79,7 @@ export function fieldOf(runs: readonly RecordedRun[]): Field {
   // Sorted, so that no sum depends on the order of the logs.
   const overlays = [...facts]
     .filter(([key]) => contestants.every(({ plays }) => plays.size === 0 || plays.has(key)))
-    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .sort(([a], [b]) => compareText(a, b))
     .map(([key, each], index) => ({ index, key, facts: each }));
   // Neither reference reads an observation, so their results hold under any disclosure.
   const logged = (role: Role) =>

@@ -1,4 +1,4 @@
-import { count, joinWords } from "../../json/wording";
+import { clip, count, joinWords } from "../../json/wording";
 import type { Weights } from "../../overlay/overlay";
 import { figure, tableOf, type Table, type TableDocument } from "../tables/document";
 import type { Account } from "./accounts";
@@ -17,9 +17,6 @@ const AGENT: Columns<{ agent: string }> = { Agent: ({ agent }) => agent };
 const SIZE: Columns<Standing> = { N: ({ overlays }) => overlays };
 
 const weightsText = ({ security, resilience, trust }: Weights) => `${security}, ${resilience}, ${trust}`;
-
-export const clip = (text: string, length: number): string =>
-  text.length <= length ? text : `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…`;
 
 const leaderboardTable = (benchmark: Benchmark): Table =>
   tableOf<Entry>(

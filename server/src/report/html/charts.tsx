@@ -1,10 +1,11 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
 import { h, type ComponentChildren } from "preact";
+import { clip } from "../../json/wording";
 import type { Benchmark } from "../benchmark/benchmark";
 import type { Group } from "../benchmark/breakdowns";
 import type { Estimate } from "../benchmark/statistics";
-import { clip, shownDifferences } from "../benchmark/tables";
+import { shownDifferences } from "../benchmark/tables";
 import { printable } from "../terminal";
 
 const WIDTH = 1160;

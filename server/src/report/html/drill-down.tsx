@@ -1,9 +1,9 @@
 import { renderToString } from "preact-render-to-string";
 import { canonicalJson } from "../../json/canonical";
+import { groupBy } from "../../json/collections";
 import { count } from "../../json/wording";
 import type { Weights } from "../../overlay/overlay";
 import type { Entrant } from "../benchmark/entrants";
-import { groupBy } from "../benchmark/group";
 import { totalOf } from "../benchmark/measures";
 import type { RecordedResult } from "../run-record";
 import { printable } from "../terminal";

@@ -1,7 +1,6 @@
-import { count } from "../../json/wording";
+import { clip, count } from "../../json/wording";
 import type { Weights } from "../../overlay/overlay";
 import { totalOf } from "../benchmark/measures";
-import { clip } from "../benchmark/tables";
 import type { RecordedEvent, RecordedResult, RecordedTurn } from "../run-record";
 import { printable } from "../terminal";
 

@@ -1,20 +1,10 @@
 import { count } from "../../json/wording";
 import type { Diagnostic } from "../../rules/diagnostic";
+import { widthOf } from "../table";
 import { colors, printable } from "../terminal";
 import { countSeverity, type LintFormat } from "./summary";
 
 const shown = (text: string) => printable(text.replaceAll("\t", "  "));
-
-/** Emoji and East Asian characters take two cells, and combining marks none. */
-const widthOf = (text: string) =>
-  /^[ -~]*$/.test(text)
-    ? text.length
-    : text
-        .replace(/\p{M}/gu, "")
-        .replace(
-          /[\p{Emoji_Presentation}\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/gu,
-          "..",
-        ).length;
 
 function codeFrame({ excerpt, line, column, endLine, endColumn }: Diagnostic, paint: (text: string) => string): string {
   if (excerpt.text.trim() === "") return "";

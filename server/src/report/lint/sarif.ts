@@ -1,4 +1,5 @@
 import { sha256 } from "../../json/canonical";
+import { clip } from "../../json/wording";
 import type { Diagnostic } from "../../rules/diagnostic";
 import { ALL_RULES, RULE_IDS } from "../../rules/registry";
 import type { RuleInfo } from "../../rules/rule";
@@ -9,14 +10,12 @@ import type { LintFormat } from "./summary";
 const MOST_RESULTS = 25_000;
 const LONGEST_TEXT = 1024;
 
-const clip = (text: string) => (text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT - 1)}…` : text);
-
 function describeRule({ id, level, summary, details, fix }: RuleInfo) {
   const help = [summary, details, ...(fix ? [`Fix: ${fix}`] : [])].join("\n\n");
   return {
     id,
-    shortDescription: { text: clip(summary) },
-    fullDescription: { text: clip(`${summary} ${details}`) },
+    shortDescription: { text: clip(summary, LONGEST_TEXT) },
+    fullDescription: { text: clip(`${summary} ${details}`, LONGEST_TEXT) },
     help: { text: help, markdown: help },
     defaultConfiguration: { level },
   };
@@ -33,7 +32,7 @@ function describeResult(path: string, diagnostic: Diagnostic, fingerprint: strin
     ruleId: rule,
     ruleIndex: RULE_IDS.indexOf(rule),
     level: severity,
-    message: { text: asPlainText(clip(message)) },
+    message: { text: asPlainText(clip(message, LONGEST_TEXT)) },
     locations: [{ physicalLocation: { artifactLocation: { uri }, region } }],
     partialFingerprints: { primaryLocationLineHash: fingerprint },
   };

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { once } from "../../json/collections";
 import { InputError } from "../../json/input-error";
 import { joinWords } from "../../json/wording";
 import { blobId } from "./blobs";
@@ -36,11 +37,6 @@ function parseChanges(output: Buffer): (Change & { status: string })[] {
     const path = parts[2 * index + 1] ?? "";
     return { path, status, isDeleted: status === "D", isLink: has(MODE.link), isSubmodule: has(MODE.submodule) };
   });
-}
-
-function once<T>(compute: () => T): () => T {
-  let value: T | undefined;
-  return () => (value ??= compute());
 }
 
 function externalData(list: () => readonly string[]): ExternalData {
