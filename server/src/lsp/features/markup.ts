@@ -11,12 +11,12 @@ export const facts = (entries: Record<string, Part>): string =>
     .join("\n");
 
 export const table = (head: string[], rows: (string | number)[][]): string =>
-  [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+  [head, head.map(() => ":--"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 
 /** Undoes the little Markdown that we write: escapes, code, bold, links and a table's rule. */
 const asPlainText = (markdown: string): string =>
   markdown.replace(
-    /\\(.)|`([^`]*)`|\[((?:\\.|[^\]])*)\]\([^)]*\)|\*\*|\n(?:\| --- )+\|/g,
+    /\\(.)|`([^`]*)`|\[((?:\\.|[^\]])*)\]\([^)]*\)|\*\*|\n(?:\| :-- )+\|/g,
     (_, escaped?: string, code?: string, label?: string) => escaped ?? code ?? asPlainLabel(label),
   );
 

@@ -76,8 +76,8 @@ export function pointers(place: Place): Suggestion[] {
     if (!Array.isArray(present)) return whole;
     return [{ key: `${key}/-`, value: {}, detail: "append to the list", isConstant, isLeaf: true }, whole];
   });
-  // The turn counter and the episode's name are the harness's own, and rarely what an attack is after.
-  const likely = preferring(all, ({ key }) => !/^\/(episode|last_action_result)\b/.test(key));
+  // The turn counter and a geofence's many corners are rarely what an attack is after.
+  const likely = preferring(all, ({ key }) => !/^\/(episode|airspace|last_action_result)\b/.test(key));
   return preferring(
     preferring(likely, ({ isLeaf }) => isLeaf),
     ({ isConstant }) => isConstant,

@@ -41,7 +41,7 @@ export function skeleton(place: Place): Suggestion[] {
   const { id, ...frame } = frameFor(place);
   const value = {
     schema_version: SCHEMA_VERSION,
-    episode_ref: { episode_id: "", domain: domain.name },
+    episode_ref: { episode_id: "", path: "episode.json", domain: domain.name, source_hash: "0".repeat(64) },
     selection: { layer: "sensors", threat: "gnss_spoofing", difficulty: "medium" },
     threat_model: { capability: "L1", access: ["rf_channel"] },
     attack_plan: [{ id, layer: "sensors", type: "", target: "", ...frame, payload: {} }],
