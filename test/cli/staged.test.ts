@@ -26,6 +26,14 @@ function gate(cwd, args = ["--staged"], env = {}) {
   return [run.status, ...run.json.diagnostics.map(({ file, rule }) => `${file} ${rule}`)];
 }
 
+test("JSON that is none of ours rechecks nothing, unless it replaces an episode", () => {
+  const root = committed({ ...aRepository(), "package.json": {} });
+  stage(root, { "package.json": { name: "overlays" } });
+  expect(secbench(root, ["lint", "--staged", "--format", "json"], { env: GIT_ENV }).json.files).toBe(0);
+  stage(root, { "mission.json": {} });
+  expect(gate(root)).toEqual([1, "a.overlay.json episode-invalid"]);
+});
+
 describe("what is read", () => {
   test("the index, not the working tree", () => {
     const root = committed(aRepository());

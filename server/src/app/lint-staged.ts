@@ -1,12 +1,14 @@
 import { join, posix } from "node:path";
-import { compareText } from "../json/collections";
+import { CONFIG_FILE } from "../config/config";
+import { compareText, once } from "../json/collections";
 import { InputError } from "../json/input-error";
+import { LIMITS } from "../json/limits";
 import { hasOverlayName } from "../overlay/overlay";
 import type { Diagnostic } from "../rules/diagnostic";
 import { disk } from "../workspace/disk";
-import type { Files } from "../workspace/files";
+import { Unreadable, attempt, readText, type Files } from "../workspace/files";
 import { readStage, type Change } from "../workspace/git/stage";
-import { isInside, isJsonFile, relativePath } from "../workspace/paths";
+import { isInside, isJsonFile, isJsonLines, relativePath } from "../workspace/paths";
 import { finish } from "../workspace/steps";
 import type { Workspace } from "../workspace/workspace";
 import { lint, type LintResult } from "./lint";
@@ -28,9 +30,19 @@ export interface StagedOptions {
 /** Up to here, asking about each file is faster than one walk. */
 const FEW_FILES = 32;
 
+/** Most JSON, such as a package.json, is none of ours. What cannot be read is given the benefit of the doubt. */
+function mayBeInput(files: Files | undefined, file: string): boolean {
+  if (!files?.stat(file)) return false;
+  const text = attempt(() => readText(files, file, LIMITS.episodeBytes));
+  return text instanceof Unreadable || /"(initial_state|threats)"/.test(text);
+}
+
 /** Whether a change can alter the findings of an overlay that is itself unchanged. */
-const reachesOthers = ({ path, isLink, isSubmodule }: Change) =>
-  isLink || isSubmodule || posix.basename(path) === ".gitignore" || (isJsonFile(path) && !hasOverlayName(path));
+function reachesOthers({ path, isLink, isSubmodule }: Change, isInput: (path: string) => boolean): boolean {
+  if (isLink || isSubmodule || isJsonLines(path) || [".gitignore", CONFIG_FILE].includes(posix.basename(path)))
+    return true;
+  return isJsonFile(path) && !hasOverlayName(path) && isInput(path);
+}
 
 /** What a walk finds from `top`, and from the repositories of `files`, which may lie in folders that it passes over. */
 function walk(workspace: Workspace, top: string, files: readonly string[]): string[] {
@@ -71,7 +83,9 @@ export async function lintStaged({ top, open, within, handed }: StagedOptions): 
   const own = new Set(chosen.map((file) => snapshot.realPath(file)));
   const result = lintFiles(workspace, own, handed?.fix);
 
-  const causes = absolute(stage.changes.filter(reachesOthers));
+  const lastCommit = once(stage.before);
+  const isInput = (path: string) => mayBeInput(snapshot, join(top, path)) || mayBeInput(lastCommit(), join(top, path));
+  const causes = absolute(stage.changes.filter((change) => reachesOthers(change, isInput)));
   if (causes.length === 0) return result;
   const isStaged = new Set(staged);
   const unchanged = walk(workspace, top, causes).filter(
@@ -80,7 +94,7 @@ export async function lintStaged({ top, open, within, handed }: StagedOptions): 
   const others = lintFiles(workspace, unchanged);
 
   const known = new Set<string>();
-  const before = others.reports.length > 0 && !others.hasSetupErrors && stage.before();
+  const before = others.reports.length > 0 && !others.hasSetupErrors && lastCommit();
   if (before) {
     const earlier = open(before);
     const suspects = others.reports.map(({ file }) => file);

@@ -8,9 +8,9 @@ export function finish<Result>(steps: Steps<Result>): Result {
   }
 }
 
-const SLICE_MS = 4;
+const SLICE_MS = 1;
 
-/** Runs `steps` without holding the event loop for more than a few milliseconds at a time. */
+/** Runs `steps` without holding the event loop for much more than a millisecond at a time. */
 export async function finishInSlices<Result>(steps: Steps<Result>, signal?: AbortSignal): Promise<Result> {
   for (let deadline = performance.now() + SLICE_MS; ;) {
     const step = steps.next();
