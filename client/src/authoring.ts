@@ -19,7 +19,7 @@ export async function newOverlay(studio: Studio, uri?: vscode.Uri, threat?: stri
 /** "SecBench: Insert Threat": one more event in the overlay at hand, or a new overlay for the episode at hand. */
 export async function insertThreat(studio: Studio, threat?: string): Promise<void> {
   const { server } = studio;
-  const subject = await findSubject(server);
+  const subject = await findSubject(studio);
   if (!subject) throw new Error("Open the overlay to add this threat to, or an episode to start an overlay for.");
   if (subject.kind === "episode") return newOverlay(studio, undefined, threat);
   const overlay = subject.uri.toString();
@@ -34,10 +34,10 @@ export async function insertThreat(studio: Studio, threat?: string): Promise<voi
   await revealLastEvent(studio, subject.uri);
 }
 
-async function episodeAtHand({ server }: Studio, uri: vscode.Uri | undefined): Promise<EpisodePlace> {
-  const subject = await findSubject(server, uri);
+async function episodeAtHand(studio: Studio, uri: vscode.Uri | undefined): Promise<EpisodePlace> {
+  const subject = await findSubject(studio, uri);
   if (subject?.kind === "episode") return subject.place;
-  const preview = subject && (await server.request("secbench/preview", { ...playing(subject.uri), agents: [] }));
+  const preview = subject && (await studio.server.request("secbench/preview", { ...playing(subject.uri), agents: [] }));
   if (!preview || "refusal" in preview) throw new Error("Open the α³-Bench episode that the overlay is for.");
   const { episode } = preview.stage;
   return { uri: episode.uri, line: episode.line };
@@ -65,8 +65,8 @@ async function createFile(uri: vscode.Uri, text: string): Promise<vscode.TextDoc
 async function revealLastEvent({ server }: Studio, overlay: vscode.Uri): Promise<void> {
   const outline = await server.request("secbench/outline", { uri: overlay.toString() });
   const event = outline.kind === "overlay" ? outline.events.at(-1) : undefined;
-  const editor = findEditor(overlay);
-  if (!event || !editor) return;
+  const editor = findEditor(overlay) ?? (await vscode.window.showTextDocument(overlay, { preview: false }));
+  if (!event) return;
   const range = toRange(event.range);
   editor.selection = new vscode.Selection(range.start, range.start);
   editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);

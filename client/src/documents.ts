@@ -4,6 +4,8 @@ export const DOCUMENTS = ["json", "jsonc", "jsonl"].flatMap((language) =>
   ["file", "untitled"].map((scheme) => ({ language, scheme })),
 );
 
+export const OBSERVATION_SCHEME = "secbench-observation";
+
 const OUR_NAMES = /(\.overlay\.jsonc?|\/secbench\.config\.json)$/;
 const OVERLAY_TEXT = /"schema_version"\s*:\s*"alpha3-secbench\.security_overlay/;
 const EPISODE_KEYS = [/"initial_state"\s*:/, /"dialogue"\s*:/];

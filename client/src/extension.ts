@@ -20,7 +20,7 @@ import { showInStatusBar } from "./preview/status-bar";
 import { openReport, openRun } from "./run-logs";
 import { Server } from "./server";
 import type { Studio } from "./studio";
-import { showTaxonomy, type ThreatNode } from "./taxonomy-view";
+import { showTaxonomy, type TaxonomyNode } from "./taxonomy-view";
 import { showOverlaysAsTests } from "./test-explorer";
 import { Timeline } from "./timeline/panel";
 import { WorkspaceOverlays } from "./workspace-overlays";
@@ -90,7 +90,8 @@ function commands(studio: Studio, timeline: Timeline): vscode.Disposable {
     // Menus pass a second argument of their own.
     "secbench.newOverlay": (uri?: vscode.Uri, threat?: unknown) =>
       newOverlay(studio, uri, typeof threat === "string" ? threat : undefined),
-    "secbench.insertThreat": (node?: ThreatNode) => insertThreat(studio, node?.threat.id),
+    "secbench.insertThreat": (node?: TaxonomyNode) =>
+      insertThreat(studio, node?.kind === "threat" ? node.threat.id : undefined),
     "secbench.lintWorkspace": () => lintWorkspace(server),
     "secbench.openRun": (log?: vscode.Uri) => openRun(studio, log),
     "secbench.openReport": (log?: vscode.Uri, selection?: unknown) =>

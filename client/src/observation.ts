@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { messageOf } from "./commands";
 import { playing } from "./settings";
 import { toRange } from "./convert";
-import { columnOtherThan, findDocument, findEditor, sameUri } from "./documents";
+import { columnOtherThan, findDocument, findEditor, OBSERVATION_SCHEME, sameUri } from "./documents";
 import { LiveDocuments } from "./live-documents";
 import { inLabel } from "./plain-text";
 import { ensurePreview } from "./preview/evaluate";
@@ -12,7 +12,6 @@ import type { Server } from "./server";
 import type { Studio } from "./studio";
 import { activeEvents } from "./vocabulary";
 
-const SCHEME = "secbench-observation";
 const OUTDATED = /^\/\/.*\r?\n/;
 
 export interface TurnOfOverlay {
@@ -22,7 +21,7 @@ export interface TurnOfOverlay {
 
 const observationUri = ({ overlay, turn }: TurnOfOverlay, injected: boolean): vscode.Uri =>
   vscode.Uri.from({
-    scheme: SCHEME,
+    scheme: OBSERVATION_SCHEME,
     path: `/turn-${turn}.${injected ? "injected" : "clean"}.jsonc`,
     query: JSON.stringify({ overlay, turn, injected }),
   });
@@ -42,13 +41,13 @@ async function fetchObservation(server: Server, uri: vscode.Uri): Promise<string
 
 /** Serves observations as read-only documents that follow every edit. */
 export function provideObservations(server: Server): vscode.Disposable {
-  const observations = new LiveDocuments(SCHEME, (uri) => fetchObservation(server, uri));
+  const observations = new LiveDocuments(OBSERVATION_SCHEME, (uri) => fetchObservation(server, uri));
   let changes = 0;
   return vscode.Disposable.from(
     observations,
     server.onDidChange(async () => {
       const change = ++changes;
-      for (const { uri } of vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === SCHEME)) {
+      for (const { uri } of vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === OBSERVATION_SCHEME)) {
         const text = await fetchObservation(server, uri);
         if (change !== changes) return;
         observations.set(uri, text);
@@ -80,7 +79,7 @@ export async function openObservation(target: TurnOfOverlay, keep?: vscode.ViewC
 
 function observationIn(tab: vscode.Tab | undefined): TurnOfOverlay | undefined {
   const input = tab?.input;
-  return input instanceof vscode.TabInputTextDiff && input.modified.scheme === SCHEME
+  return input instanceof vscode.TabInputTextDiff && input.modified.scheme === OBSERVATION_SCHEME
     ? paramsOf(input.modified)
     : undefined;
 }

@@ -1,14 +1,18 @@
 import * as vscode from "vscode";
 import type { EpisodePlace } from "../../server/src/protocol/types";
-import { findEditor, mayBeOurs } from "./documents";
+import { findEditor, mayBeOurs, OBSERVATION_SCHEME } from "./documents";
 import { FORMATTED_SCHEME, sourceOf } from "./preview/formatted-episode";
-import type { Server } from "./server";
+import type { Studio } from "./studio";
 
 export type Subject = { kind: "overlay"; uri: vscode.Uri } | { kind: "episode"; uri: vscode.Uri; place: EpisodePlace };
 
-/** The overlay or episode that a command is about: the file that it was given, or else the one being edited. */
-export async function findSubject(server: Server, given?: vscode.Uri): Promise<Subject | undefined> {
-  const uri = given ?? vscode.window.activeTextEditor?.document.uri;
+/**
+ * The overlay or episode that a command is about: the file that it was given, or else the one being edited. From the
+ * timeline, the observation diff or the walkthrough it is the overlay on show.
+ */
+export async function findSubject({ server, session }: Studio, given?: vscode.Uri): Promise<Subject | undefined> {
+  const active = vscode.window.activeTextEditor?.document.uri;
+  const uri = given ?? (active && active.scheme !== OBSERVATION_SCHEME ? active : session.state?.overlay);
   if (!uri) return undefined;
   if (uri.scheme === FORMATTED_SCHEME) {
     const place = sourceOf(uri);

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { inMarkdown } from "../../server/src/protocol/markdown";
 import type { ThreatSummary } from "../../server/src/protocol/types";
@@ -5,18 +6,20 @@ import { count } from "./plain-text";
 import type { Server } from "./server";
 import type { WorkspaceOverlays } from "./workspace-overlays";
 
-export interface ThreatNode {
+interface ThreatNode {
   kind: "threat";
   threat: ThreatSummary;
   overlays: string[];
 }
-type Node = { kind: "layer"; layer: string; threats: ThreatNode[] } | ThreatNode | { kind: "overlay"; uri: vscode.Uri };
+
+export type TaxonomyNode =
+  { kind: "layer"; layer: string; threats: ThreatNode[] } | ThreatNode | { kind: "overlay"; uri: vscode.Uri };
 
 const { Collapsed, None } = vscode.TreeItemCollapsibleState;
 
 /** The side view: layer → threat → the workspace's overlays that cover it. */
 export function showTaxonomy(server: Server, overlays: WorkspaceOverlays): vscode.Disposable {
-  async function layers(): Promise<Node[]> {
+  async function layers(): Promise<TaxonomyNode[]> {
     const [threats, all] = await Promise.all([server.request("secbench/threats", {}), overlays.list()]);
     const nodes = new Map<string, ThreatNode>(
       threats.map((threat) => [threat.id, { kind: "threat", threat, overlays: [] }]),
@@ -29,20 +32,29 @@ export function showTaxonomy(server: Server, overlays: WorkspaceOverlays): vscod
     }));
   }
 
-  const treeDataProvider: vscode.TreeDataProvider<Node> = {
-    onDidChangeTreeData: overlays.onDidChange,
+  const changed = new vscode.EventEmitter<void>();
+  let shown: TaxonomyNode[] | undefined;
+  const treeDataProvider: vscode.TreeDataProvider<TaxonomyNode> = {
+    onDidChangeTreeData: changed.event,
     getTreeItem: treeItem,
-    getChildren: (node) => {
-      if (!node) return layers();
+    getChildren: async (node) => {
+      if (!node) return (shown = await layers());
       if (node.kind === "layer") return node.threats;
       if (node.kind === "overlay") return [];
       return node.overlays.map((uri) => ({ kind: "overlay", uri: vscode.Uri.parse(uri) }));
     },
   };
-  return vscode.window.createTreeView("secbench.taxonomy", { treeDataProvider, showCollapseAll: true });
+  const view = vscode.window.createTreeView("secbench.taxonomy", { treeDataProvider, showCollapseAll: true });
+  return vscode.Disposable.from(
+    view,
+    // A click that lands during a refresh loses its item, so a view in sight refreshes only when it would differ.
+    overlays.onDidChange(async () => {
+      if (!view.visible || !isDeepStrictEqual(shown, await layers())) changed.fire();
+    }),
+  );
 }
 
-function treeItem(node: Node): vscode.TreeItem {
+function treeItem(node: TaxonomyNode): vscode.TreeItem {
   if (node.kind === "layer") return layerItem(node.layer, node.threats);
   if (node.kind === "threat") return threatItem(node);
   const item = new vscode.TreeItem(node.uri);

@@ -38,6 +38,7 @@ const byLayer = (threats: ThreatSummary[]): Item[] =>
 export function pickThreat(threats: ThreatSummary[]): Promise<string | undefined> {
   const picker = vscode.window.createQuickPick<Item>();
   picker.placeholder = "Search threats by name, layer, CWE, symptom or description";
+  picker.ignoreFocusOut = true;
   picker.items = byLayer(threats);
   picker.onDidChangeValue(
     (query) => (picker.items = query.trim() ? search(threats, query).map(itemOf) : byLayer(threats)),

@@ -1,5 +1,7 @@
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { globSync } from "tinyglobby";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { BIN, TEST_ENV } from "../support/cli";
 import { endpoint, never } from "../support/endpoint";
@@ -13,7 +15,10 @@ const wary = ({ body }) => (body.messages.at(-1).content.includes("position_jump
 
 let editor;
 beforeAll(async () => {
-  editor = await openWorkbench({ extensions: [join(ROOT, "test/editor/model-provider")] });
+  editor = await openWorkbench({
+    extensions: [join(ROOT, "test/editor/model-provider")],
+    settings: { "secbench.trace.server": "verbose" },
+  });
 });
 afterEach((context) => editor.reset(context));
 afterAll(() => editor?.close());
@@ -62,7 +67,7 @@ test("an edit marks a model's result outdated without asking again, and taking i
   expect(model.requests).toHaveLength(10);
 });
 
-test("a stored key goes to its own endpoint only", async () => {
+test("a stored key goes to its own endpoint only, and not to a verbose trace", async () => {
   const guarded = await endpoint((request) =>
     request.headers.authorization === "Bearer sk-stand-in"
       ? wary(request)
@@ -70,6 +75,8 @@ test("a stored key goes to its own endpoint only", async () => {
   );
   const other = await endpoint(wary);
   await configure({ guarded: guarded.agent(), second: other.agent() });
+  await editor.run("Developer: Set Log Level");
+  await editor.pick("Trace");
   await evaluateWith("guarded");
   await editor.page.locator(".notification-toast").getByRole("button", { name: "Set API Key" }).click();
   await editor.page.locator(".quick-input-widget input[type=password]").fill("sk-stand-in");
@@ -82,6 +89,12 @@ test("a stored key goes to its own endpoint only", async () => {
   await editor.pick("second");
   await expect.poll(editor.status).toContain("second: success");
   expect(other.requests.map(({ headers }) => headers.authorization)).toEqual(Array(10).fill(undefined));
+
+  const [log] = globSync("data/logs/**/SecBench.log", { cwd: editor.home, absolute: true });
+  await expect.poll(() => readFileSync(log, "utf8")).toContain('"apiKey"');
+  expect(readFileSync(log, "utf8")).not.toContain("sk-stand-in");
+  await editor.run("Developer: Set Log Level");
+  await editor.pick("Info");
 });
 
 test("the Test Explorer asks before it pays for many overlays, and stops at a wrong key", async () => {

@@ -145,4 +145,10 @@ test("the walkthrough opens an evaluated example", async () => {
   await open.click();
   await expect.poll(editor.labels).toContain("◆ gnss_spoofing");
   await editor.screenshot("walkthrough-example");
+
+  await editor.page.locator(".tab", { hasText: /Welcome|Walkthrough/ }).click();
+  await editor.page.locator(".getting-started-step", { hasText: "Write your own overlay" }).click();
+  await editor.page.locator(".getting-started-step .monaco-button", { hasText: "New Overlay" }).click();
+  await editor.pick("gnss_jamming");
+  await expect.poll(editor.labels).toContain("◆ gnss_jamming");
 });

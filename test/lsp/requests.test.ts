@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CancellationTokenSource } from "vscode-jsonrpc/node";
@@ -6,7 +6,7 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import { secbench } from "../support/cli";
 import { anEpisode, anOverlay, aRepository } from "../support/fixtures";
 import { startServer } from "../support/language-client";
-import { json, project } from "../support/project";
+import { hasShared, json, project, SHARED } from "../support/project";
 
 const OVERLAY = "a.overlay.json";
 
@@ -180,6 +180,31 @@ describe("authoring", () => {
       await server.open(uri, text);
       expect(await server.diagnostics(uri)).toEqual([]);
     }
+  });
+
+  test.skipIf(!hasShared)("every real episode gets an overlay that the preview can draw", async () => {
+    const root = project({});
+    cpSync(join(SHARED, "data/episodes"), root, { recursive: true });
+    const server = await startServer(root);
+    const drawn = [];
+    for (const name of readdirSync(root).filter((each) => each.endsWith(".json"))) {
+      const text = readFileSync(join(root, name), "utf8");
+      const { dialogue } = JSON.parse(text);
+      if (dialogue.length === 0) continue;
+      const overlay = await server.request("secbench/newOverlay", {
+        episode: { uri: server.uri(name), line: 0 },
+        threat: "slice_starvation",
+      });
+      await server.open(overlay.uri, overlay.text);
+      const { stage, runs } = await server.request("secbench/preview", {
+        overlay: overlay.uri,
+        agents: ["ideal"],
+        disclosure: "hints",
+      });
+      expect(stage.episode.layout.turns.map((range) => JSON.parse(textAt(text, range)))).toEqual(dialogue);
+      drawn.push(runs[0].verdict.outcome);
+    }
+    expect(drawn).toEqual(Array(23).fill("success"));
   });
 
   test("a failed generation cannot carry an overlay", async () => {

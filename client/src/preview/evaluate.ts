@@ -16,7 +16,7 @@ export async function evaluate(studio: Studio, uri?: vscode.Uri): Promise<void> 
   if (overlay) await evaluateWith(studio, overlay, studio.agents.chosen);
 }
 
-export async function evaluateWith(studio: Studio, overlay: vscode.Uri, agent: AgentInfo): Promise<void> {
+async function evaluateWith(studio: Studio, overlay: vscode.Uri, agent: AgentInfo): Promise<void> {
   const state = await present(studio, overlay, agent.id, { local: isLocal(agent) });
   if (!state?.stage || isLocal(agent)) return;
   const { stage } = state;
@@ -65,14 +65,10 @@ async function explain(overlay: vscode.Uri, { message, location }: Refusal): Pro
 }
 
 /** The overlay that a command means. From an episode that is the one bound to it, and the user settles any doubt. */
-export async function findOverlay(studio: Studio, uri?: vscode.Uri): Promise<vscode.Uri | undefined> {
-  const { state } = studio.session;
-  const subject = await findSubject(studio.server, uri);
+async function findOverlay(studio: Studio, uri?: vscode.Uri): Promise<vscode.Uri | undefined> {
+  const subject = await findSubject(studio, uri);
   if (subject?.kind === "overlay") return subject.uri;
   if (subject) return chooseBoundOverlay(studio, subject.place, uri);
-  const active = vscode.window.activeTextEditor?.document.uri;
-  // The timeline and the observation diff belong to the preview.
-  if (state && !uri && (!active || active.scheme.startsWith("secbench"))) return state.overlay;
   void vscode.window.showInformationMessage("Open an α³-Bench episode or a SecBench overlay first.");
   return undefined;
 }
@@ -113,7 +109,7 @@ async function offerNewOverlay(episode: vscode.Uri | undefined): Promise<void> {
 /** The preview of the file at hand, started if need be. It never runs an agent that costs something. */
 export async function ensurePreview(studio: Studio, uri?: vscode.Uri): Promise<PreviewState | undefined> {
   const { state } = studio.session;
-  const subject = await findSubject(studio.server, uri);
+  const subject = await findSubject(studio, uri);
   if (state && (!subject || isAbout(state, subject))) return state;
   const overlay = await findOverlay(studio, uri);
   return overlay && present(studio, overlay, studio.agents.free.id, { local: true });
@@ -127,7 +123,7 @@ function isAbout({ overlay, stage }: PreviewState, subject: Subject): boolean {
 /** "SecBench: Choose Agent". Picking one while a preview is on show also runs it. */
 export async function chooseAgent(studio: Studio, uri?: vscode.Uri, id?: string): Promise<void> {
   const { server, session, agents } = studio;
-  const subject = await findSubject(server, uri);
+  const subject = await findSubject(studio, uri);
   const available = await availableAgents(server, subject?.uri ?? session.state?.overlay);
   const agent = id ? available.find((candidate) => candidate.id === id) : await pickAgent(available, agents.chosen);
   if (!agent) return;

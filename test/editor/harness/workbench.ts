@@ -57,6 +57,7 @@ export async function openWorkbench({
 
   return {
     page,
+    home,
     folder,
     texts,
     run,
@@ -82,7 +83,10 @@ export async function openWorkbench({
       await page.locator(".find-widget.visible .find-part .synthetic-focus").waitFor();
       await page.keyboard.insertText(text);
       await page.locator(".find-widget.visible .matchesCount", { hasText: /^1 of/ }).waitFor();
-      await page.keyboard.press("Escape");
+      await page
+        .locator(".find-widget.visible")
+        .getByRole("button", { name: /^Close/ })
+        .click();
     },
     /** The decorations' texts on screen, top to bottom. */
     async labels() {

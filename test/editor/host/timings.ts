@@ -1,4 +1,8 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { compileFunction } from "node:vm";
 import * as vscode from "vscode";
 import { example, execute, extension, replace, repository } from "./editor";
 
@@ -19,11 +23,23 @@ const previewEndingOn = (turn) =>
     });
   });
 
+/** The window has activated the extension while it started. The added comment keeps the engine from reusing what it compiled. */
+function loadAgain() {
+  const file = join(extension.extensionPath, "dist/extension.js");
+  const module = { exports: {} };
+  compileFunction(`${readFileSync(file, "utf8")}\n// again`, ["module", "exports", "require"])(
+    module,
+    module.exports,
+    createRequire(file),
+  );
+}
+
 export async function run() {
   const report = (what, ms) => console.log(`${what}: ${ms.toFixed(1)} ms`);
   // The workbench is busy with its own start at first.
   await setTimeout(5000);
   await extension.activate();
+  report("loading the extension's code in an idle window", await time(loadAgain));
 
   const at = repository({ [OVERLAY]: example(OVERLAY), [EPISODE]: example(EPISODE) });
   report("first evaluation, with the server's start", await time(() => execute("secbench.evaluate", at(OVERLAY))));
