@@ -14,6 +14,8 @@ const COMMON = {
 
 const NODE = { ...COMMON, platform: "node", target: "node20" } satisfies BuildOptions;
 
+const LANGUAGE_CLIENT = "vscode-languageclient/node";
+
 /**
  * Each command loads only its own chunks. esbuild splits only ES modules, while Node starts CommonJS faster,
  * so the chunks are converted after splitting.
@@ -42,7 +44,14 @@ async function bundleEngine(): Promise<Metafile> {
 export async function bundle(): Promise<string[]> {
   const [engine, extension, webview] = await Promise.all([
     bundleEngine(),
-    build({ ...NODE, entryPoints: { extension: "client/src/extension.ts" }, external: ["vscode"] }),
+    // The language client is nine tenths of the extension, and a window with no SecBench file never needs it.
+    build({
+      ...NODE,
+      entryPoints: { extension: "client/src/extension.ts", "language-client": require.resolve(LANGUAGE_CLIENT) },
+      alias: { [LANGUAGE_CLIENT]: "./language-client.js" },
+      external: ["vscode", "./language-client.js"],
+      supported: { "dynamic-import": false },
+    }),
     build({ ...COMMON, entryPoints: { timeline: "client/src/timeline/webview/main.tsx" }, target: "es2022" }),
   ]);
   return [engine, extension.metafile, webview.metafile].flatMap(({ outputs }) =>
