@@ -1,5 +1,27 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { build, transform, type BuildOptions, type Metafile } from "esbuild";
+import { resolve } from "node:path";
+import { build, type BuildOptions, type Plugin } from "esbuild";
+
+/**
+ * Each program is one CommonJS file. Node starts those fastest, and V8 inlines within one what it cannot across
+ * shared chunks. They share no state, so a program may only start another, never exchange objects with it.
+ */
+const PROGRAMS = {
+  secbench: "server/src/cli/main.ts",
+  commands: "server/src/cli/all-commands.ts",
+  "lint-thread": "server/src/app/lint-thread.ts",
+  server: "server/src/lsp/main.ts",
+  extension: "client/src/extension.ts",
+};
+
+/** Large libraries that few runs need get a file of their own, which the programs share. */
+const LIBRARIES = {
+  openai: "openai",
+  execa: "execa",
+  plot: "@observablehq/plot",
+  linkedom: "linkedom",
+  fuzzball: "fuzzball",
+  "language-client": "vscode-languageclient/node",
+};
 
 const COMMON = {
   bundle: true,
@@ -12,49 +34,36 @@ const COMMON = {
   mainFields: ["module", "main"],
 } satisfies BuildOptions;
 
-const NODE = { ...COMMON, platform: "node", target: "node20" } satisfies BuildOptions;
-
-const LANGUAGE_CLIENT = "vscode-languageclient/node";
-
-/**
- * Each command loads only its own chunks. esbuild splits only ES modules, while Node starts CommonJS faster,
- * so the chunks are converted after splitting.
- */
-async function bundleEngine(): Promise<Metafile> {
-  const { outputFiles, metafile } = await build({
-    ...NODE,
-    entryPoints: {
-      secbench: "server/src/cli/main.ts",
-      server: "server/src/lsp/main.ts",
-      "lint-thread": "server/src/app/lint-thread.ts",
-    },
-    format: "esm",
-    splitting: true,
-    write: false,
-  });
-  mkdirSync("dist", { recursive: true });
-  for (const { path, text } of outputFiles) {
-    const { code } = await transform(text, { format: "cjs", minify: true, supported: { "dynamic-import": false } });
-    writeFileSync(path, code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
-  }
-  return metafile;
-}
+/** Turns an import of a program or of a large library into a `require` of its file. */
+const separateFiles: Plugin = {
+  name: "separate-files",
+  setup(plugin) {
+    plugin.onResolve({ filter: /./ }, ({ kind, path, resolveDir }) => {
+      if (kind === "entry-point") return undefined;
+      const [name] =
+        Object.entries(LIBRARIES).find(([, library]) => library === path) ??
+        Object.entries(PROGRAMS).find(([, source]) => resolve(source) === `${resolve(resolveDir, path)}.ts`) ??
+        [];
+      return name === undefined ? undefined : { path: `./${name}.js`, external: true };
+    });
+  },
+};
 
 /** Writes dist/, and returns the source files that went into it. */
 export async function bundle(): Promise<string[]> {
-  const [engine, extension, webview] = await Promise.all([
-    bundleEngine(),
-    // The language client is nine tenths of the extension, and a window with no SecBench file never needs it.
+  const results = await Promise.all([
     build({
-      ...NODE,
-      entryPoints: { extension: "client/src/extension.ts", "language-client": require.resolve(LANGUAGE_CLIENT) },
-      alias: { [LANGUAGE_CLIENT]: "./language-client.js" },
-      external: ["vscode", "./language-client.js"],
+      ...COMMON,
+      entryPoints: { ...PROGRAMS, ...LIBRARIES },
+      platform: "node",
+      target: "node20",
       supported: { "dynamic-import": false },
+      external: ["vscode"],
+      plugins: [separateFiles],
     }),
     build({ ...COMMON, entryPoints: { timeline: "client/src/timeline/webview/main.tsx" }, target: "es2022" }),
   ]);
-  return [engine, extension.metafile, webview.metafile].flatMap(({ outputs }) =>
-    Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs)),
+  return results.flatMap(({ metafile }) =>
+    Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs)),
   );
 }

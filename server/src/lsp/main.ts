@@ -1,4 +1,4 @@
 import { createConnection } from "vscode-languageserver/node";
 import { serve } from "./server";
 
-serve(createConnection());
+serve(process.argv.includes("--node-ipc") ? createConnection() : createConnection(process.stdin, process.stdout));

@@ -1,4 +1,4 @@
-import { TextDocumentSyncKind, createConnection, type Connection } from "vscode-languageserver/node";
+import { TextDocumentSyncKind, type Connection } from "vscode-languageserver/node";
 import { VERSION } from "../workspace/identity.generated";
 import { DiagnosticsPublisher } from "./diagnostics";
 import { registerFeatures } from "./features";
@@ -24,5 +24,3 @@ export function serve(connection: Connection): void {
   });
   connection.listen();
 }
-
-export const serveOverStdio = (): void => serve(createConnection(process.stdin, process.stdout));

@@ -7,7 +7,6 @@ export const register: Register = (program) => {
     .option("--stdio", "talk over standard input and output (the default)")
     .option("--clientProcessId <pid>", "exit when this process does")
     .action(async () => {
-      const { serveOverStdio } = await import("../../lsp/server");
-      serveOverStdio();
+      await import("../../lsp/main");
     });
 };
