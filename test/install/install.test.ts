@@ -122,9 +122,19 @@ describe("the pre-commit framework", () => {
 });
 
 describe.each([
-  ["the tarball", () => run(clone, "tar", "-tzf", tarball()).replace(/^package\//gm, "")],
-  ["the .vsix", () => run(clone, "node_modules/.bin/vsce", "ls", "--no-dependencies")],
-])("%s", (_, list) => {
+  [
+    "the tarball",
+    () => run(clone, "tar", "-tzf", tarball()).replace(/^package\//gm, ""),
+    "dist/secbench.js",
+    "dist/timeline.js",
+  ],
+  [
+    "the .vsix",
+    () => run(clone, "node_modules/.bin/vsce", "ls", "--no-dependencies"),
+    "dist/extension.js",
+    "dist/commands.js",
+  ],
+])("%s", (_, list, entryPoint, foreign) => {
   const WANTED = [
     /^(package\.json|README\.md|CHANGELOG\.md|LICENSE)$/,
     /^dist\/([\w-]+\.(js|css)|THIRD-PARTY-NOTICES)$/,
@@ -137,8 +147,21 @@ describe.each([
   test("holds what runs, with the licences, and nothing else", () => {
     const files = list().trim().split("\n");
     expect(files.filter((file) => !WANTED.some((pattern) => pattern.test(file)))).toEqual([]);
-    const entryPoints = ["dist/secbench.js", "dist/server.js", "dist/extension.js"];
-    expect(files).toEqual(expect.arrayContaining([...entryPoints, "LICENSE", "dist/THIRD-PARTY-NOTICES"]));
+    expect(files).toEqual(
+      expect.arrayContaining([entryPoint, "dist/server.js", "LICENSE", "dist/THIRD-PARTY-NOTICES"]),
+    );
+    expect(files).not.toContain(foreign);
+  });
+
+  test("holds every file that its programs load", () => {
+    const files = list().trim().split("\n");
+    const loadedBy = (file) =>
+      [...readFileSync(join(clone, file), "utf8").matchAll(/require\("\.\/([\w-]+\.js)"\)/g)].map(
+        ([, name]) => `dist/${name}`,
+      );
+    const loaded = [entryPoint, "dist/server.js"].flatMap(loadedBy).flatMap((file) => [file, ...loadedBy(file)]);
+    expect(loaded).toContain("dist/openai.js");
+    expect(loaded.filter((file) => !files.includes(file))).toEqual([]);
   });
 });
 

@@ -1,3 +1,4 @@
+import { memoized, once } from "../json/collections";
 import type { CweRow } from "./cwe-row";
 import { cweRows } from "./cwe-rows.generated";
 
@@ -51,12 +52,13 @@ export function findWeakness(id: string | number): Cwe | undefined {
   return entry?.kind === "weakness" ? entry : undefined;
 }
 
-let weaknesses: Cwe[] | undefined;
+export const allWeaknesses = once((): readonly Cwe[] =>
+  Object.keys(cweRows()).flatMap((number) => findWeakness(number) ?? []),
+);
 
-export const allWeaknesses = (): readonly Cwe[] =>
-  (weaknesses ??= Object.keys(cweRows()).flatMap((number) => findWeakness(number) ?? []));
-
-export const parentsOf = (cwe: Cwe): Cwe[] => cwe.parents.flatMap((parent) => findWeakness(parent) ?? []);
+export const parentsOf = memoized((cwe: Cwe): readonly Cwe[] =>
+  cwe.parents.flatMap((parent) => findWeakness(parent) ?? []),
+);
 
 export const childrenOf = (cwe: Cwe): Cwe[] => allWeaknesses().filter(({ parents }) => parents.includes(cwe.number));
 

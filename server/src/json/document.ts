@@ -36,7 +36,7 @@ export function parseDocument(text: string): JsonDocument {
   } catch {
     return parseTolerantly(text);
   }
-  const keys = countKeys(value, 0);
+  const keys = typeof value === "object" && value !== null ? countKeys(value, 0) : 0;
   if (keys === Infinity) return tooDeep(text);
   let root: Node | undefined;
   const tree = () => (root ??= parseTree(text));
@@ -63,12 +63,15 @@ function tooDeep(text: string): JsonDocument {
 }
 
 /** Infinity stands for nesting past the limit. */
-function countKeys(value: unknown, depth: number): number {
-  if (typeof value !== "object" || value === null) return 0;
+function countKeys(container: object, depth: number): number {
   if (depth >= LIMITS.nesting) return Infinity;
-  let count = 0;
-  if (Array.isArray(value)) for (const item of value) count += countKeys(item, depth + 1);
-  else for (const key in value) count += 1 + countKeys((value as Record<string, unknown>)[key], depth + 1);
+  const members: unknown[] = Array.isArray(container) ? container : Object.values(container);
+  let count = members === container ? 0 : members.length;
+  // An iterator would be deoptimised by each new kind of array.
+  for (let index = 0; index < members.length; index++) {
+    const each = members[index];
+    if (typeof each === "object" && each !== null) count += countKeys(each, depth + 1);
+  }
   return count;
 }
 

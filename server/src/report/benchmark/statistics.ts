@@ -1,4 +1,5 @@
 import { bisect, mean, sampleStandardDeviation } from "simple-statistics";
+import { memoized } from "../../json/collections";
 
 const CONFIDENCE = 0.95;
 /** The normal distribution's quantile for that confidence. */
@@ -28,15 +29,10 @@ function centralProbability(angle: number, freedom: number): number {
   return isOdd ? (2 / Math.PI) * (angle + Math.sin(angle) * series) : Math.sin(angle) * series;
 }
 
-const criticalValues = new Map<number, number>();
-
-export function criticalT(freedom: number): number {
+export const criticalT = memoized((freedom: number): number => {
   const excess = (angle: number) => centralProbability(angle, freedom) - CONFIDENCE;
-  const value =
-    criticalValues.get(freedom) ?? Math.sqrt(freedom) * Math.tan(bisect(excess, 0, Math.PI / 2, 100, 1e-13));
-  criticalValues.set(freedom, value);
-  return value;
-}
+  return Math.sqrt(freedom) * Math.tan(bisect(excess, 0, Math.PI / 2, 100, 1e-13));
+});
 
 export const average = (values: number[]): number | null => (values.length > 0 ? mean(values) : null);
 
