@@ -11,6 +11,20 @@ import { SCHEMA, type Peers } from "./peers";
 
 const SAMPLES = 200;
 
+/** The part of VS Code's capabilities that changes how much work a completion is. */
+const capabilities = {
+  textDocument: {
+    completion: {
+      completionItem: {
+        snippetSupport: true,
+        labelDetailsSupport: true,
+        resolveSupport: { properties: ["documentation", "additionalTextEdits"] },
+      },
+      completionList: { itemDefaults: ["editRange", "data"] },
+    },
+  },
+};
+
 /** Starts a language server and opens one overlay with a mistake in it. */
 async function openEditor([program = "", ...args]: string[], corpus: string) {
   const file = join(corpus, overlaysOf(corpus)[0] ?? "");
@@ -33,7 +47,7 @@ async function openEditor([program = "", ...args]: string[], corpus: string) {
     processId: process.pid,
     rootUri: null,
     workspaceFolders,
-    capabilities: {},
+    capabilities,
   });
   await connection.sendNotification("initialized", {});
   await connection.sendNotification("workspace/didChangeConfiguration", {

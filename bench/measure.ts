@@ -56,9 +56,14 @@ export function watchMemory(
   [node = "", ...args]: string[],
 ): { command: string[]; peak: () => number } {
   const [hook, note] = [join(scratch, "peak.cjs"), join(scratch, "peak.txt")];
+  // On Linux a child inherits `maxRSS` from the process that forked it.
+  const kilobytes =
+    process.platform === "linux"
+      ? String.raw`/VmHWM:\s*(\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))[1]`
+      : "String(process.resourceUsage().maxRSS)";
   writeFileSync(
     hook,
-    `process.on("exit", () => require("fs").writeFileSync(${JSON.stringify(note)}, String(process.resourceUsage().maxRSS)));`,
+    `const fs = require("fs"); process.on("exit", () => fs.writeFileSync(${JSON.stringify(note)}, ${kilobytes}));`,
   );
   return { command: [node, "--require", hook, ...args], peak: () => Number(readFileSync(note, "utf8")) / 1024 };
 }

@@ -7,6 +7,7 @@ import { build, type BuildOptions, type Plugin } from "esbuild";
  */
 const PROGRAMS = {
   secbench: "server/src/cli/main.ts",
+  lint: "server/src/cli/lint-only.ts",
   commands: "server/src/cli/all-commands.ts",
   "lint-thread": "server/src/app/lint-thread.ts",
   server: "server/src/lsp/main.ts",

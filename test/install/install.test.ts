@@ -159,7 +159,9 @@ describe.each([
       [...readFileSync(join(clone, file), "utf8").matchAll(/require\("\.\/([\w-]+\.js)"\)/g)].map(
         ([, name]) => `dist/${name}`,
       );
-    const loaded = [entryPoint, "dist/server.js"].flatMap(loadedBy).flatMap((file) => [file, ...loadedBy(file)]);
+    const loaded = files
+      .filter((file) => /^dist.*\.js$/.test(file) && (file !== "dist/extension.js" || file === entryPoint))
+      .flatMap(loadedBy);
     expect(loaded).toContain("dist/openai.js");
     expect(loaded.filter((file) => !files.includes(file))).toEqual([]);
   });

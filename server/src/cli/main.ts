@@ -1,8 +1,8 @@
 #!/usr/bin/env node
+import { NO_CACHE, userCache } from "../workspace/cache";
+import { launch } from "./launch";
 
-// Commit hooks and editors wait for these two, so neither loads the other commands.
+// Commit hooks and editors wait for lint and the server, so neither loads the other commands.
 const args = process.argv.slice(2);
-if (args.join(" ") === "lsp --stdio") void import("../lsp/main");
-else if (args[0] === "lint")
-  void import("./program").then(({ runProgram }) => runProgram([() => import("./commands/lint")]));
-else void import("./all-commands");
+const program = args[0] === "lint" ? "lint" : args.join(" ") === "lsp --stdio" ? "server" : "commands";
+launch(program, args.includes("--no-cache") ? NO_CACHE : userCache());

@@ -3,16 +3,22 @@ import { memoizedWeakly } from "./collections";
 import { keyOf, type JsonDocument, type Span } from "./document";
 import type { Path } from "./value";
 
-/** Indexed, so that many findings in one large object stay cheap. Of duplicate keys the last counts, as in the value. */
-const membersOf = memoizedWeakly(({ children = [] }: Node) => {
-  const members = new Map<string, Node>();
-  for (const property of children) if (property.children?.[1]) members.set(keyOf(property), property.children[1]);
-  return members;
-});
+/** Above this size an object is indexed, so that many findings in it stay cheap. */
+const SEARCHED_PROPERTIES = 64;
 
-export function childNode(parent: Node, key: string | number): Node | undefined {
-  if (parent.type === "array") return parent.children?.[Number(key)];
-  return parent.type === "object" ? membersOf(parent).get(String(key)) : undefined;
+const isComplete = (property: Node) => property.children?.[1] !== undefined;
+const indexOf = memoizedWeakly(
+  (properties: Node[]) => new Map(properties.filter(isComplete).map((property) => [keyOf(property), property])),
+);
+
+/** Of duplicate keys the last counts, as in the value. */
+export function childNode({ type, children = [] }: Node, key: string | number): Node | undefined {
+  if (type !== "object") return children[Number(key)];
+  const property =
+    children.length > SEARCHED_PROPERTIES
+      ? indexOf(children).get(String(key))
+      : children.findLast((each) => keyOf(each) === String(key) && isComplete(each));
+  return property?.children?.[1];
 }
 
 export function nodeAt(root: Node | undefined, path: Path): Node | undefined {

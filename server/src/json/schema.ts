@@ -1,6 +1,6 @@
 import type { ErrorObject } from "ajv";
 import { fromPointer } from "./pointer";
-import { isObject, member, valueAt, type JsonObject, type Path } from "./value";
+import { isObject, member, valueAt, type Path } from "./value";
 
 /** The part of Draft-07 that our schemas use, with references already replaced by their targets. */
 export interface JsonSchema {
@@ -109,17 +109,27 @@ export function checkFormat<T>(format: Format<T>, value: unknown): { draft: Draf
   }
   const violations = [...byPlace.values()];
 
-  const draft = isObject(value) ? structuredClone(value) : {};
+  const draft = isObject(value) ? { ...value } : {};
+  const copies = new Set<unknown>();
   for (const violation of violations) {
-    if (violation.kind === "bad-key") drop(draft, [...violation.path, violation.key]);
-    if (violation.kind === "bad-value") drop(draft, violation.path);
+    if (violation.kind === "bad-key") drop(draft, [...violation.path, violation.key], copies);
+    if (violation.kind === "bad-value") drop(draft, violation.path, copies);
   }
   return { draft: draft as Draft<T>, violations };
 }
 
-/** An array keeps its length, so that the paths of its other items still hold. */
-function drop(root: JsonObject, path: Path): void {
-  const [parent, key] = [valueAt(root, path.slice(0, -1)), path.at(-1)];
-  if (Array.isArray(parent) && typeof key === "number") parent[key] = undefined;
-  else if (isObject(parent) && key !== undefined) Reflect.deleteProperty(parent, key);
+/**
+ * Copies each container on the way once, as the document keeps its value. An array keeps its length, so that the
+ * paths of its other items still hold.
+ */
+function drop(container: object, [key, ...rest]: Path, copies: Set<unknown>): void {
+  if (key === undefined) return;
+  const child = member(container, key);
+  if (rest.length > 0 && typeof child === "object" && child !== null) {
+    const copy = copies.has(child) ? child : Array.isArray(child) ? child.slice() : { ...child };
+    copies.add(copy);
+    Reflect.set(container, key, copy);
+    drop(copy, rest, copies);
+  } else if (rest.length === 0 && Array.isArray(container)) container[Number(key)] = undefined;
+  else if (rest.length === 0) Reflect.deleteProperty(container, key);
 }
