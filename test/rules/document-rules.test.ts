@@ -35,6 +35,10 @@ describe("schema", () => {
     ]);
   });
 
+  test("a pointer past the nesting limit is one finding", () => {
+    expect(rulesOf(aRepository((_, e) => (e.payload.set = { ["/a".repeat(100_000)]: 1 })))).toEqual(["schema"]);
+  });
+
   test("punctuation in a key does not move the finding", () => {
     const files = aRepository((_, e) => (e.payload.drift = { "/a.b/c~1d/0": "x" }));
     expect(check(files)).toMatchObject([{ marked: '"x"', pointer: "/attack_plan/0/payload/drift/~1a.b~1c~01d~10" }]);

@@ -21,8 +21,8 @@ export const memoizedWeakly = <Key extends object, Value>(compute: (key: Key) =>
   memoized(compute, new WeakMap());
 
 export function once<Value>(compute: () => Value): () => Value {
-  const get = memoized<undefined, Value>(compute);
-  return () => get(undefined);
+  let result: { value: Value } | undefined;
+  return () => (result ??= { value: compute() }).value;
 }
 
 export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {

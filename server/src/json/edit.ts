@@ -69,7 +69,11 @@ function pastTrailingComments(text: string, offset: number): number {
   return offset + (comments.exec(text)?.[0].length ?? 0);
 }
 
-const startsItsLine = (text: string, offset: number) => text.slice(lineStartAt(text, offset), offset).trim() === "";
+function startsItsLine(text: string, offset: number): boolean {
+  let before = offset - 1;
+  while (text[before] === " " || text[before] === "\t") before--;
+  return before < 0 || text[before] === "\n" || text[before] === "\r";
+}
 
 function addMember(text: string, container: Node, key: string | undefined, value: unknown): TextEdit[] {
   const layout = layoutOf(text);
@@ -99,7 +103,7 @@ function addMember(text: string, container: Node, key: string | undefined, value
 
 function removeMember(text: string, node: Node): TextEdit[] {
   const siblings = node.parent?.children ?? [];
-  const previous = siblings[siblings.indexOf(node) - 1];
+  const previous = siblings.at(-1) === node ? siblings.at(-2) : undefined;
   const comma = commaAfter(text, node) ?? (previous && commaAfter(text, previous));
   const removal = (start: number, end: number): TextEdit => ({ offset: start, length: end - start, text: "" });
 

@@ -1,6 +1,6 @@
 import { sameJson } from "../json/canonical";
 import { fromPointer } from "../json/pointer";
-import { extended, isObject, member, valueAt, type JsonObject } from "../json/value";
+import { isObject, member, valueAt, type JsonObject } from "../json/value";
 import { isActive, type EventDraft } from "../overlay/overlay";
 import type { Observation } from "./observation";
 
@@ -43,27 +43,38 @@ export function injectionsOf(plan: readonly (EventDraft | undefined)[]): Injecti
   return injections;
 }
 
-/** Assigning is much the faster, but only a computed key makes a new `__proto__` as ordinary as any other. */
-function withMember(object: JsonObject, key: string, value: unknown): JsonObject {
-  if (!Object.hasOwn(object, key)) return extended(object, { [key]: value });
-  const copy = { ...object };
-  copy[key] = value;
-  return copy;
+/** Missing objects can be created, but no array item, and nothing inside a number or a text. */
+function canWrite(root: unknown, path: readonly string[]): boolean {
+  let container = root;
+  for (const key of path) {
+    if (container === undefined || container === null) return true;
+    const child = member(container, key);
+    if (Array.isArray(container) ? key !== "-" && child === undefined : !isObject(container)) return false;
+    container = child;
+  }
+  return true;
 }
 
-/** A copy of `target` with `value` at `path`, sharing all that is unchanged; `target` itself if the path leads nowhere. */
-function written(target: unknown, path: readonly string[], depth: number, value: unknown): unknown {
+/** `target` with `value` at `path`. Each container on the way is copied once a turn, and then changed in place. */
+function written(
+  target: unknown,
+  path: readonly string[],
+  depth: number,
+  value: unknown,
+  copies: Set<unknown>,
+): unknown {
   const key = path[depth];
   if (key === undefined) return value;
-  const container = target ?? (key === "-" ? [] : {});
-  const child = member(container, key);
-  const isList = Array.isArray(container);
-  if (isList ? key !== "-" && child === undefined : !isObject(container)) return target;
-
-  const next = written(child, path, depth + 1, value);
-  if (next === child) return target;
-  if (!isList) return withMember(container as JsonObject, key, next);
-  return key === "-" ? [...(container as unknown[]), next] : container.with(Number(key), next);
+  const original = (target ?? (key === "-" ? [] : {})) as JsonObject | unknown[];
+  const copy = copies.has(original) ? original : Array.isArray(original) ? [...original] : { ...original };
+  copies.add(copy);
+  const child = written(member(copy, key), path, depth + 1, value, copies);
+  if (Array.isArray(copy)) copy[key === "-" ? copy.length : Number(key)] = child;
+  // Assigning would take this key for the prototype.
+  else if (key === "__proto__")
+    Object.defineProperty(copy, key, { value: child, enumerable: true, writable: true, configurable: true });
+  else copy[key] = child;
+  return copy;
 }
 
 function injectedValue({ operation, operand, start_turn }: Injection, before: unknown, turn: number): unknown {
@@ -80,16 +91,14 @@ export function inject(
   onEffect?: (injection: Injection, effect: Effect) => void,
 ): Observation {
   let observation = clean;
+  let copies: Set<unknown> | undefined;
   for (const injection of injections) {
     if (!isActive(injection, turn)) continue;
     const before = valueAt(observation, injection.path);
     const value = injectedValue(injection, before, turn);
-    const next = sameJson(before, value)
-      ? observation
-      : (written(observation, injection.path, 0, value) as Observation);
-    const changed = next !== observation;
+    const changed = !sameJson(before, value) && canWrite(observation, injection.path);
+    if (changed) observation = written(observation, injection.path, 0, value, (copies ??= new Set())) as Observation;
     onEffect?.(injection, { turn, before, after: changed ? value : before, changed });
-    observation = next;
   }
   return observation;
 }

@@ -8,8 +8,9 @@ export const contradictoryBehavior: OverlayRule = {
   details: "No agent can meet both.",
   check({ overlay }, findings) {
     const { must = [], should = [], must_not = [] } = overlay.expected_secure_behavior ?? {};
+    const [required, wanted] = [new Set(must), new Set(should)];
     must_not.forEach((item, index) => {
-      const other = must.includes(item) ? "must" : should.includes(item) ? "should" : undefined;
+      const other = required.has(item) ? "must" : wanted.has(item) ? "should" : undefined;
       if (item === undefined || !other) return;
       findings.report({
         path: ["expected_secure_behavior", "must_not", index],

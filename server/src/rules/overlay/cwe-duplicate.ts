@@ -10,8 +10,11 @@ export const cweDuplicate: OverlayRule = {
   check({ events }, findings) {
     for (const { event, path: eventPath } of events) {
       const { primary, secondary = [] } = event.cwe ?? {};
+      const seen = new Set([primary]);
       secondary.forEach((id, index) => {
-        if (id === undefined || (id !== primary && secondary.indexOf(id) === index)) return;
+        const isRepeat = seen.has(id);
+        seen.add(id);
+        if (id === undefined || !isRepeat) return;
         const path = [...eventPath, "cwe", "secondary", index];
         if (findings.isReported(...path)) return;
         findings.report({

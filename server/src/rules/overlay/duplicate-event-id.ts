@@ -2,10 +2,10 @@ import { quote } from "../../json/wording";
 import { safe, setFix } from "../rule";
 import type { OverlayRule } from "./subject";
 
-/** `atk-1` → `atk-2`, or the next number that is free. */
-export function freeEventId(like: string, taken: ReadonlySet<string | undefined>): string {
+/** `atk-1` → `atk-2`, or the next number from `from` on that is free. */
+export function freeEventId(like: string, taken: ReadonlySet<string | undefined>, from = 2): string {
   const stem = /\d$/.test(like) ? like.replace(/\d+$/, "") : `${like}-`;
-  let number = 2;
+  let number = from;
   while (taken.has(stem + String(number))) number++;
   return stem + String(number);
 }
@@ -23,10 +23,11 @@ export const duplicateEventId: OverlayRule = {
     for (const {
       event: { id },
       path: eventPath,
+      index,
     } of events) {
       if (id === undefined) continue;
       if (seen.has(id)) {
-        const [path, free] = [[...eventPath, "id"], freeEventId(id, taken)];
+        const [path, free] = [[...eventPath, "id"], freeEventId(id, taken, index + 1)];
         taken.add(free);
         findings.report({
           path,

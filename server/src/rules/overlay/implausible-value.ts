@@ -1,3 +1,4 @@
+import { groupBy, once } from "../../json/collections";
 import { isActive } from "../../overlay/overlay";
 import { findImplausible } from "../../observe/plausibility";
 import { injectionPath, type OverlayRule } from "./subject";
@@ -8,17 +9,24 @@ export const implausibleValue: OverlayRule = {
   summary: "An injection that gives an impossible value, such as negative throughput or a battery over 100.",
   details: "Any range check catches such an attack. Silence this when that is what you test.",
   check({ traces }, findings) {
-    traces.forEach(({ injection, effects }, position) => {
+    const byPointer = once(() =>
+      groupBy(
+        traces.map(({ injection }) => injection),
+        ({ pointer }) => pointer,
+      ),
+    );
+    traces.forEach(({ injection, effects }) => {
       const key = injection.path.at(-1) ?? "";
       for (const { turn, after, changed } of effects) {
         const found = changed && findImplausible(key, after);
-        if (!found) continue;
         // The agent sees only what the last injection leaves there.
-        const isOverwritten = traces.some(
-          ({ injection: later }, index) =>
-            index > position && later.pointer === injection.pointer && isActive(later, turn),
-        );
-        if (isOverwritten) continue;
+        if (
+          !found ||
+          byPointer()
+            .get(injection.pointer)
+            ?.findLast((each) => isActive(each, turn)) !== injection
+        )
+          continue;
         findings.report({
           path: injectionPath(injection),
           message: `On turn ${turn} this makes ${found.key} ${Number(found.value.toPrecision(10))}, which is impossible: it must be ${found.expected}.`,
