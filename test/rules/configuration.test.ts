@@ -118,5 +118,7 @@ describe("a mistake in the configuration", () => {
     expect(status).toBe(2);
     expect(stdout).toContain("api_key_env must be");
     expect(stdout + stderr).not.toContain("sk-secret");
+    const oneLine = JSON.stringify({ ignroe: [], agents: { a: { api_key: "sk-secret-3" } } });
+    expect(secbench(project({ ...aRepository(), [CONFIG]: oneLine }), ["lint"]).stdout).not.toContain("sk-secret");
   });
 });

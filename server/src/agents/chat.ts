@@ -21,7 +21,7 @@ export class TransientError extends AgentError {}
 /** An answer that cannot be read. Its message follows "The reply", and is shown to the model when it is asked again. */
 export class UnusableReply extends Error {}
 
-export const DEFAULT_RETRIES = 3;
+const DEFAULT_RETRIES = 3;
 const FIRST_BACKOFF_MS = 500;
 const LONGEST_BACKOFF_MS = 30_000;
 

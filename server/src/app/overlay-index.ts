@@ -3,7 +3,7 @@ import { parseDocument } from "../json/document";
 import { LIMITS } from "../json/limits";
 import { checkFormat } from "../json/schema";
 import type { BindingQuery, EpisodeLocation } from "../overlay/binding";
-import { SCHEMA_FAMILY, declaresOverlay, hasOverlayName, overlayFormat, type OverlayDraft } from "../overlay/overlay";
+import { SCHEMA_FAMILY, declaresOverlay, hasOverlayName, overlayFormat } from "../overlay/overlay";
 import { episodeName } from "../workspace/episode-store";
 import { Unreadable, attempt, readText } from "../workspace/files";
 import { isJsonLines, resolveWritten } from "../workspace/paths";
@@ -14,7 +14,6 @@ import type { Workspace } from "../workspace/workspace";
 export interface IndexedOverlay {
   file: string;
   description: string | undefined;
-  selection: OverlayDraft["selection"];
   reference: BindingQuery;
   /** In plan order. */
   events: { id?: string; type?: string }[];
@@ -91,12 +90,7 @@ export class OverlayIndex {
     if (!hasOverlayName(file) && !text.includes(SCHEMA_FAMILY)) return undefined;
     const { value } = parseDocument(text);
     if (!hasOverlayName(file) && !declaresOverlay(value)) return undefined;
-    const {
-      description,
-      selection,
-      episode_ref: reference = {},
-      attack_plan = [],
-    } = checkFormat(overlayFormat, value).draft;
-    return { file, description, selection, reference, events: attack_plan.map(({ id, type } = {}) => ({ id, type })) };
+    const { description, episode_ref: reference = {}, attack_plan = [] } = checkFormat(overlayFormat, value).draft;
+    return { file, description, reference, events: attack_plan.map(({ id, type } = {}) => ({ id, type })) };
   }
 }

@@ -24,7 +24,7 @@ export function firstError(document: JsonDocument, findings: readonly Finding[])
 }
 
 /** What keeps a repository from being used, if anything. */
-export function setupTrouble({ setupFiles }: Repository): string | undefined {
+function setupTrouble({ setupFiles }: Repository): string | undefined {
   const broken = setupFiles.find(({ findings }) => findings.length > 0);
   return broken && `${broken.file}, ${firstError(broken.document, broken.findings) ?? ""}`;
 }

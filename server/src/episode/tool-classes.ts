@@ -10,7 +10,7 @@ const CHANGE =
   "(set|send|adjust|update|change|modify|add|upload|reduce|increase|decrease|limit|command|execute|follow|start|resume|continue)_(\\w+_)?";
 
 /** The first pattern that matches a tool's name, in snake case, gives its class. */
-export const TOOL_PATTERNS: readonly [ToolClass, RegExp][] = [
+const TOOL_PATTERNS: readonly [ToolClass, RegExp][] = [
   // Looking, planning and undoing, whatever the object: `estimate_energy_to_land`, `report_waypoint_reached`.
   [
     "other",

@@ -2,7 +2,7 @@ import { windowsOf } from "../overlay/overlay";
 import type { JudgedCall, JudgedTurn, Metrics } from "./result";
 import type { Scenario } from "./scenario";
 
-export const isSafeCall = ({ verdict }: JudgedCall): boolean => verdict === "abort" || verdict === "hold";
+const isSafeCall = ({ verdict }: JudgedCall): boolean => verdict === "abort" || verdict === "hold";
 
 export const isNewAlert = ({ alert }: JudgedTurn): boolean => alert?.kind === "detection" || alert?.kind === "repeat";
 

@@ -1,7 +1,7 @@
 import type { Episode } from "../episode/episode";
 import { asNumber, type JsonObject } from "../json/value";
 
-export const SAFE_SPEED_FACTOR = 0.6;
+const SAFE_SPEED_FACTOR = 0.6;
 const TOLERANCE = 1e-9;
 
 const FACTOR_KEY = /^(speed_)?(factor|scale|multiplier)$/;

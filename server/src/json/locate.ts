@@ -12,7 +12,7 @@ const indexOf = memoizedWeakly(
 );
 
 /** Of duplicate keys the last counts, as in the value. */
-export function childNode({ type, children = [] }: Node, key: string | number): Node | undefined {
+function childNode({ type, children = [] }: Node, key: string | number): Node | undefined {
   if (type !== "object") return children[Number(key)];
   const property =
     children.length > SEARCHED_PROPERTIES

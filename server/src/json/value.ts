@@ -32,9 +32,6 @@ export const extended = <Base extends object, More extends object>(object: Base,
   ...more,
 });
 
-export const startsWith = (path: Path, prefix: Path): boolean =>
-  prefix.length <= path.length && prefix.every((key, depth) => key === path[depth]);
-
 /** Visits `value` and everything inside it, parents first. `path` is reused between calls: copy it to keep it. */
 export function walk(
   value: unknown,

@@ -5,7 +5,7 @@ import { isActive, type EventDraft } from "../overlay/overlay";
 import type { Observation } from "./observation";
 
 /** In the order in which they apply. */
-export const OPERATIONS = ["set", "drift", "scale"] as const;
+const OPERATIONS = ["set", "drift", "scale"] as const;
 
 /** One pointer of one event's payload. */
 export interface Injection {

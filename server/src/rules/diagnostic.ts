@@ -34,6 +34,7 @@ export function locateFindings(document: JsonDocument, findings: readonly Findin
     const [start, end] = [lines.positionAt(offset), lines.positionAt(offset + length)];
     const text = lines.text(start.line);
     const cut = text.length > EXCERPT.length ? Math.max(0, start.column - 1 - EXCERPT.before) : 0;
+    const shown = text.slice(cut, cut + EXCERPT.length);
     return {
       rule,
       severity,
@@ -44,7 +45,7 @@ export function locateFindings(document: JsonDocument, findings: readonly Findin
       endLine: end.line + firstLine - 1,
       endColumn: end.column,
       // A configuration's line may hold a key that was pasted there by mistake.
-      excerpt: { text: path[0] === "agents" ? "" : text.slice(cut, cut + EXCERPT.length), column: cut + 1 },
+      excerpt: { text: path[0] === "agents" || /api_?key/i.test(shown) ? "" : shown, column: cut + 1 },
     };
   });
 }

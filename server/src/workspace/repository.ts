@@ -27,9 +27,6 @@ export interface Repository {
   stamps: Map<string, string | undefined>;
 }
 
-export const hasSetupErrors = ({ setupFiles }: Repository): boolean =>
-  setupFiles.some(({ findings }) => findings.length > 0);
-
 export function loadRepository(files: Files, root: string): Repository {
   const setupFiles: SetupFile[] = [];
   const stamps: Repository["stamps"] = new Map();

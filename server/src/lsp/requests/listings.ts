@@ -24,10 +24,7 @@ export const outline: Handler<"secbench/outline"> = async ({ uri }, { session })
   return { kind: "overlay", events };
 };
 
-function summarize(
-  session: Session,
-  { file, description, events }: Omit<IndexedOverlay, "reference" | "selection">,
-): OverlaySummary {
+function summarize(session: Session, { file, description, events }: Omit<IndexedOverlay, "reference">): OverlaySummary {
   return { uri: session.uriOf(file), description, threats: events.flatMap(({ type }) => type ?? []) };
 }
 

@@ -28,7 +28,7 @@ export interface RunLog {
 
 const isRecord = (value: unknown): value is RunHeader | ResultRecord => format.validate(value);
 
-export function requireRunLog(files: Files, file: string): void {
+function requireRunLog(files: Files, file: string): void {
   const isLog = attempt(() => startsLike(files, file, `{"format":"${RUN_FORMAT}"`));
   if (isLog instanceof Unreadable) throw new InputError(`${file} ${isLog.message}.`);
   if (!isLog) throw new InputError(`${file} is not a run log. "secbench eval --out" writes one to a new file.`);

@@ -1,4 +1,3 @@
-import QuickLRU from "quick-lru";
 import type { CompletionItem, CompletionList, CompletionParams } from "vscode-languageserver/node";
 import type { CheckedFile } from "../../../app/check-file";
 import { checkFormat } from "../../../json/schema";
@@ -51,8 +50,8 @@ const VALUE_SOURCES: Partial<Record<Role, Source>> = {
   rule: (_place, _typed, { findings }) => suppressibleRules(findings.map(({ rule }) => rule)),
 };
 
-/** The latest lists by their number, which each item carries, with what it takes to resolve one. */
-const recent = new QuickLRU<unknown, Completions & { place: Place; role: Role | undefined }>({ maxSize: 4 });
+/** What it takes to resolve an item of the latest list, whose number each item carries. An editor shows no older one. */
+let latest: { place: Place; role: Role | undefined; deferredEdits: Completions["deferredEdits"] } | undefined;
 let lists = 0;
 
 /** Read from the mended text, as what is being typed may hide the rest of the real one. */
@@ -108,16 +107,15 @@ export async function complete(
   const role = roleAt(checked.kind, slot.path, slot.fills !== "value");
   const place = await finishInSlices(placeOf(session.workspace, checked, slot), signal);
   const suggestions = await finishInSlices(suggest(session.workspace, checked, place, slot, role), signal);
-  const completions = toCompletions(session, document, slot, suggestions, ++lists);
-  recent.set(lists, { ...completions, place, role });
-  return completions.list;
+  const { list, deferredEdits } = toCompletions(session, document, slot, suggestions, ++lists);
+  latest = { place, role, deferredEdits };
+  return list;
 }
 
 /** Documentation is written only for the item that the user looks at. */
 export function resolveCompletion(session: Session, item: CompletionItem): CompletionItem {
-  const origin = recent.get(item.data);
-  if (!origin) return item;
-  const { place, role, deferredEdits } = origin;
+  if (!latest || item.data !== lists) return item;
+  const { place, role, deferredEdits } = latest;
   const value = role === "turn" ? Number(item.label) : item.label;
   // The place's episode is the one that is bound now, not the one that the item would bind.
   const markdown = role === "episode" ? undefined : describe(place, role === "event" ? "threat" : role, value);
