@@ -3,7 +3,7 @@ import { parseDocument } from "../json/document";
 import { checkEpisode } from "../rules/check";
 import { locateFindings, type Diagnostic } from "../rules/diagnostic";
 import { fileFinding, unreadable } from "../rules/rule";
-import { Unreadable, attempt, decode } from "../workspace/files";
+import { Unreadable, attempt } from "../workspace/files";
 import type { Steps } from "../workspace/steps";
 import type { Workspace } from "../workspace/workspace";
 import { levelsFor, unreadableFinding } from "./check-file";
@@ -22,7 +22,7 @@ export function* checkLines(workspace: Workspace, file: string): Steps<Diagnosti
   const diagnostics: Diagnostic[] = [];
   let isOurs = false;
   for (const { line = 1 } of episodes.locationsIn(file)) {
-    const text = attempt(() => decode(episodes.bytes({ file, line }) ?? new Uint8Array()));
+    const text = attempt(() => episodes.text({ file, line }));
     if (text === "") continue;
     const document = parseDocument(text instanceof Unreadable ? "" : text);
     isOurs ||= isEpisode(document.value);

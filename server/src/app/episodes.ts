@@ -1,11 +1,10 @@
 import type { Episode } from "../episode/episode";
-import { InputError } from "../json/input-error";
 import type { EpisodeLocation } from "../overlay/binding";
 import { hasOverlayName } from "../overlay/overlay";
-import { Unreadable, attempt } from "../workspace/files";
+import { attempt, readNamed } from "../workspace/files";
 import { finish } from "../workspace/steps";
 import type { Workspace } from "../workspace/workspace";
-import { findTargets } from "./targets";
+import { findReadableTargets } from "./targets";
 
 export const describeLocation = ({ file, line }: EpisodeLocation): string =>
   line === undefined ? file : `${file}:${line}`;
@@ -18,13 +17,11 @@ export function* episodesIn(
   workspace: Workspace,
   paths: readonly string[],
 ): Generator<{ location: EpisodeLocation } & ({ episode: Episode } | { reason: string })> {
-  const { files, named, unreadable } = finish(findTargets(workspace, paths));
-  if (unreadable[0]) throw new InputError(`${unreadable[0].folder} ${unreadable[0].reason}.`);
+  const { files, named } = finish(findReadableTargets(workspace, paths));
   const { episodes } = workspace;
   for (const file of files) {
     if (hasOverlayName(file) && !named.has(file)) continue;
-    const locations = attempt(() => episodes.locationsIn(file));
-    if (locations instanceof Unreadable) throw new InputError(`${file} ${locations.message}.`);
+    const locations = readNamed(file, () => episodes.locationsIn(file));
     for (const location of locations) {
       const loaded = episodes.load(location);
       if ("episode" in loaded) yield { location, episode: loaded.episode };

@@ -6,11 +6,11 @@ import { parseDocument, type JsonDocument } from "../json/document";
 import { InputError } from "../json/input-error";
 import { formatFile } from "../json/layout";
 import { LIMITS, tooLarge } from "../json/limits";
-import { decode } from "../workspace/files";
+import { readNamed } from "../workspace/files";
 import { isJsonLines } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
 import { describeLocation } from "./episodes";
-import { readNamed, requireFormat } from "./read-input";
+import { requireFormat } from "./read-input";
 
 /** The configuration's only domain besides `uav`, where there is no doubt. */
 export function defaultDomain({ domainNames }: Config): string {
@@ -50,7 +50,7 @@ export function importEpisodes(
 ): EpisodeFile[] {
   const episodes = readNamed(path, () => store.locationsIn(resolve(path))).flatMap((location) => {
     const name = describeLocation({ ...location, file: path });
-    const text = readNamed(name, () => decode(store.bytes(location) ?? new Uint8Array()));
+    const text = readNamed(name, () => store.text(location));
     return isJsonLines(path) && text === "" ? [] : [importOne(name, text, domain, warn)];
   });
   if (episodes.length === 0) throw new InputError(`${path} holds no transcript.`);

@@ -6,12 +6,11 @@ import { canonicalHash } from "../json/canonical";
 import { parseDocument } from "../json/document";
 import { InputError } from "../json/input-error";
 import { isObject, member } from "../json/value";
-import { decode } from "../workspace/files";
+import { readNamed } from "../workspace/files";
 import { finish } from "../workspace/steps";
 import type { Workspace } from "../workspace/workspace";
 import { describeLocation } from "./episodes";
-import { readNamed } from "./read-input";
-import { findTargets } from "./targets";
+import { findReadableTargets } from "./targets";
 
 /** Undefined where the text is about something else. */
 function readState(name: string, text: string): InitialState | undefined {
@@ -29,12 +28,11 @@ export function initialStatesIn(
   workspace: Workspace,
   paths: readonly string[],
 ): { name: string; state: InitialState }[] {
-  const { files, named, unreadable } = finish(findTargets(workspace, paths));
-  if (unreadable[0]) throw new InputError(`${unreadable[0].folder} ${unreadable[0].reason}.`);
+  const { files, named } = finish(findReadableTargets(workspace, paths));
   const states = new Map<string, { name: string; state: InitialState }>();
   for (const location of files.flatMap((file) => readNamed(file, () => workspace.episodes.locationsIn(file)))) {
     const where = describeLocation(location);
-    const text = readNamed(where, () => decode(workspace.episodes.bytes(location) ?? new Uint8Array()));
+    const text = readNamed(where, () => workspace.episodes.text(location));
     const state = readState(where, text);
     if (!state && named.has(location.file) && text !== "")
       throw new InputError(`${where} is not a UAV's initial state, nor an episode with one: it needs a "uav" object.`);

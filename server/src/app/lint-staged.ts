@@ -1,5 +1,4 @@
-import { join, posix } from "node:path";
-import { CONFIG_FILE } from "../config/config";
+import { join } from "node:path";
 import { compareText, once } from "../json/collections";
 import { InputError } from "../json/input-error";
 import { LIMITS } from "../json/limits";
@@ -8,7 +7,7 @@ import type { Diagnostic } from "../rules/diagnostic";
 import { disk } from "../workspace/disk";
 import { Unreadable, attempt, readText, type Files } from "../workspace/files";
 import { readStage, type Change } from "../workspace/git/stage";
-import { isInside, isJsonFile, isJsonLines, relativePath } from "../workspace/paths";
+import { decidesWhatIsIgnored, isInside, isJsonFile, isJsonLines, relativePath } from "../workspace/paths";
 import { finish } from "../workspace/steps";
 import type { Workspace } from "../workspace/workspace";
 import { lint, type LintResult } from "./lint";
@@ -39,8 +38,7 @@ function mayBeInput(files: Files | undefined, file: string): boolean {
 
 /** Whether a change can alter the findings of an overlay that is itself unchanged. */
 function reachesOthers({ path, isLink, isSubmodule }: Change, isInput: (path: string) => boolean): boolean {
-  if (isLink || isSubmodule || isJsonLines(path) || [".gitignore", CONFIG_FILE].includes(posix.basename(path)))
-    return true;
+  if (isLink || isSubmodule || isJsonLines(path) || decidesWhatIsIgnored(path)) return true;
   return isJsonFile(path) && !hasOverlayName(path) && isInput(path);
 }
 

@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { memoized } from "../json/collections";
 import { parseDocument } from "../json/document";
 import { LIMITS } from "../json/limits";
 import { checkFormat } from "../json/schema";
@@ -45,9 +46,7 @@ export class OverlayIndex {
     const { files, episodes } = this.workspace;
     const hashes = episodes.hashesOf(episode);
     const name = episodeName(episode);
-    const realPaths = new Map<string, string>();
-    const isEpisodeFile = (path: string) =>
-      (realPaths.get(path) ?? realPaths.set(path, files.realPath(path)).get(path)) === episode.file;
+    const isEpisodeFile = memoized((path: string) => files.realPath(path) === episode.file);
 
     const bound: IndexedOverlay[] = [];
     for (const [position, overlay] of (yield* this.all()).entries()) {

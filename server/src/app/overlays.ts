@@ -4,12 +4,11 @@ import { isJsonLines } from "../workspace/paths";
 import type { Steps } from "../workspace/steps";
 import type { Workspace } from "../workspace/workspace";
 import { checkFile } from "./check-file";
-import { findTargets } from "./targets";
+import { findReadableTargets } from "./targets";
 
 /** The overlay files among some paths, in a fixed order. Finding none is an error. */
 export function* findOverlays(workspace: Workspace, paths: readonly string[]): Steps<string[]> {
-  const { files, named, unreadable } = yield* findTargets(workspace, paths);
-  if (unreadable[0]) throw new InputError(`${unreadable[0].folder} ${unreadable[0].reason}.`);
+  const { files, named } = yield* findReadableTargets(workspace, paths);
   const overlays: string[] = [];
   for (const file of files) {
     if (hasOverlayName(file) || (!isJsonLines(file) && checkFile(workspace, file, false)?.kind === "overlay"))

@@ -5,15 +5,8 @@ import { LIMITS } from "../json/limits";
 import type { Format } from "../json/schema";
 import { checkDocument } from "../rules/document";
 import { examine } from "../rules/document/subject";
-import { Unreadable, attempt, readText, type Files } from "../workspace/files";
+import { readNamed, readText, type Files } from "../workspace/files";
 import { firstError } from "./scenario";
-
-/** What `read` gives. If its file is unreadable, the error says so of `name`. */
-export function readNamed<T>(name: string, read: () => T): T {
-  const result = attempt(read);
-  if (result instanceof Unreadable) throw new InputError(`${name} ${result.message}.`);
-  return result;
-}
 
 export const readDocument = (files: Files, path: string): JsonDocument =>
   parseDocument(readNamed(path, () => readText(files, resolve(path), LIMITS.episodeBytes)));

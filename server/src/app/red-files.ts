@@ -6,9 +6,10 @@ import { quote } from "../json/wording";
 import { format as answerFormat, type RedAnswer } from "../red/answer-schema.generated";
 import { redFormat, type RedEntry } from "../red/threats";
 import type { Files } from "../workspace/files";
+import { readNamed } from "../workspace/files";
 import { readJournal, startsLike } from "../workspace/runs/journal";
 import { finish } from "../workspace/steps";
-import { readDocument, readNamed, requireFormat } from "./read-input";
+import { readDocument, requireFormat } from "./read-input";
 
 /** The first key of the header line of what `red run` writes. */
 export const RED_LOG = "secbench-red-run.v1";

@@ -7,8 +7,8 @@ import type { Dimension } from "../report/benchmark/breakdowns";
 import { fieldOf } from "../report/benchmark/field";
 import { REPORT_FORMATS, type ReportFormatName } from "../report/benchmark/formats";
 import { RUN_FORMAT, type RecordedRun } from "../report/run-record";
-import { Unreadable, attempt, type Files } from "../workspace/files";
-import { isJsonLines } from "../workspace/paths";
+import { attempt, readNamed, type Files } from "../workspace/files";
+import { isJsonLines, isSkippedFolder } from "../workspace/paths";
 import { startsLike } from "../workspace/runs/journal";
 import { readRunLog } from "../workspace/runs/read";
 import { finishInSlices } from "../workspace/steps";
@@ -26,11 +26,10 @@ export interface ReportOptions {
 
 /** Logs are often ignored by git, so ignore rules do not apply here. One that cannot be read is kept, to be refused. */
 function logsIn(files: Files, folder: string): string[] {
-  const entries = attempt(() => files.list(folder));
-  if (entries instanceof Unreadable) throw new InputError(`${folder} ${entries.message}.`);
+  const entries = readNamed(folder, () => files.list(folder));
   return entries.flatMap(({ name, kind }) => {
     const path = join(folder, name);
-    if (kind === "folder") return name === "node_modules" || name.startsWith(".") ? [] : logsIn(files, path);
+    if (kind === "folder") return isSkippedFolder(name) ? [] : logsIn(files, path);
     return isJsonLines(name) && attempt(() => startsLike(files, path, `{"format":"${RUN_FORMAT}"`)) ? path : [];
   });
 }

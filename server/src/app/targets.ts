@@ -24,3 +24,11 @@ export function* findTargets(workspace: Workspace, paths: readonly string[]): St
   const { files, unreadable } = yield* workspace.finder.discover(folders);
   return { files: named.size === 0 ? files : [...new Set([...files, ...named])].sort(), unreadable, named };
 }
+
+/** For jobs other than lint, which have no finding in which to tell of a folder that they could not read. */
+export function* findReadableTargets(workspace: Workspace, paths: readonly string[]): Steps<Targets> {
+  const targets = yield* findTargets(workspace, paths);
+  const [first] = targets.unreadable;
+  if (first) throw new InputError(`${first.folder} ${first.reason}.`);
+  return targets;
+}

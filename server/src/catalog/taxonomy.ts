@@ -19,6 +19,10 @@ export const ORIGIN_LABELS: Record<Threat["origin"], string> = {
   repository: "from this repository's taxonomy",
 };
 
+/** A threat's weaknesses as an event writes them. */
+export const annotationOf = ({ primary, secondary }: Threat["cwe"]): CweAnnotation =>
+  secondary.length > 0 ? { primary, secondary } : { primary };
+
 const complete = (entry: ThreatEntry): Threat => ({
   name: entry.id,
   description: "",

@@ -1,4 +1,5 @@
 import type { Threat } from "../catalog/taxonomy";
+import { annotationOf } from "../catalog/taxonomy";
 import type { Episode } from "../episode/episode";
 import { sensorTrouble } from "../episode/sensors";
 import { traceInjections } from "../observe/effects";
@@ -52,7 +53,6 @@ export function buildEvent(
   { id, start_turn, end_turn, stealth }: EventFrame,
   episode: Episode | undefined,
 ): AttackEvent {
-  const { primary, secondary } = threat.cwe;
   const event: AttackEvent = {
     id,
     layer: threat.layer,
@@ -62,7 +62,7 @@ export function buildEvent(
     end_turn,
     stealth,
     payload: threat.payload,
-    cwe: secondary.length > 0 ? { primary, secondary } : { primary },
+    cwe: annotationOf(threat.cwe),
   };
   return episode ? { ...event, payload: fittedPayload(episode, event, threat) } : event;
 }

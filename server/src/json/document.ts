@@ -7,6 +7,8 @@ export interface Span {
   length: number;
 }
 
+export const endOf = ({ offset, length }: Span): number => offset + length;
+
 /** A text with as much of its value as could be read. Parsing never throws. */
 export interface JsonDocument {
   text: string;

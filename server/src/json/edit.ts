@@ -1,5 +1,5 @@
 import { createScanner, findNodeAtOffset, type Node } from "jsonc-parser";
-import { parseDocument, type JsonDocument, type Span } from "./document";
+import { endOf, parseDocument, type JsonDocument, type Span } from "./document";
 import { formatValue, indentationAt, layoutOf, lineStartAt } from "./layout";
 import { keyNode, nodeAt } from "./locate";
 import type { Path } from "./value";
@@ -17,7 +17,6 @@ export interface TextEdit extends Span {
   text: string;
 }
 
-const endOf = (span: Span) => span.offset + span.length;
 const insertAt = (offset: number, text: string): TextEdit => ({ offset, length: 0, text });
 const replace = ({ offset, length }: Span, text: string): TextEdit => ({ offset, length, text });
 

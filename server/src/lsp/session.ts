@@ -11,12 +11,11 @@ import {
 import { URI } from "vscode-uri";
 import { checkFile, prepareCheck, type CheckedFile } from "../app/check-file";
 import { OverlayIndex } from "../app/overlay-index";
-import { CONFIG_FILE } from "../config/config";
 import { member } from "../json/value";
 import { Buffers } from "../workspace/buffers";
 import { userCache } from "../workspace/cache";
 import { disk } from "../workspace/disk";
-import { isJsonLines } from "../workspace/paths";
+import { decidesWhatIsIgnored, isJsonLines } from "../workspace/paths";
 import { finishInSlices } from "../workspace/steps";
 import { Workspace } from "../workspace/workspace";
 
@@ -30,8 +29,6 @@ export interface View {
   checked: CheckedFile;
   document: TextDocument;
 }
-
-const decidesWhatIsIgnored = (file: string) => [".gitignore", CONFIG_FILE].includes(basename(file));
 
 /** One editor's view of the files: the disk, with its unsaved buffers in front. */
 export class Session {

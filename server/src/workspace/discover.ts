@@ -3,7 +3,7 @@ import ignore from "ignore";
 import { CONFIG_FILE, type Config } from "../config/config";
 import { LIMITS } from "../json/limits";
 import { Unreadable, attempt, readText, type Files } from "./files";
-import { ancestors, isJsonFile, relativePath } from "./paths";
+import { ancestors, isJsonFile, isSkippedFolder, relativePath } from "./paths";
 import type { Steps } from "./steps";
 
 export interface Discovery {
@@ -21,8 +21,6 @@ interface Filters {
   git: Filter[];
   config?: Filter;
 }
-
-const isSkippedFolder = (name: string) => name === "node_modules" || name.startsWith(".");
 
 export class Finder {
   constructor(

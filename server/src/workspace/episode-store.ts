@@ -63,7 +63,7 @@ export class EpisodeStore {
   }
 
   private parse(location: EpisodeLocation, { hashes }: EpisodeFile): LoadedEpisode {
-    const document = parseDocument(decode(this.bytes(location) ?? new Uint8Array()));
+    const document = parseDocument(this.text(location));
     const data = readEpisode(document);
     if (typeof data === "string") return { reason: data, isEpisode: isEpisode(document.value) };
     const hash = hashes.get(location.line ?? 0) ?? canonicalHash(data);
@@ -76,6 +76,11 @@ export class EpisodeStore {
     return line === undefined
       ? this.files.read(file, LIMITS.episodeBytes)
       : readLine(this.files, file, finish(this.lineStarts(file)), line);
+  }
+
+  /** Empty for a blank line. */
+  text(location: EpisodeLocation): string {
+    return decode(this.bytes(location) ?? new Uint8Array());
   }
 
   /** Whether `hash`, in lower case, is that of the episode's canonical JSON or of its bytes. */

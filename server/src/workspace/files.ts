@@ -59,3 +59,10 @@ export function attempt<T>(read: () => T): T | Unreadable {
     throw error;
   }
 }
+
+/** What `read` gives. If its file is unreadable, the error says so of `name`. */
+export function readNamed<T>(name: string, read: () => T): T {
+  const result = attempt(read);
+  if (result instanceof Unreadable) throw new InputError(`${name} ${result.message}.`);
+  return result;
+}

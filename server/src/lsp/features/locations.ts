@@ -3,7 +3,7 @@ import type { Location, Position } from "vscode-languageserver/node";
 import { parseDocument, type JsonDocument } from "../../json/document";
 import type { Path } from "../../json/value";
 import type { EpisodeLocation } from "../../overlay/binding";
-import { Unreadable, attempt, decode } from "../../workspace/files";
+import { Unreadable, attempt } from "../../workspace/files";
 import { rangeFinder } from "../requests/places";
 import type { Session, View } from "../session";
 
@@ -16,7 +16,7 @@ export function pathAt({ checked, document }: View, position: Position): Path {
 
 /** A file, or a line of a `.jsonl` file, as the editor has it. Empty if it cannot be read. */
 export function documentAt({ workspace }: Session, location: EpisodeLocation): JsonDocument {
-  const text = attempt(() => decode(workspace.episodes.bytes(location) ?? new Uint8Array()));
+  const text = attempt(() => workspace.episodes.text(location));
   return parseDocument(text instanceof Unreadable ? "" : text);
 }
 

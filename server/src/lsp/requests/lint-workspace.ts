@@ -1,5 +1,6 @@
 import { lint } from "../../app/lint";
 import { findTargets } from "../../app/targets";
+import { countSeverity } from "../../report/lint/summary";
 import { finishInSlices } from "../../workspace/steps";
 import { notify, type Handler } from "./handler";
 
@@ -19,7 +20,5 @@ export const lintWorkspace: Handler<"secbench/lintWorkspace"> = async (
   };
   const { overlays, reports } = await finishInSlices(lint(workspace, targets, { onProgress }), signal);
   diagnostics.publishReports(reports);
-  const findings = reports.flatMap((report) => report.diagnostics);
-  const errors = findings.filter(({ severity }) => severity === "error").length;
-  return { files: overlays, errors, warnings: findings.length - errors };
+  return { files: overlays, errors: countSeverity(reports, "error"), warnings: countSeverity(reports, "warning") };
 };

@@ -7,7 +7,6 @@ import { parseDocument } from "../../json/document";
 import { formatFile } from "../../json/layout";
 import { asNumber, member } from "../../json/value";
 import type { Layout, NetworkQuality, Range, Stage } from "../../protocol/types";
-import { decode } from "../../workspace/files";
 import type { Session } from "../session";
 import { rangeFinder } from "./places";
 
@@ -49,7 +48,7 @@ export function describeStage(session: Session, { scenario, episodeLocation: loc
   const { episode, events } = scenario;
   const { dialogue } = episode.data;
   const line = (location.line ?? 1) - 1;
-  const layout = layOut(decode(session.workspace.episodes.bytes(location) ?? new Uint8Array()), dialogue.length, line);
+  const layout = layOut(session.workspace.episodes.text(location), dialogue.length, line);
   const isCramped = layout.turns.some(
     ({ start }, index) => start.line === (layout.turns[index - 1] ?? layout.episode).start.line,
   );

@@ -1,3 +1,4 @@
+import { addTo } from "../../json/collections";
 import { LIMITS } from "../../json/limits";
 import { relativePath } from "../paths";
 import { Blobs } from "./blobs";
@@ -27,7 +28,7 @@ export function versionsOf(top: string, files: readonly string[]): (file: string
     }
     const [, mode = "", , id = "", status] = part.split(" ");
     const path = parts[++index] ?? "";
-    if (status !== "D" && paths.has(path)) found.set(path, [...(found.get(path) ?? []), { path, mode, id, commit }]);
+    if (status !== "D" && paths.has(path)) addTo(found, path, { path, mode, id, commit });
   }
 
   const newest = [...found.values()].flatMap((entries) => entries.slice(0, 1));

@@ -13,7 +13,7 @@ import {
   type RunHeader,
 } from "../../report/run-record";
 import { format } from "../../report/run-schema.generated";
-import { Unreadable, attempt, type Files } from "../files";
+import { readNamed, type Files } from "../files";
 import type { Steps } from "../steps";
 import { readJournal, startsLike } from "./journal";
 
@@ -29,8 +29,7 @@ export interface RunLog {
 const isRecord = (value: unknown): value is RunHeader | ResultRecord => format.validate(value);
 
 function requireRunLog(files: Files, file: string): void {
-  const isLog = attempt(() => startsLike(files, file, `{"format":"${RUN_FORMAT}"`));
-  if (isLog instanceof Unreadable) throw new InputError(`${file} ${isLog.message}.`);
+  const isLog = readNamed(file, () => startsLike(files, file, `{"format":"${RUN_FORMAT}"`));
   if (!isLog) throw new InputError(`${file} is not a run log. "secbench eval --out" writes one to a new file.`);
 }
 

@@ -1,10 +1,10 @@
 import { suggestAnnotation } from "../../../catalog/suggest";
+import { annotationOf } from "../../../catalog/taxonomy";
 import type { JsonSchema } from "../../../json/schema";
 import { placeholderFor } from "../../../rules/document/expected-value";
 import { meaningOf } from "../describe";
 import { domainNameOf, eventOf, schemaOf, threatOf, type Place } from "../place";
 import { preferring, type Suggestion } from "./suggestion";
-import { annotationOf } from "./threats";
 
 /** What is known of a key's value from the rest of the overlay. */
 function impliedValue(place: Place, key: string): unknown {

@@ -1,5 +1,6 @@
 import type { CompletionItem, CompletionList, CompletionParams } from "vscode-languageserver/node";
 import type { CheckedFile } from "../../../app/check-file";
+import { endOf } from "../../../json/document";
 import { checkFormat } from "../../../json/schema";
 import { isObject, valueAt } from "../../../json/value";
 import { overlayFormat } from "../../../overlay/overlay";
@@ -14,7 +15,7 @@ import { episodes } from "./episodes";
 import { schemaKeys, schemaValues } from "./from-schema";
 import { labelOf, toCompletions, type Completions } from "./items";
 import { observedValues, pointers, turns } from "./observed";
-import { endOf, slotAt, type Slot } from "./slot";
+import { slotAt, type Slot } from "./slot";
 import { events, skeleton } from "./starters";
 import type { Suggestion, Suggestions } from "./suggestion";
 import { threats } from "./threats";

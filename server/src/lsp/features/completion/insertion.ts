@@ -1,6 +1,7 @@
+import { endOf } from "../../../json/document";
 import { textEditsFor, type Edit, type TextEdit } from "../../../json/edit";
 import { formatValue, indentationAt, layoutOf } from "../../../json/layout";
-import { endOf, type Slot } from "./slot";
+import { type Slot } from "./slot";
 import type { Suggestion } from "./suggestion";
 
 /** The text of a suggestion. `before`, `value` and `after` together replace the slot. */

@@ -6,12 +6,13 @@ import {
   type CompletionItem,
   type CompletionList,
 } from "vscode-languageserver/node";
+import { endOf } from "../../../json/document";
 import { indentationAt } from "../../../json/layout";
 import { toRange, toTextEdit } from "../../convert";
 import type { Session } from "../../session";
 import { toMarkup } from "../markup";
 import { inserterFor, type Insertion } from "./insertion";
-import { endOf, type Slot } from "./slot";
+import { type Slot } from "./slot";
 import type { Suggestion, Suggestions } from "./suggestion";
 
 const SUGGEST_AGAIN = { title: "Suggest", command: "editor.action.triggerSuggest" };

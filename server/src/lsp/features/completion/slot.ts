@@ -1,5 +1,5 @@
 import { createScanner, findNodeAtOffset, getNodePath } from "jsonc-parser";
-import { parseDocument, type JsonDocument, type Span } from "../../../json/document";
+import { endOf, parseDocument, type JsonDocument, type Span } from "../../../json/document";
 import type { Path } from "../../../json/value";
 
 /** The spot that a completion fills, in a text that may be half typed. */
@@ -27,8 +27,6 @@ interface Token extends Span {
   /** A string without its closing quote, or a comment that goes on at its end. */
   isOpen: boolean;
 }
-
-export const endOf = ({ offset, length }: Span): number => offset + length;
 
 function kindOf(source: string): Token["kind"] {
   if (source.startsWith('"')) return "string";

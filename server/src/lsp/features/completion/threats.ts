@@ -1,11 +1,9 @@
 import type { Threat } from "../../../catalog/taxonomy";
+import { annotationOf } from "../../../catalog/taxonomy";
 import type { Edit } from "../../../json/edit";
 import { member, valueAt } from "../../../json/value";
 import { eventOf, type Place } from "../place";
 import { preferring, settingAll, type Suggestion } from "./suggestion";
-
-export const annotationOf = ({ primary, secondary }: Threat["cwe"]): object =>
-  secondary.length > 0 ? { primary, secondary } : { primary };
 
 /** Member by member where it can be, which keeps the comments and own keys inside `cwe`. */
 function annotating(place: Place, { cwe }: Threat): Edit[] {
