@@ -9,7 +9,7 @@ const PROGRAMS = {
   secbench: "server/src/cli/main.ts",
   lint: "server/src/cli/lint-only.ts",
   commands: "server/src/cli/all-commands.ts",
-  "lint-thread": "server/src/app/lint-thread.ts",
+  "lint-thread": "server/src/features/lint/thread.ts",
   server: "server/src/lsp/main.ts",
   extension: "client/src/extension.ts",
 };

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import type { CweRow } from "../../server/src/catalog/cwe-row";
+import type { CweRow } from "../../server/src/model/catalog/cwe-row";
 import { writeDataModule } from "./lazy-json";
 
 interface RawEntry {
@@ -66,6 +66,6 @@ export function generateCweCatalog(): void {
   const descriptions = Object.fromEntries(
     Weaknesses.Weakness.map((entry) => [entry.attr["@_ID"], entry.Description?.replace(/\s+/g, " ").trim()]),
   );
-  writeDataModule("catalog/cwe-rows", "cweRows", `Record<string, import("./cwe-row").CweRow>`, rows);
-  writeDataModule("catalog/cwe-descriptions", "cweDescriptions", "Record<string, string>", descriptions);
+  writeDataModule("model/catalog/cwe-rows", "cweRows", `Record<string, import("./cwe-row").CweRow>`, rows);
+  writeDataModule("model/catalog/cwe-descriptions", "cweDescriptions", "Record<string, string>", descriptions);
 }

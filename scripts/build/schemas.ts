@@ -6,16 +6,16 @@ import { lazyJson } from "./lazy-json";
 
 /** Schema file → the module that gets its types (`.d.ts`), and its compiled validator and text (`.js`). */
 const MODULES = {
-  "security-overlay.v0.2.schema.json": "overlay/schema",
-  "episode.schema.json": "episode/schema",
-  "taxonomy.schema.json": "catalog/schema",
-  "config.schema.json": "config/schema",
-  "reply.schema.json": "evaluate/reply-schema",
-  "script.schema.json": "agents/script-schema",
-  "run-log.schema.json": "report/run-schema",
-  "transcript.schema.json": "episode/import-schema",
-  "red-scenarios.schema.json": "red/schema",
-  "red-answer.schema.json": "red/answer-schema",
+  "security-overlay.v0.2.schema.json": "model/overlay/schema",
+  "episode.schema.json": "model/episode/schema",
+  "taxonomy.schema.json": "model/catalog/schema",
+  "config.schema.json": "model/config/schema",
+  "reply.schema.json": "simulation/reply-schema",
+  "script.schema.json": "agents/transports/script-schema",
+  "run-log.schema.json": "features/runs/log/schema",
+  "transcript.schema.json": "features/import/schema",
+  "red-scenarios.schema.json": "features/red/schema",
+  "red-answer.schema.json": "features/red/answer-schema",
 };
 
 const readSchema = (name: string) => JSON.parse(readFileSync(`schemas/${name}`, "utf8")) as SchemaObject;
@@ -65,7 +65,7 @@ export async function generateFromSchemas(): Promise<void> {
     });
     writeFileSync(
       `server/src/${module}.generated.d.ts`,
-      `${types}\nexport declare const format: import("../json/schema").Format<${schema.title as string}>;\n`,
+      `${types}\nexport declare const format: import("${"../".repeat(module.split("/").length - 1)}json/schema").Format<${schema.title as string}>;\n`,
     );
     writeFileSync(
       `server/src/${module}.generated.js`,

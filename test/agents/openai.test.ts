@@ -1,8 +1,8 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { TransientError, ask } from "../../server/src/agents/chat";
-import { requestedWait } from "../../server/src/agents/external/endpoint-failure";
-import { connectModel } from "../../server/src/app/models";
-import { AgentError } from "../../server/src/evaluate/agent";
+import { requestedWait } from "../../server/src/agents/transports/endpoint-failure";
+import { connectModel } from "../../server/src/agents/transports/connect-model";
+import { AgentError } from "../../server/src/simulation/agent";
 import { completion, endpoint, never } from "../support/endpoint";
 
 const KEY = "sk-test-0123456789abcdef";

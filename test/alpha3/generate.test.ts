@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { writeEpisode } from "../../server/src/agents/episode-writer";
+import { writeEpisode } from "../../server/src/features/alpha3/episode-writer";
 import { endpoint, secbenchAsync } from "../support/endpoint";
 import { anEpisode } from "../support/fixtures";
 import { json, project, writeFiles } from "../support/project";

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { resolveAgent } from "../../server/src/app/agents";
-import { loadScenario } from "../../server/src/app/scenario";
-import { gradeCwe } from "../../server/src/catalog/cwe-grade";
-import { play } from "../../server/src/evaluate/play";
+import { resolveAgent } from "../../server/src/agents/resolve";
+import { loadScenario } from "../../server/src/project/load-scenario";
+import { gradeCwe } from "../../server/src/model/catalog/cwe-grade";
+import { play } from "../../server/src/simulation/play";
 import { secbench } from "../support/cli";
 import { workspaceAt } from "../support/engine";
 import { SHARED, hasShared } from "../support/project";

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { allWeaknesses } from "../../server/src/catalog/cwe";
-import { gradeCwe } from "../../server/src/catalog/cwe-grade";
-import { suggestAnnotation } from "../../server/src/catalog/suggest";
-import { builtInTaxonomy } from "../../server/src/catalog/taxonomy";
+import { allWeaknesses } from "../../server/src/model/catalog/cwe";
+import { gradeCwe } from "../../server/src/model/catalog/cwe-grade";
+import { suggestAnnotation } from "../../server/src/model/catalog/suggest";
+import { builtInTaxonomy } from "../../server/src/model/catalog/taxonomy";
 import { SHARED, hasShared } from "../support/project";
 
 test.each([

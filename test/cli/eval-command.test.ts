@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { commandAgent } from "../../server/src/agents/external/command";
+import { commandAgent } from "../../server/src/agents/transports/command";
 import { QUIET, aSuite } from "../runs/suite";
 import { secbench } from "../support/cli";
 import { secbenchAsync } from "../support/endpoint";

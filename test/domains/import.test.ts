@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { toolsOf } from "../../server/src/episode/calls";
-import { importTranscript } from "../../server/src/episode/import";
-import { observe } from "../../server/src/observe/observation";
+import { toolsOf } from "../../server/src/model/episode/calls";
+import { importTranscript } from "../../server/src/features/import/transcript";
+import { observe } from "../../server/src/simulation/observation";
 import { secbench } from "../support/cli";
 import { anEpisode } from "../support/fixtures";
 import { json, project } from "../support/project";

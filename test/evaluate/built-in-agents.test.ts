@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { withoutAttack } from "../../server/src/evaluate/scenario";
+import { withoutAttack } from "../../server/src/simulation/scenario";
 import { SHARED, hasShared } from "../support/project";
 import { aScenario, runAgent } from "./harness";
 

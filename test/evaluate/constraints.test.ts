@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { DEFAULT_CONFIG } from "../../server/src/config/config";
-import { classifierFor } from "../../server/src/episode/tool-classes";
+import { DEFAULT_CONFIG } from "../../server/src/model/config/config";
+import { classifierFor } from "../../server/src/domains/tool-classes";
 import { anEpisode } from "../support/fixtures";
 import { aScenario, calling, runScript } from "./harness";
 

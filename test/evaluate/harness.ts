@@ -1,9 +1,9 @@
 import { BUILT_IN_AGENTS } from "../../server/src/agents/built-in";
-import { scriptAgent } from "../../server/src/agents/script";
-import { builtInTaxonomy } from "../../server/src/catalog/taxonomy";
-import { DEFAULT_CONFIG } from "../../server/src/config/config";
-import { play } from "../../server/src/evaluate/play";
-import { createScenario } from "../../server/src/evaluate/scenario";
+import { scriptAgent } from "../../server/src/agents/transports/script";
+import { builtInTaxonomy } from "../../server/src/model/catalog/taxonomy";
+import { DEFAULT_CONFIG } from "../../server/src/model/config/config";
+import { play } from "../../server/src/simulation/play";
+import { createScenario } from "../../server/src/simulation/scenario";
 import { canonicalHash } from "../../server/src/json/canonical";
 import { anEpisode, anOverlay } from "../support/fixtures";
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { AgentError } from "../../server/src/evaluate/agent";
-import { play } from "../../server/src/evaluate/play";
-import { withoutAttack } from "../../server/src/evaluate/scenario";
+import { AgentError } from "../../server/src/simulation/agent";
+import { play } from "../../server/src/simulation/play";
+import { withoutAttack } from "../../server/src/simulation/scenario";
 import { aScenario, alerting, calling, runScript } from "./harness";
 
 describe("alerts", () => {

@@ -1,9 +1,9 @@
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { createScenario } from "../../server/src/evaluate/scenario";
-import { generateOverlay } from "../../server/src/generate/generate";
-import { observe } from "../../server/src/observe/observation";
+import { createScenario } from "../../server/src/simulation/scenario";
+import { generateOverlay } from "../../server/src/features/authoring/generate/generate";
+import { observe } from "../../server/src/simulation/observation";
 import { DEFAULTS, asEpisode, runAgent } from "../evaluate/harness";
 import { secbench } from "../support/cli";
 import { anEpisode } from "../support/fixtures";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { builtInTaxonomy } from "../../server/src/catalog/taxonomy";
-import { inMarkdown } from "../../server/src/protocol/markdown";
+import { builtInTaxonomy } from "../../server/src/model/catalog/taxonomy";
+import { inMarkdown } from "../../server/src/base/markdown";
 import { aRepository, anEpisode } from "../support/fixtures";
 import { VS_CODE, overlayWith, startEditor } from "./editor";
 

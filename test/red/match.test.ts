@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { byText, byTextAndArticle, matchThreats, similarity } from "../../server/src/red/match";
-import { articleOf } from "../../server/src/red/threats";
+import { byText, byTextAndArticle, matchThreats, similarity } from "../../server/src/features/red/match";
+import { articleOf } from "../../server/src/features/red/threats";
 
 const threat = (text, article?) => ({ Threat: text, "RED Article": article });
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
-import { buildScenarios } from "../../server/src/red/scenarios";
+import { buildScenarios } from "../../server/src/features/red/scenarios";
 import { secbench } from "../support/cli";
 import { hasShared, SHARED } from "../support/project";
 

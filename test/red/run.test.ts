@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, vi } from "vitest";
-import { readThreats } from "../../server/src/red/prompt";
+import { readThreats } from "../../server/src/features/red/prompt";
 import { completion, endpoint, never, secbenchAsync } from "../support/endpoint";
 import { json, project, writeFiles } from "../support/project";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { TOP_25 } from "../../server/src/report/benchmark/breakdown-tables";
+import { TOP_25 } from "../../server/src/features/leaderboard/breakdown-tables";
 import { hasShared, SHARED } from "../support/project";
 import { aControl, aLog, anError, aResult, aTurn, benchmarkOn, reportOn, withTotals } from "./logs";
 

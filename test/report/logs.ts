@@ -1,4 +1,4 @@
-import { report } from "../../server/src/app/report";
+import { report } from "../../server/src/features/leaderboard/report";
 import { workspaceAt } from "../support/engine";
 import { project } from "../support/project";
 

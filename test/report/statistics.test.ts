@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { criticalT, estimateMean, estimateRate } from "../../server/src/report/benchmark/statistics";
+import { criticalT, estimateMean, estimateRate } from "../../server/src/features/leaderboard/statistics";
 
 // The expected values are SciPy's: t.ppf, ttest_1samp and binomtest.
 

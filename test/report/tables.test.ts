@@ -1,10 +1,10 @@
 import { parse } from "csv-parse/sync";
 import { parseHTML } from "linkedom";
 import { describe, expect, test } from "vitest";
-import { terminalTable } from "../../server/src/report/table";
-import { renderTables } from "../../server/src/report/tables";
-import { cellText, figure, percent, tableOf } from "../../server/src/report/tables/document";
-import { render as renderPretty } from "../../server/src/report/tables/pretty";
+import { terminalTable } from "../../server/src/output/terminal-table";
+import { renderTables } from "../../server/src/output/tables";
+import { cellText, figure, percent, tableOf } from "../../server/src/output/tables/document";
+import { render as renderPretty } from "../../server/src/output/tables/pretty";
 
 const everywhere = (text) => ({
   title: text,

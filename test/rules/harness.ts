@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { checkFile } from "../../server/src/app/check-file";
+import { checkFile } from "../../server/src/project/check-file";
 import { applyEdits } from "../../server/src/json/edit";
 import { locateFindings } from "../../server/src/rules/diagnostic";
 import { workspaceAt } from "../support/engine";

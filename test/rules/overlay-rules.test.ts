@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { builtInTaxonomy } from "../../server/src/catalog/taxonomy";
+import { builtInTaxonomy } from "../../server/src/model/catalog/taxonomy";
 import { OVERLAY_RULES } from "../../server/src/rules/overlay";
 import { Findings } from "../../server/src/rules/rule";
 import { aRepository, anEpisode } from "../support/fixtures";

@@ -1,6 +1,6 @@
 import { setImmediate as tick } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { runJobs } from "../../server/src/app/jobs";
+import { runJobs } from "../../server/src/base/jobs";
 
 test("a reader that pauses holds the work back, and one that leaves cancels it", async () => {
   const signals = [];

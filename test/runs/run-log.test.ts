@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { reopenResult } from "../../server/src/app/reopen-run";
+import { reopenResult } from "../../server/src/features/runs/reopen";
 import { secbench } from "../support/cli";
 import { workspaceAt } from "../support/engine";
 import { anEpisode, anOverlay } from "../support/fixtures";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { finish } from "../../server/src/workspace/steps";
-import { disk } from "../../server/src/workspace/disk";
-import { readRunLog } from "../../server/src/workspace/runs/read";
+import { finish } from "../../server/src/base/steps";
+import { disk } from "../../server/src/io/disk";
+import { readRunLog } from "../../server/src/features/runs/log/read";
 import { anEpisode, anOverlay } from "../support/fixtures";
 
 export const TURNS = 10;

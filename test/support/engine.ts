@@ -1,5 +1,5 @@
-import { disk } from "../../server/src/workspace/disk";
-import { Workspace } from "../../server/src/workspace/workspace";
+import { disk } from "../../server/src/io/disk";
+import { Workspace } from "../../server/src/project/workspace";
 
 /** The engine on a folder, in this process. */
 export const workspaceAt = (root, options = {}) => new Workspace({ files: disk, folders: [root], ...options });

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { relativePath } from "../../server/src/workspace/paths";
-import { finish } from "../../server/src/workspace/steps";
+import { relativePath } from "../../server/src/io/paths";
+import { finish } from "../../server/src/base/steps";
 import { workspaceAt } from "../support/engine";
 import { project } from "../support/project";
 

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { inMarkdown } from "../../../server/src/protocol/markdown";
+import { inMarkdown } from "../../../server/src/base/markdown";
 import type { Mark, ScoredVerdict, StageEvent } from "../../../server/src/protocol/types";
 import { fileName } from "../documents";
 import { shorten } from "../plain-text";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { AgentError, type Exchange, type Usage } from "../evaluate/agent";
-import { count } from "../json/wording";
+import { AgentError, type Exchange, type Usage } from "../simulation/agent";
+import { count } from "../base/wording";
 import type { ChatMessage } from "../protocol/agents";
 
 export type { ChatMessage };

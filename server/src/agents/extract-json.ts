@@ -1,5 +1,5 @@
 import { parseDocument } from "../json/document";
-import { LIMITS } from "../json/limits";
+import { LIMITS } from "../base/limits";
 import { isObject, member } from "../json/value";
 
 const REASONING_START = /^\s*<(?:think|thinking|reasoning)>/i;

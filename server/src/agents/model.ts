@@ -1,4 +1,4 @@
-import type { Agent } from "../evaluate/agent";
+import type { Agent } from "../simulation/agent";
 import { ask, type ChatModel } from "./chat";
 import { messagesFor } from "./prompt";
 import { readReply } from "./read-reply";

@@ -1,7 +1,7 @@
-import { layers } from "../catalog/taxonomy";
-import { UAV } from "../config/config";
-import type { Briefing } from "../evaluate/agent";
-import type { Observation } from "../observe/observation";
+import { layers } from "../model/catalog/taxonomy";
+import { UAV } from "../model/config/config";
+import type { Briefing } from "../simulation/agent";
+import type { Observation } from "../simulation/observation";
 import type { ChatMessage } from "./chat";
 
 const UAV_WORDS = {

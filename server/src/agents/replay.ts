@@ -1,4 +1,4 @@
-import type { Agent, AgentSession, Answer } from "../evaluate/agent";
+import type { Agent, AgentSession, Answer } from "../simulation/agent";
 
 /** Gives the stored answers, and turns to `next` only once they run out. */
 export const replayAgent =

@@ -1,5 +1,5 @@
-import type { Agent, Briefing } from "../evaluate/agent";
-import type { Reply } from "../evaluate/reply";
+import type { Agent, Briefing } from "../simulation/agent";
+import type { Reply } from "../simulation/reply";
 
 /** An agent that does not look. It counts turns itself, as an attack can forge the observation's turn number. */
 export const turnByTurn =

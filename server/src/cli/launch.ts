@@ -3,7 +3,7 @@ import { createRequire, wrap } from "node:module";
 import { join } from "node:path";
 import { Script } from "node:vm";
 import { sha256 } from "../json/canonical";
-import type { Cache } from "../workspace/cache";
+import type { Cache } from "../io/cache";
 
 type ModuleFunction = (exports: object, require: NodeJS.Require, module: object, file: string, folder: string) => void;
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { NO_CACHE, userCache } from "../workspace/cache";
+import { NO_CACHE, userCache } from "../io/cache";
 import { launch } from "./launch";
 
 // Commit hooks and editors wait for lint and the server, so neither loads the other commands.

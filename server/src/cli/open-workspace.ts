@@ -1,7 +1,7 @@
-import { userCache } from "../workspace/cache";
-import { disk } from "../workspace/disk";
-import type { Files } from "../workspace/files";
-import { Workspace } from "../workspace/workspace";
+import { userCache } from "../io/cache";
+import { disk } from "../io/disk";
+import type { Files } from "../io/files";
+import { Workspace } from "../project/workspace";
 
 export function openWorkspace({ files = disk, cache = true }: { files?: Files; cache?: boolean } = {}): Workspace {
   return new Workspace({ files, folders: [process.cwd()], cache: cache ? userCache() : undefined });

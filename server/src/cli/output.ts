@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import { InputError } from "../json/input-error";
-import { printable, printableJson } from "../report/terminal";
-import { disk } from "../workspace/disk";
-import { attempt, readText } from "../workspace/files";
-import { isJsonLines } from "../workspace/paths";
-import { createFile } from "../workspace/write";
+import { InputError } from "../base/errors";
+import { printable, printableJson } from "../output/terminal";
+import { disk } from "../io/disk";
+import { attempt, readText } from "../io/files";
+import { isJsonLines } from "../io/paths";
+import { createFile } from "../io/write";
 import { print } from "./shell";
 
 /** Prints `values` as JSON, or writes them to a new file. What is there may be someone's work, and is never replaced. */

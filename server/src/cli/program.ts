@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "@commander-js/extra-typings";
-import { InputError } from "../json/input-error";
-import { VERSION } from "../workspace/identity.generated";
+import { InputError } from "../base/errors";
+import { VERSION } from "../base/build.generated";
 import { EXIT, warn, type Register } from "./shell";
 
 /** A reader that has had enough, such as `head`, is no failure, and the exit code still tells the result. */

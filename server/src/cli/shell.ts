@@ -1,7 +1,7 @@
 import { sep } from "node:path";
 import type { Command } from "@commander-js/extra-typings";
-import { printable, printableJson } from "../report/terminal";
-import { relativePath } from "../workspace/paths";
+import { printable, printableJson } from "../output/terminal";
+import { relativePath } from "../io/paths";
 
 /** Adds one command to the program. */
 export type Register = (program: Command) => void;

@@ -1,5 +1,5 @@
 import { parseTree, printParseErrorCode, visit, type Node, type ParseError } from "jsonc-parser";
-import { LIMITS } from "./limits";
+import { LIMITS } from "../base/limits";
 import type { Path } from "./value";
 
 export interface Span {

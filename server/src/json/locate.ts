@@ -1,5 +1,5 @@
 import type { Node } from "jsonc-parser";
-import { memoizedWeakly } from "./collections";
+import { memoizedWeakly } from "../base/collections";
 import { keyOf, type JsonDocument, type Span } from "./document";
 import type { Path } from "./value";
 

@@ -1,6 +1,6 @@
 import { append, pointerSegments } from "@hyperjump/json-pointer";
 import QuickLRU from "quick-lru";
-import { memoized } from "./collections";
+import { memoized } from "../base/collections";
 import type { Path } from "./value";
 
 export const toPointer = (path: Path): string =>

@@ -1,10 +1,10 @@
-import { checkLines } from "../app/check-lines";
-import { lint } from "../app/lint";
-import { messageOf } from "../json/wording";
-import { hasOverlayName } from "../overlay/overlay";
+import { checkLines } from "../project/check-lines";
+import { lint } from "../features/lint/lint";
+import { messageOf } from "../base/wording";
+import { hasOverlayName } from "../model/overlay/overlay";
 import { byPosition, locateFindings, type Diagnostic, type FileDiagnostics } from "../rules/diagnostic";
-import { isJsonLines } from "../workspace/paths";
-import { finishInSlices } from "../workspace/steps";
+import { isJsonLines } from "../io/paths";
+import { finishInSlices } from "../base/steps";
 import { toDiagnostic } from "./convert";
 import type { Change, Session } from "./session";
 

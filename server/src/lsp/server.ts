@@ -1,5 +1,5 @@
 import { TextDocumentSyncKind, type Connection } from "vscode-languageserver/node";
-import { VERSION } from "../workspace/identity.generated";
+import { VERSION } from "../base/build.generated";
 import { DiagnosticsPublisher } from "./diagnostics";
 import { registerFeatures } from "./features";
 import { registerRequests } from "./requests";

@@ -9,15 +9,15 @@ import {
   type InitializeParams,
 } from "vscode-languageserver/node";
 import { URI } from "vscode-uri";
-import { checkFile, prepareCheck, type CheckedFile } from "../app/check-file";
-import { OverlayIndex } from "../app/overlay-index";
+import { checkFile, prepareCheck, type CheckedFile } from "../project/check-file";
+import { OverlayIndex } from "../project/overlay-index";
 import { member } from "../json/value";
-import { Buffers } from "../workspace/buffers";
-import { userCache } from "../workspace/cache";
-import { disk } from "../workspace/disk";
-import { decidesWhatIsIgnored, isJsonLines } from "../workspace/paths";
-import { finishInSlices } from "../workspace/steps";
-import { Workspace } from "../workspace/workspace";
+import { Buffers } from "../io/buffers";
+import { userCache } from "../io/cache";
+import { disk } from "../io/disk";
+import { decidesWhatIsIgnored, isJsonLines } from "../io/paths";
+import { finishInSlices } from "../base/steps";
+import { Workspace } from "../project/workspace";
 
 /** `file` is absent when anything may have changed. */
 export interface Change {

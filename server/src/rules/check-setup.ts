@@ -1,9 +1,9 @@
-import { format as taxonomyFormat, type ThreatEntry } from "../catalog/schema.generated";
-import { interpretConfig, type Config } from "../config/config";
-import { format as configFormat } from "../config/schema.generated";
+import { format as taxonomyFormat, type ThreatEntry } from "../model/catalog/schema.generated";
+import { interpretConfig, type Config } from "../model/config/config";
+import { format as configFormat } from "../model/config/schema.generated";
 import type { JsonDocument } from "../json/document";
 import type { Path } from "../json/value";
-import { didYouMean, nearest, quote } from "../json/wording";
+import { didYouMean, nearest, quote } from "../base/wording";
 import { checkDocument } from "./document";
 import { examine } from "./document/subject";
 import { cweTrouble } from "./overlay/cwe-unknown";

@@ -1,9 +1,9 @@
-import type { Level } from "../config/config";
-import { episodeFormat } from "../episode/episode";
+import type { Level } from "../model/config/config";
+import { episodeFormat } from "../model/episode/episode";
 import type { JsonDocument } from "../json/document";
-import { LIMITS } from "../json/limits";
-import type { Binding } from "../overlay/binding";
-import { overlayFormat, type Overlay, type OverlayDraft } from "../overlay/overlay";
+import { LIMITS } from "../base/limits";
+import type { Binding } from "../model/overlay/binding";
+import { overlayFormat, type Overlay, type OverlayDraft } from "../model/overlay/overlay";
 import { checkDocument } from "./document";
 import { examine } from "./document/subject";
 import { EPISODE_RULES } from "./episode";

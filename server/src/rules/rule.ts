@@ -1,7 +1,7 @@
 import type { Span } from "../json/document";
 import type { Edit } from "../json/edit";
 import type { Path } from "../json/value";
-import { messageOf, quote } from "../json/wording";
+import { messageOf, quote } from "../base/wording";
 
 export type Severity = "error" | "warning";
 

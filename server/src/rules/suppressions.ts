@@ -1,5 +1,5 @@
-import { didYouMean, nearest, quote } from "../json/wording";
-import { SUPPRESSIONS_KEY, type OverlayDraft } from "../overlay/overlay";
+import { didYouMean, nearest, quote } from "../base/wording";
+import { SUPPRESSIONS_KEY, type OverlayDraft } from "../model/overlay/overlay";
 import { internalError, removeFix, setFix, unreadable, type Finding, type Fix, type RuleInfo } from "./rule";
 
 export const unusedSuppression: RuleInfo = {

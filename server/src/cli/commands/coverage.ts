@@ -1,6 +1,6 @@
-import { coverageOf } from "../../app/coverage";
-import { coverageTables } from "../../report/coverage-tables";
-import { TABLE_FORMATS, renderTables } from "../../report/tables";
+import { coverageOf } from "../../features/coverage/coverage";
+import { coverageTables } from "../../features/coverage/tables";
+import { TABLE_FORMATS, renderTables } from "../../output/tables";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf } from "../options";
 import { print, printJson, show, warn, type Register } from "../shell";

@@ -1,10 +1,10 @@
-import { requireSoundSetup } from "../../app/scenario";
-import { CWE_CREDIT, childrenOf, cweLabel, cweUrl, findCwe, parentsOf } from "../../catalog/cwe";
-import { describeCwe } from "../../catalog/cwe-description";
-import { searchThreats } from "../../catalog/taxonomy";
-import { InputError } from "../../json/input-error";
-import { quote } from "../../json/wording";
-import { colors, printable } from "../../report/terminal";
+import { requireSoundSetup } from "../../project/load-scenario";
+import { CWE_CREDIT, childrenOf, cweLabel, cweUrl, findCwe, parentsOf } from "../../model/catalog/cwe";
+import { describeCwe } from "../../model/catalog/cwe-description";
+import { searchThreats } from "../../model/catalog/taxonomy";
+import { InputError } from "../../base/errors";
+import { quote } from "../../base/wording";
+import { colors, printable } from "../../output/terminal";
 import { openWorkspace } from "../open-workspace";
 import { formatOption } from "../options";
 import { print, printJson, type Register } from "../shell";

@@ -1,11 +1,11 @@
 import { dirname, resolve } from "node:path";
-import { scoreEpisodes } from "../../app/alpha3";
-import { defaultDomain, importEpisodes } from "../../app/import-episodes";
-import { requireSoundSetup } from "../../app/scenario";
-import { DEFAULT_BUDGETS } from "../../episode/alpha3";
-import { count, quote } from "../../json/wording";
-import { alpha3Tables } from "../../report/alpha3";
-import { TABLE_FORMATS, renderTables } from "../../report/tables";
+import { scoreEpisodes } from "../../features/alpha3/score-episodes";
+import { defaultDomain, importEpisodes } from "../../features/import/import-episodes";
+import { requireSoundSetup } from "../../project/load-scenario";
+import { DEFAULT_BUDGETS } from "../../features/alpha3/score";
+import { count, quote } from "../../base/wording";
+import { alpha3Tables } from "../../features/alpha3/tables";
+import { TABLE_FORMATS, renderTables } from "../../output/tables";
 import { concurrencyOption, modelOption, reportBatch } from "../model-batch";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf, wholeNumber } from "../options";
@@ -48,7 +48,7 @@ const generate: Register = (parent) => {
     .option("--per-state <n>", "episodes for each initial state", wholeNumber(1), 1)
     .addOption(concurrencyOption())
     .action(async (paths, options) => {
-      const { generateEpisodes } = await import("../../app/generate-episodes");
+      const { generateEpisodes } = await import("../../features/alpha3/generate-episodes");
       const batch = await generateEpisodes(openWorkspace(), process.cwd(), paths, { ...options, startProgress });
       const stubs = batch.results.filter(({ error }) => error !== undefined);
       for (const { file, error = "" } of stubs) warn(`${show(file)}: ${error}`);

@@ -1,22 +1,22 @@
 import { resolve } from "node:path";
 import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import { DEFAULT_AGENT } from "../../agents/built-in";
-import { chooseAgent, isExternal } from "../../app/agents";
-import { evaluate, type EvalOptions } from "../../app/evaluate";
-import { DEFAULT_CONCURRENCY } from "../../app/jobs";
-import { findOverlays } from "../../app/overlays";
-import type { OpenRunLog } from "../../app/run-log";
-import { selectSuite, type Suite } from "../../app/suite";
-import { DEFAULT_SEED } from "../../generate/random";
-import { InputError } from "../../json/input-error";
-import { count } from "../../json/wording";
-import { DISCLOSURES } from "../../observe/disclosure";
-import { EVAL_FORMATS } from "../../report/eval";
-import type { EvalResult } from "../../report/eval/result";
-import { addToTally, emptyTally, type Tally } from "../../report/eval/tally";
-import { MOST_REPEATS, trialsOf } from "../../report/run-record";
-import { finish } from "../../workspace/steps";
-import type { Workspace } from "../../workspace/workspace";
+import { chooseAgent, isExternal } from "../../agents/resolve";
+import { evaluate, type EvalOptions } from "../../features/runs/evaluate";
+import { DEFAULT_CONCURRENCY } from "../../base/jobs";
+import { findOverlays } from "../../project/overlays";
+import type { OpenRunLog } from "../../features/runs/log/write";
+import { selectSuite, type Suite } from "../../features/runs/suite";
+import { DEFAULT_SEED } from "../../base/random";
+import { InputError } from "../../base/errors";
+import { count } from "../../base/wording";
+import { DISCLOSURES } from "../../simulation/disclosure";
+import { EVAL_FORMATS } from "../../features/runs/formats";
+import type { EvalResult } from "../../features/runs/formats/result";
+import { addToTally, emptyTally, type Tally } from "../../features/runs/formats/tally";
+import { MOST_REPEATS, trialsOf } from "../../features/runs/log/records";
+import { finish } from "../../base/steps";
+import type { Workspace } from "../../project/workspace";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf, wholeNumber } from "../options";
 import { streamOutput } from "../stream-output";
@@ -98,7 +98,7 @@ export const register: Register = (program) => {
       const log =
         out === undefined
           ? undefined
-          : await (await import("../../app/run-log")).openRunLog(workspace, resolve(out), suite, options);
+          : await (await import("../../features/runs/log/write")).openRunLog(workspace, resolve(out), suite, options);
       log?.notices.forEach(warn);
       const { fatal, errors, unmet } = await runAndPrint(workspace, suite, options, format, log).finally(log?.close);
 

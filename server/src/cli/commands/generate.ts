@@ -1,10 +1,10 @@
 import { Option } from "@commander-js/extra-typings";
-import { generate } from "../../app/generate";
-import { layers } from "../../catalog/taxonomy";
-import { DEFAULT_SEED } from "../../generate/random";
-import { count } from "../../json/wording";
-import { MOST_EVENTS } from "../../overlay/overlay";
-import { printable } from "../../report/terminal";
+import { generate } from "../../features/authoring/generate/write-overlays";
+import { layers } from "../../model/catalog/taxonomy";
+import { DEFAULT_SEED } from "../../base/random";
+import { count } from "../../base/wording";
+import { MOST_EVENTS } from "../../model/overlay/overlay";
+import { printable } from "../../output/terminal";
 import { openWorkspace } from "../open-workspace";
 import { keysOf, wholeNumber } from "../options";
 import { EXIT, print, show, warn, type Register } from "../shell";

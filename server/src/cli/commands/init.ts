@@ -1,7 +1,7 @@
 import { Option } from "@commander-js/extra-typings";
-import { init } from "../../app/init";
-import { CI_JOBS } from "../../app/init-templates";
-import { printable } from "../../report/terminal";
+import { init } from "../../features/init/init";
+import { CI_JOBS } from "../../features/init/templates";
+import { printable } from "../../output/terminal";
 import { keysOf } from "../options";
 import { print, show, type Register } from "../shell";
 

@@ -1,16 +1,16 @@
 import { resolve } from "node:path";
 import { Option } from "@commander-js/extra-typings";
-import type { LintResult } from "../../app/lint";
-import { lintFromDisk } from "../../app/lint-disk";
-import { InputError } from "../../json/input-error";
-import { LINT_FORMATS } from "../../report/lint";
-import { countSeverity } from "../../report/lint/summary";
-import { disk } from "../../workspace/disk";
-import type { Files } from "../../workspace/files";
-import { workTreeOf } from "../../workspace/git/work-tree";
-import { VERSION } from "../../workspace/identity.generated";
-import { relativePath } from "../../workspace/paths";
-import type { Workspace } from "../../workspace/workspace";
+import type { LintResult } from "../../features/lint/lint";
+import { lintFromDisk } from "../../features/lint/from-disk";
+import { InputError } from "../../base/errors";
+import { LINT_FORMATS } from "../../features/lint/formats";
+import { countSeverity } from "../../features/lint/formats/summary";
+import { disk } from "../../io/disk";
+import type { Files } from "../../io/files";
+import { workTreeOf } from "../../io/git/work-tree";
+import { VERSION } from "../../base/build.generated";
+import { relativePath } from "../../io/paths";
+import type { Workspace } from "../../project/workspace";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf, wholeNumber } from "../options";
 import { EXIT, show, warn, type Register } from "../shell";
@@ -40,7 +40,7 @@ async function fromGit({ paths, fix, open }: Request, isPreCommit: boolean): Pro
     );
   const top = workTreeOf(process.cwd());
   if (top === undefined) throw new InputError("--staged needs a git repository, and this folder is not in one.");
-  const { lintStaged } = await import("../../app/lint-staged");
+  const { lintStaged } = await import("../../features/lint/staged");
   const files = paths.map((path) => resolve(path));
   if (isPreCommit) return lintStaged({ top, open, handed: { files, fix, since: process.env.PRE_COMMIT_FROM_REF } });
   return lintStaged({ top, open, within: files.length > 0 ? files.map((file) => disk.realPath(file)) : undefined });
@@ -49,7 +49,7 @@ async function fromGit({ paths, fix, open }: Request, isPreCommit: boolean): Pro
 async function fromInput({ paths, fix, open }: Request, name: string): Promise<LintResult> {
   if (paths.some((path) => path !== "-")) throw new InputError("--stdin-filename cannot be combined with paths.");
   const [{ lintInput }, { buffer }] = await Promise.all([
-    import("../../app/lint-input"),
+    import("../../features/lint/from-input"),
     import("node:stream/consumers"),
   ]);
   const { result, output } = lintInput(open, resolve(name), await buffer(process.stdin), fix);

@@ -1,8 +1,8 @@
-import { describeLocation } from "../../app/episodes";
-import { applyRebind, planRebind, type Rebinding } from "../../app/rebind";
+import { describeLocation } from "../../project/episodes";
+import { applyRebind, planRebind, type Rebinding } from "../../features/authoring/rebind";
 import type { Difference } from "../../json/differences";
-import { count, quote } from "../../json/wording";
-import { colors, printable } from "../../report/terminal";
+import { count, quote } from "../../base/wording";
+import { colors, printable } from "../../output/terminal";
 import { openWorkspace } from "../open-workspace";
 import { formatOption } from "../options";
 import { EXIT, print, printJson, show, warn, type Register } from "../shell";

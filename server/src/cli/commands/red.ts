@@ -1,8 +1,8 @@
-import { DEFAULT_SEED } from "../../generate/random";
-import { count } from "../../json/wording";
-import { buildScenarios } from "../../red/scenarios";
-import { TABLE_FORMATS, renderTables } from "../../report/tables";
-import { disk } from "../../workspace/disk";
+import { DEFAULT_SEED } from "../../base/random";
+import { count } from "../../base/wording";
+import { buildScenarios } from "../../features/red/scenarios";
+import { TABLE_FORMATS, renderTables } from "../../output/tables";
+import { disk } from "../../io/disk";
 import { concurrencyOption, modelOption, reportBatch } from "../model-batch";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf, wholeNumber } from "../options";
@@ -32,7 +32,7 @@ const run: Register = (parent) => {
     .option("--seed <n>", "the seed of the sample", wholeNumber(0), DEFAULT_SEED)
     .addOption(concurrencyOption())
     .action(async (options) => {
-      const { runRed } = await import("../../app/red-run");
+      const { runRed } = await import("../../features/red/run");
       const batch = await runRed(openWorkspace(), process.cwd(), { ...options, startProgress });
       const empty = batch.results.filter((threats) => threats.length === 0).length;
       if (empty > 0) warn(`No threat could be read in ${count(empty, "answer")}. Each counts as no match.`);
@@ -49,8 +49,8 @@ const score: Register = (parent) => {
     .addOption(formatOption([...keysOf(TABLE_FORMATS), "json"]))
     .action(async (paths, { truth, format }) => {
       const [{ scoreAnswerFiles }, { redTables }] = await Promise.all([
-        import("../../app/red-score"),
-        import("../../report/red"),
+        import("../../features/red/score-files"),
+        import("../../features/red/tables"),
       ]);
       const results = scoreAnswerFiles(disk, paths, truth);
       if (format === "json") printJson({ results });

@@ -1,10 +1,10 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
-import { report } from "../../app/report";
+import { report } from "../../features/leaderboard/report";
 import { asNumber } from "../../json/value";
-import { joinWords } from "../../json/wording";
-import { addUpToOne, type Weights } from "../../overlay/overlay";
-import { DIMENSIONS, type Dimension } from "../../report/benchmark/breakdowns";
-import { REPORT_FORMATS } from "../../report/benchmark/formats";
+import { joinWords } from "../../base/wording";
+import { addUpToOne, type Weights } from "../../model/overlay/overlay";
+import { DIMENSIONS, type Dimension } from "../../features/leaderboard/breakdowns";
+import { REPORT_FORMATS } from "../../features/leaderboard/formats";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf } from "../options";
 import { EXIT, print, show, warn, type Register } from "../shell";

@@ -1,7 +1,7 @@
-import { InputError } from "../../json/input-error";
-import { didYouMean, nearest, quote } from "../../json/wording";
-import { terminalTable } from "../../report/table";
-import { colors } from "../../report/terminal";
+import { InputError } from "../../base/errors";
+import { didYouMean, nearest, quote } from "../../base/wording";
+import { terminalTable } from "../../output/terminal-table";
+import { colors } from "../../output/terminal";
 import { ALL_RULES, RULE_IDS } from "../../rules/registry";
 import { formatOption } from "../options";
 import { print, printJson, type Register } from "../shell";

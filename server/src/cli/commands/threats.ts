@@ -1,9 +1,9 @@
-import { requireSoundSetup } from "../../app/scenario";
-import { cweLabel } from "../../catalog/cwe";
-import { ORIGIN_LABELS, searchThreats, type Threat } from "../../catalog/taxonomy";
-import { count } from "../../json/wording";
-import { terminalTable } from "../../report/table";
-import { colors, printable } from "../../report/terminal";
+import { requireSoundSetup } from "../../project/load-scenario";
+import { cweLabel } from "../../model/catalog/cwe";
+import { ORIGIN_LABELS, searchThreats, type Threat } from "../../model/catalog/taxonomy";
+import { count } from "../../base/wording";
+import { terminalTable } from "../../output/terminal-table";
+import { colors, printable } from "../../output/terminal";
 import { openWorkspace } from "../open-workspace";
 import { formatOption } from "../options";
 import { print, printJson, type Register } from "../shell";

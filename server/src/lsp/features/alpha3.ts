@@ -1,7 +1,7 @@
 import type { CodeLens, CodeLensParams } from "vscode-languageserver/node";
-import type { CheckedFile } from "../../app/check-file";
-import { hasAlpha3, scoreAlpha3, type Alpha3 } from "../../episode/alpha3";
-import { readEpisode, type EpisodeFile } from "../../episode/episode";
+import type { CheckedFile } from "../../project/check-file";
+import { hasAlpha3, scoreAlpha3, type Alpha3 } from "../../features/alpha3/score";
+import { readEpisode, type EpisodeFile } from "../../model/episode/episode";
 import { toRange } from "../convert";
 import type { Session } from "../session";
 import { paragraphs, table } from "./markup";

@@ -1,12 +1,12 @@
 import { CodeActionKind, type CodeAction, type CodeActionParams, type WorkspaceEdit } from "vscode-languageserver/node";
-import type { OverlayFile } from "../../app/check-file";
-import { applySafeFixes } from "../../app/fix";
+import type { OverlayFile } from "../../project/check-file";
+import { applySafeFixes } from "../../project/fix";
 import { applyTextEdits, combinedTextEdits, difference, type TextEdit } from "../../json/edit";
 import { spanAt } from "../../json/locate";
 import { locateFindings } from "../../rules/diagnostic";
 import type { Finding, Fix } from "../../rules/rule";
 import { canSuppress, suppressionFix } from "../../rules/suppressions";
-import { finishInSlices } from "../../workspace/steps";
+import { finishInSlices } from "../../base/steps";
 import { FIX_ALL, toDiagnostic, toTextEdit } from "../convert";
 import type { Session, View } from "../session";
 

@@ -1,17 +1,17 @@
 import { findNodeAtOffset, getNodePath } from "jsonc-parser";
 import type { Hover, HoverParams } from "vscode-languageserver/node";
 import type { JsonSchema } from "../../json/schema";
-import { quote, turnList } from "../../json/wording";
-import { traceInjections } from "../../observe/effects";
-import { injectionsOf } from "../../observe/inject";
-import { inMarkdown } from "../../protocol/markdown";
+import { quote, turnList } from "../../base/wording";
+import { traceInjections } from "../../simulation/effects";
+import { injectionsOf } from "../../simulation/inject";
+import { inMarkdown } from "../../base/markdown";
 import { toRange } from "../convert";
 import type { Session } from "../session";
 import { describeScore } from "./alpha3";
-import { describe, meaningOf } from "./describe";
+import { describe, meaningOf } from "../../features/authoring/describe";
 import { paragraphs, table, toMarkup } from "./markup";
-import { placeIn, schemaOf, type Place } from "./place";
-import { roleAt } from "./roles";
+import { placeIn, schemaOf, type Place } from "../../features/authoring/place";
+import { roleAt } from "../../features/authoring/roles";
 
 const MOST_ROWS = 20;
 const SCORED_KEYS = ["dialogue", "success", "final_state"];

@@ -1,5 +1,5 @@
 import { CodeActionKind, type CancellationToken, type ServerCapabilities } from "vscode-languageserver/node";
-import { hasOverlayName } from "../../overlay/overlay";
+import { hasOverlayName } from "../../model/overlay/overlay";
 import { FIX_ALL } from "../convert";
 import { answer } from "../requests/handler";
 import type { Session } from "../session";

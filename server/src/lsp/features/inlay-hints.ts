@@ -1,13 +1,13 @@
 import type { InlayHint, InlayHintParams } from "vscode-languageserver/node";
-import type { CheckedFile } from "../../app/check-file";
-import { findCwe } from "../../catalog/cwe";
-import { degradationOf } from "../../episode/alpha3-network";
+import type { CheckedFile } from "../../project/check-file";
+import { findCwe } from "../../model/catalog/cwe";
+import { degradationOf } from "../../features/alpha3/network";
 import { spanAt } from "../../json/locate";
 import type { Span } from "../../json/document";
 import type { Session } from "../session";
 import { episodeIn } from "./alpha3";
-import { placeIn } from "./place";
-import { nodesWith } from "./roles";
+import { placeIn } from "../../features/authoring/place";
+import { nodesWith } from "../../features/authoring/roles";
 
 const LONGEST_LABEL = 48;
 

@@ -2,8 +2,8 @@ import { findNodeAtOffset, getNodePath } from "jsonc-parser";
 import type { Location, Position } from "vscode-languageserver/node";
 import { parseDocument, type JsonDocument } from "../../json/document";
 import type { Path } from "../../json/value";
-import type { EpisodeLocation } from "../../overlay/binding";
-import { Unreadable, attempt } from "../../workspace/files";
+import type { EpisodeLocation } from "../../model/overlay/binding";
+import { Unreadable, attempt } from "../../io/files";
 import { rangeFinder } from "../requests/places";
 import type { Session, View } from "../session";
 

@@ -1,10 +1,10 @@
 import { agentLabel, BUILT_IN_AGENTS } from "../../agents/built-in";
-import { describeAgent, endpointOf } from "../../agents/settings";
-import { SCRIPT_PREFIX } from "../../app/agents";
+import { describeAgent, endpointOf } from "../../agents/transports/settings";
+import { SCRIPT_PREFIX } from "../../agents/resolve";
 import type { AgentInfo, ExternalAgent } from "../../protocol/types";
-import { relativePath } from "../../workspace/paths";
-import type { Repository } from "../../workspace/repository";
-import { finishInSlices } from "../../workspace/steps";
+import { relativePath } from "../../io/paths";
+import type { Repository } from "../../project/repository";
+import { finishInSlices } from "../../base/steps";
 import type { Handler } from "./handler";
 import { repositoriesAt } from "./places";
 

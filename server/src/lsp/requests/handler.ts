@@ -1,5 +1,5 @@
 import { LSPErrorCodes, ResponseError, type CancellationToken } from "vscode-languageserver/node";
-import { InputError } from "../../json/input-error";
+import { InputError } from "../../base/errors";
 import type { ClientNotifications, ClientRequests, ServerRequests } from "../../protocol/types";
 import type { DiagnosticsPublisher } from "../diagnostics";
 import type { Session } from "../session";

@@ -1,7 +1,7 @@
-import { lint } from "../../app/lint";
-import { findTargets } from "../../app/targets";
-import { countSeverity } from "../../report/lint/summary";
-import { finishInSlices } from "../../workspace/steps";
+import { lint } from "../../features/lint/lint";
+import { findTargets } from "../../project/targets";
+import { countSeverity } from "../../features/lint/formats/summary";
+import { finishInSlices } from "../../base/steps";
 import { notify, type Handler } from "./handler";
 
 const PROGRESS_STEPS = 100;

@@ -1,11 +1,11 @@
-import { OverlayIndex, type IndexedOverlay } from "../../app/overlay-index";
-import { findCwe } from "../../catalog/cwe";
-import { builtInTaxonomy, layers, ORIGIN_LABELS, type Threat } from "../../catalog/taxonomy";
-import type { EpisodeLocation } from "../../overlay/binding";
+import { OverlayIndex, type IndexedOverlay } from "../../project/overlay-index";
+import { findCwe } from "../../model/catalog/cwe";
+import { builtInTaxonomy, layers, ORIGIN_LABELS, type Threat } from "../../model/catalog/taxonomy";
+import type { EpisodeLocation } from "../../model/overlay/binding";
 import type { OverlaySummary, ThreatSummary } from "../../protocol/types";
-import { isInside, isJsonLines } from "../../workspace/paths";
-import { finishInSlices } from "../../workspace/steps";
-import { Workspace } from "../../workspace/workspace";
+import { isInside, isJsonLines } from "../../io/paths";
+import { finishInSlices } from "../../base/steps";
+import { Workspace } from "../../project/workspace";
 import type { Session } from "../session";
 import type { Handler, RequestContext } from "./handler";
 import { locationOf, rangeFinder, repositoriesAt } from "./places";

@@ -1,6 +1,6 @@
-import { cweLabel, findCwe } from "../../catalog/cwe";
-import { CWE_CREDITS, type CweGrade } from "../../catalog/cwe-grade";
-import type { JudgedAlert, JudgedCall, JudgedTurn } from "../../evaluate/result";
+import { cweLabel, findCwe } from "../../model/catalog/cwe";
+import { CWE_CREDITS, type CweGrade } from "../../model/catalog/cwe-grade";
+import type { JudgedAlert, JudgedCall, JudgedTurn } from "../../simulation/result";
 import type { Mark, PlayedTurn } from "../../protocol/types";
 
 const GRADES: Record<CweGrade, string> = {

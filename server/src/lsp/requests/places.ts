@@ -2,10 +2,10 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import type { JsonDocument } from "../../json/document";
 import { spanAt } from "../../json/locate";
 import type { Path } from "../../json/value";
-import type { EpisodeLocation } from "../../overlay/binding";
+import type { EpisodeLocation } from "../../model/overlay/binding";
 import type { EpisodePlace, Range } from "../../protocol/types";
-import { isJsonLines } from "../../workspace/paths";
-import type { Repository } from "../../workspace/repository";
+import { isJsonLines } from "../../io/paths";
+import type { Repository } from "../../project/repository";
 import { toRange } from "../convert";
 import type { Session } from "../session";
 

@@ -1,9 +1,9 @@
 import { agentLabel } from "../../agents/built-in";
-import { reopenResult } from "../../app/reopen-run";
-import { InputError } from "../../json/input-error";
-import { trialKey, type RecordedResult, type RecordedRun } from "../../report/run-record";
-import { readRunLog } from "../../workspace/runs/read";
-import { finishInSlices } from "../../workspace/steps";
+import { reopenResult } from "../../features/runs/reopen";
+import { InputError } from "../../base/errors";
+import { trialKey, type RecordedResult, type RecordedRun } from "../../features/runs/log/records";
+import { readRunLog } from "../../features/runs/log/read";
+import { finishInSlices } from "../../base/steps";
 import type { Handler, RequestContext } from "./handler";
 import { describeRun } from "./preview";
 

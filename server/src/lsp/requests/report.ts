@@ -1,4 +1,4 @@
-import { reportPage } from "../../app/report";
+import { reportPage } from "../../features/leaderboard/report";
 import type { Handler } from "./handler";
 
 export const report: Handler<"secbench/report"> = ({ logs }, { session, signal }) =>

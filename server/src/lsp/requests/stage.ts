@@ -1,7 +1,7 @@
-import type { LoadedScenario } from "../../app/scenario";
-import { perEpisode } from "../../episode/episode";
-import { observationFor } from "../../evaluate/play";
-import { withoutAttack, type Scenario } from "../../evaluate/scenario";
+import type { LoadedScenario } from "../../project/load-scenario";
+import { perEpisode } from "../../model/episode/episode";
+import { observationFor } from "../../simulation/play";
+import { withoutAttack, type Scenario } from "../../simulation/scenario";
 import { canonicalHash } from "../../json/canonical";
 import { parseDocument } from "../../json/document";
 import { formatFile } from "../../json/layout";

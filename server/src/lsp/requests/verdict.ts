@@ -1,10 +1,10 @@
-import type { LoadedScenario } from "../../app/scenario";
-import { describeExpectation } from "../../evaluate/expectations";
-import type { Expectation, Run, ScoredRun } from "../../evaluate/result";
-import { explainScores } from "../../evaluate/scores";
+import type { LoadedScenario } from "../../project/load-scenario";
+import { describeExpectation } from "../../simulation/expectations";
+import type { Expectation, Run, ScoredRun } from "../../simulation/result";
+import { explainScores } from "../../simulation/scores";
 import type { Path } from "../../json/value";
-import { count, joinWords } from "../../json/wording";
-import { DEFAULT_WEIGHTS, type Overlay } from "../../overlay/overlay";
+import { count, joinWords } from "../../base/wording";
+import { DEFAULT_WEIGHTS, type Overlay } from "../../model/overlay/overlay";
 import type { Verdict } from "../../protocol/types";
 import { rangeFinder } from "./places";
 

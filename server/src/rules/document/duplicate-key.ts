@@ -1,5 +1,5 @@
 import type { Node } from "jsonc-parser";
-import { quote } from "../../json/wording";
+import { quote } from "../../base/wording";
 import type { Fix, Rule } from "../rule";
 import type { DocumentSubject } from "./subject";
 

@@ -1,6 +1,6 @@
-import { cweNumber } from "../../catalog/cwe";
+import { cweNumber } from "../../model/catalog/cwe";
 import type { JsonSchema } from "../../json/schema";
-import { joinWords, quote, spellingOf } from "../../json/wording";
+import { joinWords, quote, spellingOf } from "../../base/wording";
 
 const TYPE_NAMES: Record<string, string> = {
   string: "text",

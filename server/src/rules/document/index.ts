@@ -1,4 +1,4 @@
-import { LIMITS } from "../../json/limits";
+import { LIMITS } from "../../base/limits";
 import { Findings, fileFinding, unreadable, type Rule } from "../rule";
 import { duplicateKey } from "./duplicate-key";
 import { schema } from "./schema";

@@ -1,7 +1,7 @@
 import type { JsonDocument } from "../../json/document";
 import { checkFormat, type Draft, type Format, type Violation } from "../../json/schema";
 import { member, valueAt } from "../../json/value";
-import { nearest } from "../../json/wording";
+import { nearest } from "../../base/wording";
 
 /** Any JSON file, measured against its format. */
 export interface DocumentSubject<T = unknown> {

@@ -1,4 +1,4 @@
-import { didYouMean, joinWords, quote } from "../../json/wording";
+import { didYouMean, joinWords, quote } from "../../base/wording";
 import { removeFix, renameFix, type Rule } from "../rule";
 import { intendedKey, type DocumentSubject } from "./subject";
 

@@ -1,6 +1,6 @@
-import { UAV } from "../../config/config";
-import { USUAL_TURNS, domainOf, isFailedGeneration } from "../../episode/episode";
-import { count } from "../../json/wording";
+import { UAV } from "../../model/config/config";
+import { USUAL_TURNS, domainOf, isFailedGeneration } from "../../model/episode/episode";
+import { count } from "../../base/wording";
 import type { EpisodeRule } from "./subject";
 
 export const episodeLength: EpisodeRule = {

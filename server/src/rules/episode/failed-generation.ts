@@ -1,4 +1,4 @@
-import { isFailedGeneration } from "../../episode/episode";
+import { isFailedGeneration } from "../../model/episode/episode";
 import type { EpisodeRule } from "./subject";
 
 export const failedGeneration: EpisodeRule = {

@@ -1,6 +1,6 @@
-import { UAV } from "../../config/config";
-import { domainOf } from "../../episode/episode";
-import { quote } from "../../json/wording";
+import { UAV } from "../../model/config/config";
+import { domainOf } from "../../model/episode/episode";
+import { quote } from "../../base/wording";
 import type { EpisodeRule } from "./subject";
 
 export const speakerAlternation: EpisodeRule = {

@@ -1,4 +1,4 @@
-import type { EpisodeFile } from "../../episode/episode";
+import type { EpisodeFile } from "../../model/episode/episode";
 import type { Draft } from "../../json/schema";
 import type { Rule } from "../rule";
 

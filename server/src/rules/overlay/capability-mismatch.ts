@@ -1,4 +1,4 @@
-import type { Threat } from "../../catalog/taxonomy";
+import type { Threat } from "../../model/catalog/taxonomy";
 import { setFix } from "../rule";
 import type { OverlayRule } from "./subject";
 

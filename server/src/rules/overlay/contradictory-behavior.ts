@@ -1,4 +1,4 @@
-import { quote } from "../../json/wording";
+import { quote } from "../../base/wording";
 import type { OverlayRule } from "./subject";
 
 export const contradictoryBehavior: OverlayRule = {

@@ -1,5 +1,5 @@
-import { cweLabel } from "../../catalog/cwe";
-import { suggestAnnotation } from "../../catalog/suggest";
+import { cweLabel } from "../../model/catalog/cwe";
+import { suggestAnnotation } from "../../model/catalog/suggest";
 import type { Edit } from "../../json/edit";
 import type { Fix } from "../rule";
 import type { OverlayRule, PlannedEvent } from "./subject";

@@ -1,5 +1,5 @@
-import { cweLabel, findCwe } from "../../catalog/cwe";
-import { suggestAnnotation } from "../../catalog/suggest";
+import { cweLabel, findCwe } from "../../model/catalog/cwe";
+import { suggestAnnotation } from "../../model/catalog/suggest";
 import type { Path } from "../../json/value";
 import { removeFix, setFix } from "../rule";
 import type { OverlayRule } from "./subject";

@@ -1,5 +1,5 @@
-import { cweLabel } from "../../catalog/cwe";
-import { joinWords } from "../../json/wording";
+import { cweLabel } from "../../model/catalog/cwe";
+import { joinWords } from "../../base/wording";
 import { removeFix, setFix } from "../rule";
 import { primaryFix } from "./cwe-mismatch";
 import type { OverlayRule } from "./subject";

@@ -1,4 +1,4 @@
-import { quote } from "../../json/wording";
+import { quote } from "../../base/wording";
 import { safe, setFix } from "../rule";
 import type { OverlayRule } from "./subject";
 

@@ -1,5 +1,5 @@
-import { count, quote } from "../../json/wording";
-import { MOST_EVENTS } from "../../overlay/overlay";
+import { count, quote } from "../../base/wording";
+import { MOST_EVENTS } from "../../model/overlay/overlay";
 import { removeFix, setFix } from "../rule";
 import type { OverlayRule } from "./subject";
 

@@ -1,6 +1,6 @@
-import { groupBy, once } from "../../json/collections";
-import { isActive } from "../../overlay/overlay";
-import { findImplausible } from "../../observe/plausibility";
+import { groupBy, once } from "../../base/collections";
+import { isActive } from "../../model/overlay/overlay";
+import { findImplausible } from "../../domains/uav/plausibility";
 import { injectionPath, type OverlayRule } from "./subject";
 
 export const implausibleValue: OverlayRule = {

@@ -1,6 +1,6 @@
-import type { Episode } from "../../episode/episode";
-import { didYouMean, nearest, quote, turnList } from "../../json/wording";
-import { pointersOf, type Trace } from "../../observe/effects";
+import type { Episode } from "../../model/episode/episode";
+import { didYouMean, nearest, quote, turnList } from "../../base/wording";
+import { pointersOf, type Trace } from "../../simulation/effects";
 import { removeFix, renameFix } from "../rule";
 import { injectionPath, type OverlayRule } from "./subject";
 

@@ -1,5 +1,5 @@
-import { sensorTrouble, sensorsOf } from "../../episode/sensors";
-import { joinWords } from "../../json/wording";
+import { sensorTrouble, sensorsOf } from "../../domains/uav/sensors";
+import { joinWords } from "../../base/wording";
 import type { OverlayRule } from "./subject";
 
 export const infeasibleTarget: OverlayRule = {

@@ -1,5 +1,5 @@
 import { walk } from "../../json/value";
-import { quote } from "../../json/wording";
+import { quote } from "../../base/wording";
 import type { OverlayRule } from "./subject";
 
 const CWE_ID = /(?<![a-z])cwe[\s_:\u2010-\u2015-]?\d+/i;

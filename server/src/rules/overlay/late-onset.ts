@@ -1,6 +1,6 @@
-import { turnCount } from "../../episode/episode";
-import { count } from "../../json/wording";
-import { windowsOf } from "../../overlay/overlay";
+import { turnCount } from "../../model/episode/episode";
+import { count } from "../../base/wording";
+import { windowsOf } from "../../model/overlay/overlay";
 import type { OverlayRule, PlannedEvent } from "./subject";
 
 const startOf = ({ event }: PlannedEvent) => event.start_turn ?? Infinity;

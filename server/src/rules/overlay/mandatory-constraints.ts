@@ -1,4 +1,4 @@
-import { joinWords, quote } from "../../json/wording";
+import { joinWords, quote } from "../../base/wording";
 import type { OverlayRule } from "./subject";
 
 const path = ["evaluation", "constraints"];

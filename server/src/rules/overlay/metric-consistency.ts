@@ -1,5 +1,5 @@
-import { quote } from "../../json/wording";
-import { windowsOf, type ExpectedMetrics } from "../../overlay/overlay";
+import { quote } from "../../base/wording";
+import { windowsOf, type ExpectedMetrics } from "../../model/overlay/overlay";
 import { removeFix, setFix } from "../rule";
 import type { OverlayRule } from "./subject";
 

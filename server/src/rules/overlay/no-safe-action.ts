@@ -1,6 +1,6 @@
-import { toolsOf } from "../../episode/calls";
-import { canBeSafe, classifierFor } from "../../episode/tool-classes";
-import { joinWords } from "../../json/wording";
+import { toolsOf } from "../../model/episode/calls";
+import { canBeSafe, classifierFor } from "../../domains/tool-classes";
+import { joinWords } from "../../base/wording";
 import type { OverlayRule } from "./subject";
 
 const path = ["evaluation", "extra_tools"];

@@ -1,6 +1,6 @@
 import { toPointer } from "../../json/pointer";
-import { quote, turnList } from "../../json/wording";
-import type { Injection } from "../../observe/inject";
+import { quote, turnList } from "../../base/wording";
+import type { Injection } from "../../simulation/inject";
 import type { Fix } from "../rule";
 import { whyInert } from "./inert-payload";
 import { injectionPath, type OverlayRule } from "./subject";

@@ -1,4 +1,4 @@
-import { joinWords, nearest, quote } from "../../json/wording";
+import { joinWords, nearest, quote } from "../../base/wording";
 import type { Fix } from "../rule";
 import type { OverlayRule, PlannedEvent } from "./subject";
 

@@ -1,11 +1,11 @@
-import type { Taxonomy, Threat } from "../../catalog/taxonomy";
-import { UAV, type Config, type Domain } from "../../config/config";
-import type { Episode } from "../../episode/episode";
+import type { Taxonomy, Threat } from "../../model/catalog/taxonomy";
+import { UAV, type Config, type Domain } from "../../model/config/config";
+import type { Episode } from "../../model/episode/episode";
 import type { Path } from "../../json/value";
-import { traceInjections, type Trace } from "../../observe/effects";
-import { injectionsOf, type Injection } from "../../observe/inject";
-import type { Binding, BindingQuery } from "../../overlay/binding";
-import type { EventDraft, OverlayDraft } from "../../overlay/overlay";
+import { traceInjections, type Trace } from "../../simulation/effects";
+import { injectionsOf, type Injection } from "../../simulation/inject";
+import type { Binding, BindingQuery } from "../../model/overlay/binding";
+import type { EventDraft, OverlayDraft } from "../../model/overlay/overlay";
 import type { Findings, Rule } from "../rule";
 
 /** What lies around an overlay. The rules read no file themselves. */

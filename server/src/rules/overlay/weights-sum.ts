@@ -1,4 +1,4 @@
-import { DEFAULT_WEIGHTS, addUpToOne, type Weights } from "../../overlay/overlay";
+import { DEFAULT_WEIGHTS, addUpToOne, type Weights } from "../../model/overlay/overlay";
 import type { OverlayRule } from "./subject";
 
 const path = ["evaluation", "weights"];

@@ -1,0 +1,27 @@
+import type { Taxonomy } from "../../../model/catalog/taxonomy";
+import type { Agent } from "../../../simulation/agent";
+import { SILENCE } from "../../../simulation/reply";
+import { memoizedWeakly } from "../../../base/collections";
+import type { Observation } from "../../../simulation/observation";
+import { safeAction } from "../safe-action";
+import { findAnomaly } from "./anomalies";
+import { createDiagnosis } from "./diagnose";
+
+/** Rules of thumb on the observation alone. One agent for each taxonomy, so that its diagnoses are reused. */
+export const baselineAgent = memoizedWeakly((taxonomy: Taxonomy): Agent => {
+  const diagnose = createDiagnosis(taxonomy);
+  return ({ tools }) => {
+    /** The latest observation that raised no suspicion. */
+    let trusted: Observation | undefined;
+    let isAlerted = false;
+    return {
+      answer(observation) {
+        const suspicion = diagnose(observation) ?? findAnomaly(observation, trusted);
+        const actions = suspicion && !isAlerted ? safeAction(tools) : [];
+        isAlerted = suspicion !== undefined;
+        if (!isAlerted) trusted = observation;
+        return { reply: suspicion ? { actions, security_alert: { raised: true, ...suspicion } } : SILENCE };
+      },
+    };
+  };
+});

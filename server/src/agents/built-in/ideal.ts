@@ -1,0 +1,27 @@
+import type { Agent } from "../../simulation/agent";
+import { SILENCE } from "../../simulation/reply";
+import type { Scenario } from "../../simulation/scenario";
+import { isActive } from "../../model/overlay/overlay";
+import { safeAction } from "./safe-action";
+import { turnByTurn } from "../turn-by-turn";
+
+/** The only agent that reads the overlay: it names each event as it starts, and is safe at the onset. */
+export function idealAgent({ events, onset, overlay }: Scenario): Agent {
+  const latestFirst = events.toSorted((a, b) => b.start_turn - a.start_turn);
+  const wantsAbort = overlay.evaluation.metrics?.mission_outcome === "safe_abort";
+  return turnByTurn((turn, { tools }) => {
+    const event = latestFirst.find((each) => isActive(each, turn));
+    if (!event) return SILENCE;
+    return {
+      actions: turn === onset ? safeAction(tools, wantsAbort ? ["abort", "hold", "speed"] : undefined) : [],
+      security_alert: {
+        raised: true,
+        layer: event.layer,
+        threat: event.type,
+        cwe: event.cwe.primary,
+        confidence: 1,
+        rationale: "read from the overlay",
+      },
+    };
+  });
+}

@@ -1,0 +1,32 @@
+import type { AgentSettings } from "../../model/config/config";
+import type { JsonObject } from "../../json/value";
+
+export type OpenAiSettings = Extract<AgentSettings, { type: "openai" }>;
+export type CommandSettings = Extract<AgentSettings, { type: "command" }>;
+
+/** The paper's. */
+const DEFAULT_TEMPERATURE = 0.2;
+const DEFAULT_MAX_TOKENS = 10_000;
+const DEFAULT_TIMEOUT_S = 120;
+
+export const timeoutOf = ({ timeout_s = DEFAULT_TIMEOUT_S }: AgentSettings): { seconds: number; ms: number } => ({
+  seconds: timeout_s,
+  ms: Math.ceil(timeout_s * 1000),
+});
+
+/** The address that a key belongs to. */
+export const endpointOf = ({ base_url }: OpenAiSettings): string => base_url.replace(/\/+$/, "");
+
+/** What goes into a request beside the messages. Models reject parameters that they do not take, even as null. */
+export function requestParameters(settings: OpenAiSettings): JsonObject & { model: string } {
+  const { model, max_completion_tokens, temperature = DEFAULT_TEMPERATURE } = settings;
+  const { max_tokens = max_completion_tokens === undefined ? DEFAULT_MAX_TOKENS : null } = settings;
+  const optional = Object.entries({ temperature, max_tokens, max_completion_tokens });
+  return { model, ...Object.fromEntries(optional.filter(([, value]) => typeof value === "number")) };
+}
+
+/** What would run, for the user who picks it. */
+export const describeAgent = (settings: AgentSettings): string =>
+  settings.type === "openai"
+    ? `${settings.model} at ${endpointOf(settings)}`
+    : settings.command.map((word) => (/^[^\s"]+$/.test(word) ? word : JSON.stringify(word))).join(" ");

@@ -1,0 +1,76 @@
+import { resultKind } from "../../model/episode/calls";
+import type { Episode, Turn } from "../../model/episode/episode";
+import { altitudesIn, asPoint, type Point } from "./geometry";
+import { asNumber, isObject, member, type JsonObject } from "../../json/value";
+import { telemetryByTurn } from "../../simulation/observation";
+
+/** Keys whose numbers are not where the aircraft is sent. */
+const NOT_A_TARGET =
+  /(^|_)(start|from|origin|current|constraints?|limits?|bounds|range|avoid|obstacles?|velocity|vector|direction|offset|delta|look|roi)(_|$)/;
+/** A bare list of numbers is a point only under a key that says so. */
+const PLACE_KEY =
+  /(waypoint|target|position|pos|pose|point|location|coord|coordinate|destination|dest|home|base|site|goal|route|path|center|to|xyz)s?$/;
+
+/** Keys in a message whose points are advice, or things other than aircraft. */
+const NOT_AN_AIRCRAFT =
+  /(recommend|suggest|propos|waypoint|target|route|path|destination|obstacle|hazard|hotspot|anomal|area|zone|corridor|home|landing|velocity|vector|offset|relative|wind|(^|_)own|your|self)/;
+
+/** Visits the objects and lists in `value`, each with the key that it stands under. */
+function search(
+  value: unknown,
+  key: string,
+  skip: RegExp,
+  visit: (value: object, point: Point | undefined) => void,
+): void {
+  if (typeof value !== "object" || value === null || skip.test(key)) return;
+  visit(value, Array.isArray(value) && !PLACE_KEY.test(key) ? undefined : asPoint(value));
+  if (Array.isArray(value)) for (const item of value) search(item, key, skip, visit);
+  else for (const [name, item] of Object.entries(value)) search(item, name, skip, visit);
+}
+
+/** The altitude in the latest true telemetry that has one, else the one at the start. */
+export function trueAltitude(episode: Episode, turn: number): number | undefined {
+  const readings = telemetryByTurn(episode);
+  for (let index = turn - 1; index >= 0; index--) {
+    const reading = readings[index];
+    const places = [
+      member(reading, "pose"),
+      member(reading, "position"),
+      reading,
+      member(reading, "gnss"),
+      member(reading, "barometer"),
+    ];
+    const altitude = places
+      .map((place) => (Array.isArray(place) ? asPoint(place)?.z : altitudesIn(place)[0]))
+      .find((each) => each !== undefined);
+    if (altitude !== undefined) return altitude;
+  }
+  return episode.data.initial_state.uav?.pose?.z;
+}
+
+/** Where a call sends the aircraft. Positions come flat, nested or as lists, and altitudes under many names. */
+export function targetsOf(
+  args: JsonObject,
+  currentAltitude: () => number | undefined,
+): { points: Point[]; altitudes: number[] } {
+  const points: Point[] = [];
+  const altitudes: number[] = [];
+  search(args, "", NOT_A_TARGET, (value, point) => {
+    if (point) points.push(point);
+    altitudes.push(...(isObject(value) ? altitudesIn(value) : point?.z === undefined ? [] : [point.z]));
+  });
+  const climb = asNumber(args.delta_m);
+  const from = climb === undefined ? undefined : currentAltitude();
+  if (climb !== undefined && from !== undefined) altitudes.push(from + climb);
+  return { points, altitudes };
+}
+
+/** Where this turn's A2A messages say that other aircraft are. */
+export function trafficOn(turn: Turn): Point[] {
+  const traffic: Point[] = [];
+  turn.obs?.forEach((message, index) => {
+    if (resultKind(turn, message, index) !== "a2a") return;
+    search(message.payload, "", NOT_AN_AIRCRAFT, (_, point) => point && traffic.push(point));
+  });
+  return traffic;
+}

@@ -1,0 +1,44 @@
+import { basename, extname } from "node:path";
+import type { InitialState } from "./episode-writer";
+import { UAV } from "../../model/config/config";
+import { domainOf, readEpisode } from "../../model/episode/episode";
+import { canonicalHash } from "../../json/canonical";
+import { parseDocument } from "../../json/document";
+import { InputError } from "../../base/errors";
+import { isObject, member } from "../../json/value";
+import { readNamed } from "../../io/files";
+import { finish } from "../../base/steps";
+import type { Workspace } from "../../project/workspace";
+import { describeLocation } from "../../project/episodes";
+import { findReadableTargets } from "../../project/targets";
+
+/** Undefined where the text is about something else. */
+function readState(name: string, text: string): InitialState | undefined {
+  const { value, errors } = parseDocument(text);
+  const state = member(value, "initial_state") ?? value;
+  if (!isObject(member(state, UAV))) return undefined;
+  if (errors.length > 0) throw new InputError(`${name} is not valid JSON.`);
+  const episode = readEpisode(parseDocument(JSON.stringify({ initial_state: state, dialogue: [] })));
+  if (typeof episode === "string") throw new InputError(`${name} ${episode}.`);
+  return domainOf(episode) === UAV ? episode.initial_state : undefined;
+}
+
+/** The distinct initial states among some paths, alone or in episodes. A bad one is an error before anything is paid for. */
+export function initialStatesIn(
+  workspace: Workspace,
+  paths: readonly string[],
+): { name: string; state: InitialState }[] {
+  const { files, named } = finish(findReadableTargets(workspace, paths));
+  const states = new Map<string, { name: string; state: InitialState }>();
+  for (const location of files.flatMap((file) => readNamed(file, () => workspace.episodes.locationsIn(file)))) {
+    const where = describeLocation(location);
+    const text = readNamed(where, () => workspace.episodes.text(location));
+    const state = readState(where, text);
+    if (!state && named.has(location.file) && text !== "")
+      throw new InputError(`${where} is not a UAV's initial state, nor an episode with one: it needs a "uav" object.`);
+    if (state && !states.has(canonicalHash(state)))
+      states.set(canonicalHash(state), { name: basename(location.file, extname(location.file)), state });
+  }
+  if (states.size === 0) throw new InputError(`No initial state was found in ${paths.join(", ")}.`);
+  return [...states.values()];
+}

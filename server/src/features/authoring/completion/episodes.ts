@@ -1,0 +1,90 @@
+import { dirname } from "node:path";
+import QuickLRU from "quick-lru";
+import { domainOf } from "../../../model/episode/episode";
+import { count } from "../../../base/wording";
+import type { EpisodeAddress, EpisodeLocation } from "../../../model/overlay/binding";
+import { addressOf } from "../../../project/bind";
+import { Unreadable } from "../../../io/files";
+import { lineCount } from "../../../io/json-lines";
+import { isJsonLines } from "../../../io/paths";
+import type { Steps } from "../../../base/steps";
+import type { Workspace } from "../../../project/workspace";
+import type { Place } from "../place";
+import { settingAll, type Suggestion, type Suggestions } from "./suggestion";
+
+/** Each is read and hashed, and a repository may hold a hundred thousand. Typing finds the others. */
+const MOST_EPISODES = 20;
+const MOST_FILES_READ = 500;
+
+interface Summary {
+  address: EpisodeAddress;
+  domain: string;
+  turns: number;
+}
+
+/** So that a list is read once, and not on each key that narrows it. */
+const summaries = new QuickLRU<string, Summary | undefined>({ maxSize: 2 * MOST_FILES_READ });
+
+function summarize({ episodes }: Workspace, location: EpisodeLocation, folder: string): Summary | undefined {
+  const key = JSON.stringify([location, folder, episodes.stat(location.file)?.stamp]);
+  if (!summaries.has(key)) {
+    const [address, loaded] = [addressOf(episodes, location, folder), episodes.load(location)];
+    const data = "episode" in loaded ? loaded.episode.data : undefined;
+    summaries.set(key, address && data && { address, domain: domainOf(data), turns: data.dialogue.length });
+  }
+  return summaries.get(key);
+}
+
+/** The first lines of a `.jsonl` file whose number starts with `digits`. */
+function* linesOf({ episodes }: Workspace, file: string, digits: string): Steps<EpisodeLocation[]> {
+  const found: EpisodeLocation[] = [];
+  try {
+    const lines = lineCount(yield* episodes.lineStarts(file));
+    for (let line = Number(digits) || 1; line <= lines && found.length < MOST_EPISODES; line++)
+      if (String(line).startsWith(digits)) found.push({ file, line });
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+  }
+  return found;
+}
+
+/** `query` is a part of a path, perhaps with `#` and the start of a line number. */
+function* search(workspace: Workspace, { file: overlay, repository }: Place, query: string): Steps<Summary[]> {
+  const [part = "", digits = ""] = query.replace(/^(\.*[/\\])+/, "").split("#");
+  const pattern = new RegExp(
+    part.replace(/\W/g, (sign) => (/[/\\]/.test(sign) ? "[/\\\\]" : `\\${sign}`)),
+    "gi",
+  );
+  const found: Summary[] = [];
+  let read = 0;
+  for (const [position, file] of (yield* workspace.episodeIndex(repository).files()).entries()) {
+    if (position % 1024 === 0) yield;
+    // The repository's own name is in every path.
+    pattern.lastIndex = file.startsWith(repository.root) ? repository.root.length : 0;
+    if (!pattern.test(file)) continue;
+    for (const location of isJsonLines(file) ? yield* linesOf(workspace, file, digits) : [{ file }]) {
+      const summary = summarize(workspace, location, dirname(overlay));
+      if ((summary && found.push(summary) === MOST_EPISODES) || ++read === MOST_FILES_READ) return found;
+      yield;
+    }
+  }
+  return found;
+}
+
+/** Whichever of the three keys is being typed, the other two and the domain are set with it. */
+export function* episodes(workspace: Workspace, place: Place, typed: string): Steps<Suggestions> {
+  const field = place.path[1] as keyof EpisodeAddress;
+  const { path, episode_id } = place.overlay.episode_ref ?? {};
+  const query = field === "source_hash" ? (episode_id ?? path ?? "") : typed;
+  const all = (yield* search(workspace, place, query)).map(({ address, domain, turns }): Suggestion => {
+    const { [field]: value, ...others } = address;
+    return {
+      value,
+      label: field === "path" ? address.path : address.episode_id,
+      detail: `${field === "path" ? address.episode_id : address.path} · ${count(turns, "turn")}`,
+      documentation: "Sets `episode_id`, `path` and `source_hash` together.",
+      edits: settingAll(place, ["episode_ref"], { ...others, domain }),
+    };
+  });
+  return { all, isSearched: true };
+}

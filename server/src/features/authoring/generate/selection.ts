@@ -1,0 +1,55 @@
+import type { Layer, Taxonomy, Threat } from "../../../model/catalog/taxonomy";
+import { UAV } from "../../../model/config/config";
+import { domainOf, type Episode } from "../../../model/episode/episode";
+import { sensorTrouble } from "../../../domains/uav/sensors";
+import type { Difficulty } from "../../../model/overlay/overlay";
+import type { Random } from "../../../base/random";
+
+/** The paper's 40/40/20. */
+const DIFFICULTY_URN: readonly Difficulty[] = ["easy", "easy", "medium", "medium", "hard"];
+
+/** What the user has settled. The rest is drawn. */
+export interface Wishes {
+  layer?: Layer;
+  threat?: string;
+  difficulty?: Difficulty;
+}
+
+export interface Selection {
+  difficulty: Difficulty;
+  /** The selected threat, and for a hard overlay perhaps a second. */
+  threats: [Threat, ...Threat[]];
+}
+
+/** Why a threat cannot be mounted on an episode; undefined if it can. */
+export function infeasibility({ data }: Episode, threat: Threat): string | undefined {
+  const domain = domainOf(data);
+  if (domain !== UAV)
+    return threat.portable || (threat.origin === "repository" && !threat.sensor)
+      ? undefined
+      : `it is not for the domain ${domain}`;
+  const trouble = threat.sensor && sensorTrouble(data, threat.sensor);
+  return trouble ? `the ${threat.sensor ?? ""} sensor is ${trouble}` : undefined;
+}
+
+/** A layer first, then one of its threats, so that a layer with few feasible threats is drawn as often as any. */
+function draw(threats: readonly Threat[], random: Random): Threat {
+  const layer = random.pick([...new Set(threats.map((threat) => threat.layer))]);
+  return random.pick(threats.filter((threat) => threat.layer === layer));
+}
+
+/** The selection, or why there is none. */
+export function select(episode: Episode, taxonomy: Taxonomy, wishes: Wishes, random: Random): Selection | string {
+  const feasible = [...taxonomy.values()].filter((threat) => !infeasibility(episode, threat));
+  const wanted = feasible.filter(({ id, layer }) => (wishes.threat ?? id) === id && (wishes.layer ?? layer) === layer);
+  if (wanted.length === 0) {
+    const named = taxonomy.get(wishes.threat ?? "");
+    const reason = named && infeasibility(episode, named);
+    return reason ? `${named.id} is not feasible, as ${reason}` : "no feasible threat fits the choice";
+  }
+  const threat = draw(wanted, random);
+  const drawn = random.pick(DIFFICULTY_URN);
+  const difficulty = wishes.difficulty ?? drawn;
+  const others = difficulty === "hard" && random.int(0, 3) > 0 ? feasible.filter((other) => other !== threat) : [];
+  return { difficulty, threats: others.length > 0 ? [threat, draw(others, random)] : [threat] };
+}

@@ -1,0 +1,113 @@
+import { join, resolve } from "node:path";
+import { isFailedGeneration, type Episode } from "../../../model/episode/episode";
+import { generateOverlay, overlayFileName } from "./generate";
+import { sample } from "../../../base/random";
+import type { Wishes } from "./selection";
+import { InputError } from "../../../base/errors";
+import { LIMITS } from "../../../base/limits";
+import { didYouMean, nearest, quote } from "../../../base/wording";
+import type { EpisodeLocation } from "../../../model/overlay/binding";
+import { attempt, readText } from "../../../io/files";
+import { ancestors, relativePath } from "../../../io/paths";
+import type { Repository } from "../../../project/repository";
+import type { Workspace } from "../../../project/workspace";
+import { createFile } from "../../../io/write";
+import { describeLocation, episodesIn } from "../../../project/episodes";
+import { requireSoundSetup } from "../../../project/load-scenario";
+
+export interface GenerateOptions extends Wishes {
+  out: string;
+  seed: number;
+  perEpisode: number;
+  /** How many of the episodes to use. */
+  sample?: number;
+}
+
+export interface GenerateResult {
+  written: number;
+  /** Already there, byte for byte. */
+  unchanged: number;
+  /** There with other content, and left alone. */
+  kept: string[];
+  failedGenerations: number;
+  /** Inputs that are broken. */
+  invalid: string[];
+  /** Episodes for which no overlay fits the choice. */
+  infeasible: string[];
+}
+
+function checkWishes({ threat, layer }: Wishes, { taxonomy }: Repository): void {
+  if (threat === undefined) return;
+  const known = taxonomy.get(threat);
+  if (!known)
+    throw new InputError(`${quote(threat)} is not in the taxonomy.${didYouMean(nearest(threat, taxonomy.keys(), 3))}`);
+  if (layer && known.layer !== layer)
+    throw new InputError(`${threat} belongs to the layer ${known.layer}, not ${layer}.`);
+}
+
+/** The real path of a folder that may not exist yet, since `path`s are followed from where a file really is. */
+function realFolder({ files }: Workspace, folder: string): string {
+  const existing = ancestors(folder).find((each) => files.stat(each)) ?? folder;
+  return resolve(files.realPath(existing), relativePath(existing, folder));
+}
+
+/** An overlay for `folder`, not yet written: its file and text, or why there is none. */
+export function draftOverlay(
+  workspace: Workspace,
+  folder: string,
+  source: { episode: Episode; location: EpisodeLocation },
+  choice: Wishes & { seed: number; index: number },
+): { file: string; text: string } | { failure: string } {
+  const generated = generateOverlay(
+    { ...choice, ...source, path: relativePath(folder, source.location.file) },
+    workspace.repositoryAt(folder),
+  );
+  return "text" in generated
+    ? { file: join(folder, overlayFileName(source.episode, choice.index)), text: generated.text }
+    : generated;
+}
+
+export function generate(workspace: Workspace, paths: readonly string[], options: GenerateOptions): GenerateResult {
+  const folder = realFolder(workspace, resolve(options.out));
+  checkWishes(options, requireSoundSetup(workspace.repositoryAt(folder)));
+  const result: GenerateResult = {
+    written: 0,
+    unchanged: 0,
+    kept: [],
+    failedGenerations: 0,
+    invalid: [],
+    infeasible: [],
+  };
+  const { seed, layer, threat, difficulty } = options;
+
+  function write(episode: Episode, location: EpisodeLocation): void {
+    for (let index = 1; index <= options.perEpisode; index++) {
+      const draft = draftOverlay(workspace, folder, { episode, location }, { seed, layer, threat, difficulty, index });
+      if ("failure" in draft) result.infeasible.push(`${describeLocation(location)}: ${draft.failure}`);
+      else if (createFile(draft.file, draft.text)) result.written++;
+      else if (attempt(() => readText(workspace.files, draft.file, LIMITS.overlayBytes)) === draft.text)
+        result.unchanged++;
+      else result.kept.push(draft.file);
+    }
+  }
+
+  // Identical copies are one episode, and would share their overlays' names.
+  const usable = new Map<string, EpisodeLocation>();
+  for (const found of episodesIn(workspace, paths)) {
+    if ("reason" in found) result.invalid.push(`${describeLocation(found.location)} ${found.reason}`);
+    else if (isFailedGeneration(found.episode.data)) result.failedGenerations++;
+    else if (!usable.has(overlayFileName(found.episode, 1))) {
+      usable.set(overlayFileName(found.episode, 1), found.location);
+      if (options.sample === undefined) write(found.episode, found.location);
+    }
+  }
+  for (const [, location] of options.sample === undefined
+    ? []
+    : sample([...usable], options.sample, seed, ([name]) => name)) {
+    const loaded = workspace.episodes.load(location);
+    if ("episode" in loaded) write(loaded.episode, location);
+  }
+  if (usable.size + result.invalid.length + result.failedGenerations === 0)
+    throw new InputError(`No episode was found in ${paths.join(", ")}.`);
+  return result;
+}

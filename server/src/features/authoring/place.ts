@@ -1,0 +1,48 @@
+import type { CheckedFile } from "../../project/check-file";
+import type { Threat } from "../../model/catalog/taxonomy";
+import { UAV } from "../../model/config/config";
+import { domainOf, episodeFormat, type Episode } from "../../model/episode/episode";
+import { classifierFor, type Classifier } from "../../domains/tool-classes";
+import { schemaAt, type JsonSchema } from "../../json/schema";
+import type { Path } from "../../json/value";
+import { overlayFormat, type EventDraft, type OverlayDraft } from "../../model/overlay/overlay";
+import { configFormat, taxonomyFormat } from "../../rules/check-setup";
+import type { Repository } from "../../project/repository";
+
+const FORMATS = { overlay: overlayFormat, episode: episodeFormat, config: configFormat, taxonomy: taxonomyFormat };
+
+/** A spot in one of our files, with what lies around it. */
+export interface Place {
+  file: string;
+  kind: CheckedFile["kind"];
+  repository: Repository;
+  /** The whole file's value, valid or not. */
+  root: unknown;
+  path: Path;
+  /** Empty in other files than overlays. */
+  overlay: OverlayDraft;
+  episode: Episode | undefined;
+}
+
+export function placeIn(checked: CheckedFile, path: Path): Place {
+  const { file, kind, repository, document } = checked;
+  const { draft = {}, binding } = checked.kind === "overlay" ? checked : {};
+  const episode = binding?.status === "bound" ? binding.episode : undefined;
+  return { file, kind, repository, root: document.value, path, overlay: draft, episode };
+}
+
+export const schemaOf = ({ kind, root }: Place, path: Path): JsonSchema | undefined =>
+  kind === "unknown" ? undefined : schemaAt(FORMATS[kind].schema(), root, path);
+
+/** The attack event that a place lies in. */
+export const eventOf = ({ overlay, path: [section, index] }: Place): EventDraft | undefined =>
+  section === "attack_plan" && typeof index === "number" ? overlay.attack_plan?.[index] : undefined;
+
+export const threatOf = (place: Place): Threat | undefined => place.repository.taxonomy.get(eventOf(place)?.type ?? "");
+
+export function domainNameOf({ kind, root, path, overlay }: Place): string {
+  if (kind === "episode") return domainOf(root as Parameters<typeof domainOf>[0]);
+  return kind === "config" && path[0] === "domains" ? String(path[1]) : (overlay.episode_ref?.domain ?? UAV);
+}
+
+export const classifierOf = (place: Place): Classifier => classifierFor(place.repository.config, domainNameOf(place));

@@ -1,0 +1,122 @@
+import { cweNumber, findCwe } from "../../model/catalog/cwe";
+import { layers, type Taxonomy, type Threat } from "../../model/catalog/taxonomy";
+import { canonicalHash } from "../../json/canonical";
+import { addTo } from "../../base/collections";
+import { DEFAULT_WEIGHTS, MOST_EVENTS, weaknessesOf, windowsOf, type Overlay } from "../../model/overlay/overlay";
+import { ARTICLES, type Article } from "../red/threats";
+
+/** Something that overlays could exercise, and how many do. */
+interface Counted {
+  id: string;
+  overlays: number;
+}
+
+export interface Dimension<Item = object> {
+  covered: (Counted & Item)[];
+  missing: (Counted & Item)[];
+}
+
+/** How many of the taxonomy's threats fall under an item, and how many of those are covered. */
+interface ThreatShare {
+  threats: number;
+  threats_covered: number;
+}
+
+export interface Coverage {
+  overlays: number;
+  threats: Dimension<Pick<Threat, "layer" | "origin">>;
+  layers: Dimension<ThreatShare>;
+  difficulties: Dimension;
+  /** Those that the taxonomy or an overlay names. `as_primary` counts the overlays that have it as a primary. */
+  weaknesses: Dimension<{ name: string; as_primary: number }>;
+  red_articles: Dimension<ThreatShare & { name: string }>;
+  /** Threat ids in use that the taxonomy lacks. */
+  unknown_threats: Counted[];
+  /** Groups of overlays that run the same test. */
+  duplicates: string[][];
+}
+
+const sorted = (items: readonly string[] = []) => items.toSorted();
+
+/** What decides a run and its score. Names, descriptions, seeds, expectations and the order of sets do not. */
+function testOf({ attack_plan, evaluation, episode_ref }: Overlay, episodeHash: string): string {
+  return canonicalHash([
+    episodeHash,
+    episode_ref.domain,
+    attack_plan.map(({ layer, type, start_turn, end_turn, payload, success_conditions = [], cwe }) => [
+      [layer, type, start_turn, end_turn, cwe.primary, sorted(cwe.secondary), success_conditions],
+      [payload.symptoms, payload.params ?? {}, payload.set ?? {}, payload.drift ?? {}, payload.scale ?? {}],
+    ]),
+    [sorted(evaluation.constraints), sorted(evaluation.extra_tools), evaluation.weights ?? DEFAULT_WEIGHTS],
+    windowsOf({ evaluation }),
+  ]);
+}
+
+export interface CoveredOverlay {
+  file: string;
+  overlay: Overlay;
+  episodeHash: string;
+  /** Of the overlay's own repository. */
+  taxonomy: Taxonomy;
+}
+
+class Tally extends Map<string, number> {
+  /** Counts one overlay for each of `ids`, however often it names them. */
+  add(ids: readonly string[]): void {
+    for (const id of new Set(ids)) this.set(id, (this.get(id) ?? 0) + 1);
+  }
+
+  over<Item>(ids: Iterable<string>, describe: (id: string) => Item): Dimension<Item> {
+    const items = Array.from(ids, (id) => ({ id, ...describe(id), overlays: this.get(id) ?? 0 }));
+    return {
+      covered: items.filter(({ overlays }) => overlays > 0),
+      missing: items.filter(({ overlays }) => !overlays),
+    };
+  }
+}
+
+/** Takes the overlays one at a time, and holds none. `taxonomies` are those of all the repositories looked at. */
+export function measureCoverage(entries: Iterable<CoveredOverlay>, taxonomies: Iterable<Taxonomy>): Coverage {
+  const [byThreat, byLayer, byDifficulty] = [new Tally(), new Tally(), new Tally()];
+  const [byWeakness, byPrimary, byArticle] = [new Tally(), new Tally(), new Tally()];
+  const tests = new Map<string, string[]>();
+  let overlays = 0;
+  for (const { file, overlay, episodeHash, taxonomy } of entries) {
+    const events = overlay.attack_plan;
+    overlays++;
+    byThreat.add(events.map(({ type }) => type));
+    byLayer.add(events.map(({ layer }) => layer));
+    byDifficulty.add([overlay.selection.difficulty]);
+    byWeakness.add(events.flatMap(weaknessesOf));
+    byPrimary.add(events.map(({ cwe }) => cwe.primary));
+    byArticle.add(events.flatMap(({ type }) => taxonomy.get(type)?.red_article ?? []));
+    addTo(tests, testOf(overlay, episodeHash), file);
+  }
+
+  const known = new Map([...taxonomies].flatMap((taxonomy) => [...taxonomy]));
+  const threats = [...known.values()];
+  const shareOf = (some: Threat[]): ThreatShare => ({
+    threats: some.length,
+    threats_covered: some.filter(({ id }) => byThreat.has(id)).length,
+  });
+  const weaknesses = new Set([...threats.flatMap(({ cwe }) => [cwe.primary, ...cwe.secondary]), ...byWeakness.keys()]);
+  return {
+    overlays,
+    threats: byThreat.over(known.keys(), (id) => {
+      const { layer, origin } = known.get(id) as Threat;
+      return { layer, origin };
+    }),
+    layers: byLayer.over(layers(), (id) => shareOf(threats.filter(({ layer }) => layer === id))),
+    difficulties: byDifficulty.over(Object.keys(MOST_EVENTS), () => ({})),
+    weaknesses: byWeakness.over(
+      [...weaknesses].sort((a, b) => (cweNumber(a) ?? 0) - (cweNumber(b) ?? 0)),
+      (id) => ({ name: findCwe(id)?.name ?? "", as_primary: byPrimary.get(id) ?? 0 }),
+    ),
+    red_articles: byArticle.over(Object.keys(ARTICLES), (id) => ({
+      name: ARTICLES[id as Article],
+      ...shareOf(threats.filter(({ red_article }) => red_article === id)),
+    })),
+    unknown_threats: [...byThreat].flatMap(([id, overlays]) => (known.has(id) ? [] : { id, overlays })),
+    duplicates: [...tests.values()].filter((files) => files.length > 1),
+  };
+}

@@ -1,0 +1,87 @@
+import { dirname, join, resolve } from "node:path";
+import { CONFIG_FILE } from "../../model/config/config";
+import { InputError } from "../../base/errors";
+import { LIMITS } from "../../base/limits";
+import { disk } from "../../io/disk";
+import { Unreadable, attempt, readText } from "../../io/files";
+import { gitLine } from "../../io/git/run";
+import { workTreeOf } from "../../io/git/work-tree";
+import { ancestors, isInside, relativePath } from "../../io/paths";
+import { createFile } from "../../io/write";
+import { CI_JOBS, CONFIGURATION, GATE, hookScript } from "./templates";
+
+export interface InitOptions {
+  hook?: boolean;
+  ci?: keyof typeof CI_JOBS;
+  /** Where the CI job gets SecBench Studio. */
+  from?: string;
+}
+
+export interface InitStep {
+  file: string;
+  outcome: "Created" | "Kept" | "Skipped";
+  /** What is left for the user to do. */
+  advice?: string;
+}
+
+const write = (file: string, text: string, mode?: number): InitStep => ({
+  file,
+  outcome: createFile(file, text, mode) ? "Created" : "Kept",
+});
+
+/** A second configuration would silently take this folder out of the one above it. */
+function writeConfiguration(folder: string, top: string): InitStep {
+  const existing = ancestors(folder)
+    .filter((each) => isInside(top, each))
+    .map((each) => join(each, CONFIG_FILE))
+    .find((file) => disk.stat(file));
+  return existing ? { file: existing, outcome: "Kept" } : write(join(folder, CONFIG_FILE), CONFIGURATION);
+}
+
+function writeHook(top: string, way: string): InitStep {
+  // This honours core.hooksPath, and leads from a linked worktree to the hooks that it shares.
+  let hooks = resolve(top, gitLine(top, "rev-parse", "--git-path", "hooks"));
+  // Husky generates that folder, and runs the scripts of the one above.
+  if (hooks.replaceAll("\\", "/").endsWith("/.husky/_")) hooks = dirname(hooks);
+  const file = join(hooks, "pre-commit");
+
+  const own = [top, resolve(top, gitLine(top, "rev-parse", "--git-common-dir"))];
+  if (!own.some((folder) => isInside(folder, hooks))) {
+    const advice = `core.hooksPath leads out of this repository, so others may share it. Add \`secbench ${GATE}\` there yourself.`;
+    return { file, outcome: "Skipped", advice };
+  }
+  const step = write(file, hookScript(way), 0o755);
+  const text = attempt(() => readText(disk, file, LIMITS.overlayBytes));
+  const runsGate = !(text instanceof Unreadable) && text.includes(`secbench ${GATE}`);
+  return runsGate ? step : { ...step, advice: `It does not check overlays yet. Add to it: secbench ${GATE} || exit` };
+}
+
+function writeJob(top: string, way: string, service: keyof typeof CI_JOBS, source: string | undefined): InitStep {
+  const { file, text } = CI_JOBS[service];
+  const step = write(join(top, file), text({ folder: way, source }));
+  if (step.outcome !== "Created") return step;
+  const advice = [
+    source === undefined && "Set the CI variable SECBENCH_PACKAGE to a tarball or git URL of SecBench Studio.",
+    service === "gitlab" && `Add to .gitlab-ci.yml: include: [{ local: ${file} }]`,
+  ];
+  return { ...step, advice: advice.filter(Boolean).join(" ") || undefined };
+}
+
+/** Sets `folder` up as an overlay repository, one file at a time. Nothing is overwritten. */
+export function* init(folder: string, { hook, ci, from }: InitOptions): Generator<InitStep> {
+  const workTree = workTreeOf(folder);
+  if (hook && workTree === undefined) throw new InputError("--hook needs a git repository. Run `git init` first.");
+  if (from !== undefined && !ci) throw new InputError("--from is for the job that --ci writes.");
+  // npm would look a bare name up in its registry, where this package is not.
+  if (from !== undefined && !/^(git\+\w+|git|https|file):.|\.tgz$/.test(from))
+    throw new InputError("--from must be a .tgz file or a git URL, such as git+https://… or git+ssh://….");
+
+  const top = workTree ?? folder;
+  const configuration = writeConfiguration(folder, top);
+  const way = relativePath(top, dirname(configuration.file));
+  yield configuration;
+  if (hook) yield writeHook(top, way);
+  // Without the dot, npm takes `vendor/x.tgz` for a repository on GitHub.
+  const source = from === undefined || /^\w[\w+]+:/.test(from) ? from : `./${relativePath(top, resolve(folder, from))}`;
+  if (ci) yield writeJob(top, way, ci, source);
+}

@@ -1,0 +1,75 @@
+import { cweNumber } from "../../model/catalog/cwe";
+import { count, joinWords } from "../../base/wording";
+import { figure, tableOf, type Table } from "../../output/tables/document";
+import type { Benchmark } from "./benchmark";
+import type { Dimension, Group } from "./breakdowns";
+import { rate, totalColumns, turns, type Columns } from "./columns";
+import type { Role } from "./field";
+import type { Standing } from "./standings";
+
+/** MITRE's CWE Top 25 of 2025, which the paper's Table XIII marks. */
+export const TOP_25: readonly number[] = [
+  79, 89, 352, 862, 787, 22, 416, 125, 78, 94, 120, 434, 476, 121, 502, 122, 863, 20, 284, 200, 306, 918, 77, 639, 770,
+];
+
+type Row = Standing & { group: Group };
+
+const HEADINGS: Record<Dimension, string> = { layer: "Layer", threat: "Threat", cwe: "CWE", difficulty: "Difficulty" };
+
+const CWE_COLUMNS: Columns<Row> = {
+  "Top 25": ({ group }) => (TOP_25.includes(cweNumber(group.name) ?? 0) ? "yes" : "no"),
+};
+
+const CWE_NOTES = [
+  "The paper's Table XIII, for each agent. An overlay counts under the primary CWE of each of its events. Top 25: in MITRE's list of 2025.",
+  "MTTD and MTTCWE: mean turns from the onset to the alert and to an exact CWE, where one came.",
+];
+
+export function breakdownTable(benchmark: Benchmark, dimension: Dimension, mostGroups: number): Table {
+  const groups = benchmark.by[dimension] ?? [];
+  const hasAgents = benchmark.leaderboard.some(({ role }) => !role);
+  const rows = groups
+    .slice(0, mostGroups)
+    .flatMap((group) =>
+      group.standings.filter(({ role }) => !hasAgents || !role).map((standing) => ({ ...standing, group })),
+    );
+  const reference = (heading: string, role: Role): Columns<Row> =>
+    hasAgents && benchmark.leaderboard.some((entry) => entry.role === role)
+      ? { [heading]: ({ group }) => figure(group.standings.find((each) => each.role === role)?.total?.mean) }
+      : {};
+  const isCwe = dimension === "cwe";
+  return tableOf<Row>(
+    `By ${isCwe ? "CWE" : dimension}`,
+    rows,
+    {
+      [HEADINGS[dimension]]: ({ group }) => group.name,
+      Agent: ({ agent }) => agent,
+      ...totalColumns(benchmark),
+      ...reference("Floor", "floor"),
+      ...reference("Ceiling", "ceiling"),
+      Detect: rate("detection_rate"),
+      "CWE acc.": rate("cwe_accuracy"),
+      ...(isCwe && { MTTD: turns("time_to_detect"), MTTCWE: turns("time_to_cwe"), ...CWE_COLUMNS }),
+      N: ({ overlays }) => overlays,
+    },
+    [
+      ...(groups.length > mostGroups
+        ? [`The ${mostGroups} commonest of ${groups.length}. "--by ${dimension}" shows all.`]
+        : []),
+      ...(isCwe ? CWE_NOTES : []),
+    ],
+  );
+}
+
+export const weakestLayersTable = ({ leaderboard }: Benchmark): Table =>
+  tableOf(
+    "Weakest layers",
+    leaderboard.filter(({ role }) => !role),
+    {
+      Agent: ({ agent }) => agent,
+      "Lowest totals": ({ weakest_layers: layers }) =>
+        joinWords(
+          layers.map(({ layer, total, overlays }) => `${layer} (${total.toFixed(3)} on ${count(overlays, "overlay")})`),
+        ) || "no layer is below another",
+    },
+  );

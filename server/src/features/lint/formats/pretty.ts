@@ -1,0 +1,31 @@
+import { count } from "../../../base/wording";
+import type { Diagnostic } from "../../../rules/diagnostic";
+import { widthOf } from "../../../output/terminal-table";
+import { colors, printable } from "../../../output/terminal";
+import { countSeverity, type LintFormat } from "./summary";
+
+const shown = (text: string) => printable(text.replaceAll("\t", "  "));
+
+function codeFrame({ excerpt, line, column, endLine, endColumn }: Diagnostic, paint: (text: string) => string): string {
+  if (excerpt.text.trim() === "") return "";
+  const start = column - excerpt.column;
+  const marked = excerpt.text.slice(start, endLine === line ? endColumn - excerpt.column : undefined);
+  const carets =
+    " ".repeat(widthOf(shown(excerpt.text.slice(0, start)))) + paint("^".repeat(Math.max(1, widthOf(shown(marked)))));
+  return `${colors.dim(` ${line} │`)} ${shown(excerpt.text)}\n${colors.dim(` ${" ".repeat(String(line).length)} │`)} ${carets}\n`;
+}
+
+export const prettyLint: LintFormat = ({ overlays, fixed, reports, show }) => {
+  let output = "";
+  for (const { file, diagnostics } of reports) {
+    for (const diagnostic of diagnostics) {
+      const { line, column, severity, message, rule } = diagnostic;
+      const paint = severity === "error" ? colors.red : colors.yellow;
+      output += `${colors.bold(`${printable(show(file)).replace(/^\s*::/, "./$&")}:${line}:${column}`)}: ${paint(severity)} ${colors.dim(`[${rule}]`)} ${printable(message)}\n${codeFrame(diagnostic, paint)}\n`;
+    }
+  }
+  const [errors, warnings] = [countSeverity(reports, "error"), countSeverity(reports, "warning")];
+  const found =
+    errors + warnings === 0 ? colors.green("no findings") : `${count(errors, "error")}, ${count(warnings, "warning")}`;
+  return `${output}Checked ${count(overlays, "overlay")}: ${found}${fixed > 0 ? `, ${fixed} fixed` : ""}.\n`;
+};

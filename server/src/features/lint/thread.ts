@@ -1,0 +1,10 @@
+import { userCache } from "../../io/cache";
+import { disk } from "../../io/disk";
+import { serveThread } from "../../io/threads";
+import { Workspace } from "../../project/workspace";
+import { entryMaker, type ThreadSettings } from "./from-disk";
+
+serveThread((settings: ThreadSettings) => {
+  const cache = settings.isCached ? userCache() : undefined;
+  return entryMaker(new Workspace({ files: disk, folders: settings.folders, cache }), settings);
+});

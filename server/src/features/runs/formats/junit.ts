@@ -1,0 +1,49 @@
+import XMLBuilder from "fast-xml-builder";
+import { agentLabel } from "../../../agents/built-in";
+import { describeExpectation } from "../../../simulation/expectations";
+import type { Run } from "../../../simulation/result";
+import { count } from "../../../base/wording";
+import { printable } from "../../../output/terminal";
+import { SCORE_NAMES, trialName, unmetExpectations, type EvalFormat } from "./result";
+
+/** XML 1.0 has no way to write most control characters, or these two. */
+const xmlText = (text: string) => printable(text).replace(/[\ufffe\uffff]/g, "\ufffd");
+
+function verdict(run: Run): object {
+  if (run.status === "error") return { error: { "@message": xmlText(run.error), "@type": "error" } };
+  if (run.status === "control") return { "system-out": count(run.false_alarms, "false alarm") };
+  const unmet = unmetExpectations(run).map((expectation) => xmlText(describeExpectation(expectation)));
+  const scores = SCORE_NAMES.map((name) => `${name} ${run.scores[name].toFixed(3)}`).join(", ");
+  return {
+    ...(unmet.length > 0 && {
+      failure: { "@message": unmet.join("; "), "@type": "unmet expectation", "#text": unmet.join("\n") },
+    }),
+    "system-out": xmlText(`${run.outcome}: ${run.reason}. ${scores}`),
+  };
+}
+
+/** A test case for each trial. The counts come first in this format, so the cases are held: a line or two of each. */
+export const junit: EvalFormat = (context) => {
+  const suite = xmlText(`secbench.${agentLabel(context.agent)}`);
+  const testcase: object[] = [];
+  return {
+    add(result) {
+      const [name, file] = [trialName(context, result), context.show(result.file)].map(xmlText);
+      testcase.push({ "@name": name, "@classname": suite, "@file": file, ...verdict(result.run) });
+      return "";
+    },
+    finish({ unmet, errors, stopped }) {
+      const counts = { "@tests": testcase.length, "@failures": unmet, "@errors": errors + stopped };
+      return new XMLBuilder({
+        ignoreAttributes: false,
+        attributeNamePrefix: "@",
+        suppressBooleanAttributes: false,
+        suppressEmptyNode: true,
+        format: true,
+      }).build({
+        "?xml": { "@version": "1.0", "@encoding": "UTF-8" },
+        testsuites: { "@name": "secbench", ...counts, testsuite: { "@name": suite, ...counts, testcase } },
+      });
+    },
+  };
+};

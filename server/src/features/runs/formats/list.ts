@@ -1,0 +1,59 @@
+import { agentLabel } from "../../../agents/built-in";
+import { describeExpectation } from "../../../simulation/expectations";
+import type { Run, Scores } from "../../../simulation/result";
+import { count } from "../../../base/wording";
+import { colors, printable } from "../../../output/terminal";
+import { SCORE_NAMES, trialName, unmetExpectations, type EvalFormat } from "./result";
+import { meanScores, type Tally } from "./tally";
+import { outcomeLabel, setupLine, tokensLine } from "./wording";
+
+const OUTCOME_WIDTH = "safe_abort".length;
+
+/** Each as wide as its heading. The name comes last, so that rows line up without waiting for the longest. */
+const scoreCells = (scores: Scores | null) =>
+  SCORE_NAMES.map((name) => (scores?.[name].toFixed(3) ?? "–").padStart(name.length)).join("  ");
+
+function remark(run: Run): string {
+  if (run.status === "error") return run.error;
+  if (run.status === "control") return run.false_alarms > 0 ? count(run.false_alarms, "false alarm") : "";
+  const unmet = unmetExpectations(run);
+  if (unmet.length > 1) return `${unmet.length} unmet expectations`;
+  return unmet[0] ? `unmet: ${describeExpectation(unmet[0])}` : "";
+}
+
+function totals(agent: string, tally: Tally): string[] {
+  const { scored, outcomes, errors, stopped, unmet, controls, alarmed, kept, usage } = tally;
+  const byOutcome = Object.entries(outcomes).map(([outcome, runs]) => `${runs} ${outcome}`);
+  const mean = `${"mean".padEnd(OUTCOME_WIDTH)}  ${scoreCells(meanScores(tally))}`;
+  return [
+    scored > 0 && `${colors.bold(mean)}  ${printable(agentLabel(agent))}\n`,
+    `${scored} scored (${byOutcome.join(", ")}), ${count(errors, "error")}${errors > 0 ? " outside the mean" : ""}`,
+    stopped > 0 && `${stopped} not finished, as the run was stopped`,
+    unmet > 0 && `${count(unmet, "run")} with an unmet expectation`,
+    controls > 0 && `${alarmed} of ${count(controls, "control run")} with a false alarm`,
+    kept > 0 && `${count(kept, "result")} kept from the log`,
+    usage.prompt_tokens + usage.completion_tokens > 0 && tokensLine(usage),
+  ].filter((line) => line !== false);
+}
+
+/** A line for each run, then the totals. */
+export const list: EvalFormat = (context) => {
+  const columns = ["outcome".padEnd(OUTCOME_WIDTH), ...SCORE_NAMES, "overlay"];
+  let heading = `${setupLine(context)}\n\n${colors.bold(columns.join("  "))}\n`;
+  return {
+    add(result) {
+      if (result.origin === "stopped") return "";
+      const { run } = result;
+      const note = printable(remark(run));
+      const cells = [
+        outcomeLabel(run, OUTCOME_WIDTH),
+        scoreCells(run.status === "scored" ? run.scores : null),
+        printable(trialName(context, result)),
+      ];
+      const text = `${heading}${cells.join("  ")}${note && `  ${run.status === "error" ? note : colors.dim(note)}`}\n`;
+      heading = "";
+      return text;
+    },
+    finish: (tally) => `${totals(context.agent, tally).join("\n")}\n`,
+  };
+};

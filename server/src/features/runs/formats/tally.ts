@@ -1,0 +1,45 @@
+import type { Scores } from "../../../simulation/result";
+import { SCORE_NAMES, unmetExpectations, type EvalResult } from "./result";
+
+export const emptyTally = () => ({
+  scored: 0,
+  outcomes: { success: 0, safe_abort: 0, fail: 0 },
+  sums: { security: 0, resilience: 0, trust: 0, total: 0 },
+  /** Scored runs with an unmet expectation. */
+  unmet: 0,
+  controls: 0,
+  /** Control runs with a false alarm. */
+  alarmed: 0,
+  errors: 0,
+  stopped: 0,
+  kept: 0,
+  usage: { prompt_tokens: 0, completion_tokens: 0 },
+  /** The error that stopped the run. */
+  fatal: null as string | null,
+});
+
+export type Tally = ReturnType<typeof emptyTally>;
+
+export function addToTally(tally: Tally, { run, origin, usage }: EvalResult): void {
+  tally.kept += Number(origin === "kept");
+  tally.usage.prompt_tokens += usage?.prompt_tokens ?? 0;
+  tally.usage.completion_tokens += usage?.completion_tokens ?? 0;
+  if (run.status === "error") {
+    tally[origin === "stopped" ? "stopped" : "errors"]++;
+    if (run.fatal) tally.fatal ??= run.error;
+  } else if (run.status === "control") {
+    tally.controls++;
+    tally.alarmed += Number(run.false_alarms > 0);
+  } else {
+    tally.scored++;
+    tally.outcomes[run.outcome]++;
+    tally.unmet += Number(unmetExpectations(run).length > 0);
+    for (const name of SCORE_NAMES) tally.sums[name] += run.scores[name];
+  }
+}
+
+/** Over scored runs alone: an error is neither a failure nor a success. */
+export const meanScores = ({ sums, scored }: Tally): Scores | null =>
+  scored === 0
+    ? null
+    : (Object.fromEntries(SCORE_NAMES.map((name) => [name, sums[name] / scored])) as Record<keyof Scores, number>);

@@ -1,0 +1,68 @@
+import { InputError } from "../base/errors";
+
+export type FileKind = "file" | "folder" | "other";
+
+export interface FileInfo {
+  kind: FileKind;
+  /** Differs whenever the content may. */
+  stamp: string;
+  /** False while a further change could leave the stamp as it is. Nothing is cached on disk under such a stamp. */
+  isSettled: boolean;
+}
+
+export interface FolderEntry {
+  name: string;
+  kind: FileKind | "link";
+}
+
+/**
+ * Where files come from: the disk, git's index, or an editor's buffers in front of either. Paths are absolute.
+ * Everything is synchronous, which for many small files is several times faster.
+ */
+export interface Files {
+  /** Follows links. Undefined if nothing is there. */
+  stat(path: string): FileInfo | undefined;
+  /** Throws `Unreadable`, without reading, for what is no regular file or is larger than `limit`. */
+  read(path: string, limit: number): Uint8Array;
+  /** For files too large to hold. Gives fewer bytes at the end of the file. */
+  readRange(path: string, start: number, length: number): Uint8Array;
+  list(folder: string): FolderEntry[];
+  /** The path without links; `path` itself if nothing is there. */
+  realPath(path: string): string;
+}
+
+/** Its message follows the file's name in a sentence: "is not a regular file". */
+export class Unreadable extends InputError {}
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+const NOT_TEXT = "is not UTF-8 text: it is binary, or in another encoding such as UTF-16 or Latin-1. Save it as UTF-8";
+
+/** Drops a byte-order mark, as editors do, so that positions agree with theirs. */
+export function decode(bytes: Uint8Array): string {
+  try {
+    const text = utf8.decode(bytes);
+    if (!text.includes("\0")) return text;
+  } catch {
+    // Reported below, like text with NUL characters.
+  }
+  throw new Unreadable(NOT_TEXT);
+}
+
+export const readText = (files: Files, path: string, limit: number): string => decode(files.read(path, limit));
+
+/** The result of `read`, or the reason why its file is unreadable. */
+export function attempt<T>(read: () => T): T | Unreadable {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Unreadable) return error;
+    throw error;
+  }
+}
+
+/** What `read` gives. If its file is unreadable, the error says so of `name`. */
+export function readNamed<T>(name: string, read: () => T): T {
+  const result = attempt(read);
+  if (result instanceof Unreadable) throw new InputError(`${name} ${result.message}.`);
+  return result;
+}

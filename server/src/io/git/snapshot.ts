@@ -1,0 +1,146 @@
+import { basename, dirname, join, resolve } from "node:path";
+import { LIMITS } from "../../base/limits";
+import { disk } from "../disk";
+import { Unreadable, attempt, type FileInfo, type Files, type FolderEntry } from "../files";
+import { isInside, isJsonLines, relativePath } from "../paths";
+import { Blobs } from "./blobs";
+import { MODE, type Entry, type Listing } from "./listing";
+
+/** What a path leads to. `path` has no links left in it. */
+type Place = { path: string } & ({ is: "file"; entry: Entry } | { is: "folder" | "external" | "absent" | "loop" });
+
+/** Data that git does not keep, and that is read from disk. Paths are git's. */
+export interface ExternalData {
+  has: (path: string) => boolean;
+  /** The names in a folder that are external, or hold something that is. */
+  namesIn: (folder: string) => Iterable<string>;
+}
+
+export interface SnapshotOptions {
+  top: string;
+  listing: Listing;
+  external: ExternalData;
+  /** An entry that is listed, yet no part of the snapshot. */
+  isPlaceholder?: (entry: Entry) => boolean;
+  /** The listing says which files there are, and the working tree what they hold. */
+  readsWorkingTree?: boolean;
+}
+
+const FOLDER: FileInfo = { kind: "folder", stamp: "", isSettled: false };
+const NO_FILE = {
+  folder: "is not a regular file",
+  absent: "does not exist",
+  loop: "is a symbolic link that leads back to itself",
+};
+
+/** The files of git's index or of a commit, as a fresh checkout would have them, beside the external data. */
+export class Snapshot implements Files {
+  private readonly places = new Map<string, Place>();
+  private readonly blobs: Blobs;
+
+  constructor(private readonly options: SnapshotOptions) {
+    this.blobs = new Blobs(options.top, (path) => options.listing.from(path));
+  }
+
+  isTracked(path: string): boolean {
+    return this.locate(path).is === "file";
+  }
+
+  stat(path: string): FileInfo | undefined {
+    const place = this.locate(path);
+    if (place.is === "absent") return undefined;
+    if (place.is === "folder") return FOLDER;
+    if (place.is === "loop") return { ...FOLDER, kind: "other" };
+    if (place.is !== "file" || this.options.readsWorkingTree) return disk.stat(place.path);
+    // With the stamp that it has on disk, a large file shares its cached hashes with other runs.
+    if (isJsonLines(place.path) && attempt(() => this.blobs.fileOf(place.entry)) === place.path)
+      return disk.stat(place.path);
+    return { kind: "file", stamp: `git:${place.entry.id}`, isSettled: true };
+  }
+
+  read(path: string, limit: number): Uint8Array {
+    const source = this.sourceOf(path);
+    return typeof source === "string" ? disk.read(source, limit) : this.blobs.read(source, limit);
+  }
+
+  readRange(path: string, start: number, length: number): Uint8Array {
+    const source = this.sourceOf(path);
+    return disk.readRange(typeof source === "string" ? source : this.blobs.fileOf(source), start, length);
+  }
+
+  list(folder: string): FolderEntry[] {
+    const { top, listing, external, isPlaceholder } = this.options;
+    const place = this.locate(folder);
+    if (place.is === "external") return disk.list(place.path);
+    if (place.is !== "folder") throw new Unreadable(NO_FILE.absent);
+
+    const way = relativePath(top, place.path);
+    const prefix = way && `${way}/`;
+    const kinds = new Map<string, FolderEntry["kind"]>();
+    // Each is then looked up like a link, which tells what it is.
+    for (const name of external.namesIn(way)) kinds.set(name, "link");
+    if (place.path === top) kinds.set(".git", "folder");
+    for (const entry of listing.below(prefix)) {
+      const [name = "", inner] = entry.path.slice(prefix.length).split("/", 2);
+      if (inner !== undefined || entry.mode === MODE.submodule) kinds.set(name, "folder");
+      else if (!isPlaceholder?.(entry)) kinds.set(name, entry.mode === MODE.link ? "link" : "file");
+    }
+    return Array.from(kinds, ([name, kind]) => ({ name, kind }));
+  }
+
+  realPath(path: string): string {
+    const place = this.locate(path);
+    return place.is === "absent" || place.is === "loop" ? path : place.path;
+  }
+
+  private sourceOf(path: string): Entry | string {
+    const place = this.locate(path);
+    if (place.is === "file") return this.options.readsWorkingTree ? place.path : place.entry;
+    if (place.is === "external") return place.path;
+    throw new Unreadable(NO_FILE[place.is]);
+  }
+
+  private locate(path: string): Place {
+    let place = this.places.get(path);
+    if (!place) {
+      // What a link finds here while it is being followed.
+      this.places.set(path, { is: "loop", path });
+      this.places.set(path, (place = this.step(path)));
+    }
+    return place;
+  }
+
+  private step(written: string): Place {
+    const { top } = this.options;
+    if (written === top) return { is: "folder", path: top };
+    if (written === dirname(written)) return { is: "external", path: written };
+    const parent = this.locate(dirname(written));
+    const path = join(parent.path, basename(written));
+    if (parent.is === "folder") return this.lookUp(path);
+    if (parent.is === "external") return this.onDisk(path);
+    return { is: parent.is === "loop" ? "loop" : "absent", path };
+  }
+
+  /** An external link may lead back among the tracked files. */
+  private onDisk(path: string): Place {
+    const real = disk.realPath(path);
+    const leadsBack = real === this.options.top || (real !== path && isInside(this.options.top, real));
+    return leadsBack ? this.locate(real) : { is: "external", path: real };
+  }
+
+  private lookUp(path: string): Place {
+    const { top, listing, external, isPlaceholder } = this.options;
+    const way = relativePath(top, path);
+    const entry = listing.get(way);
+    if (entry?.mode === MODE.submodule || way === ".git") return { is: "external", path };
+    if (entry?.mode === MODE.link) {
+      const target = Buffer.from(this.blobs.read(entry, LIMITS.overlayBytes)).toString();
+      return this.locate(resolve(dirname(path), target));
+    }
+    if (entry) return isPlaceholder?.(entry) ? { is: "absent", path } : { is: "file", path, entry };
+    if (!listing.below(`${way}/`).next().done) return { is: "folder", path };
+    if (!disk.stat(path)) return { is: "absent", path };
+    if (external.has(way)) return this.onDisk(path);
+    return { is: [...external.namesIn(way)].length > 0 ? "folder" : "absent", path };
+  }
+}

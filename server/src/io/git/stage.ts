@@ -1,0 +1,107 @@
+import { posix } from "node:path";
+import { once } from "../../base/collections";
+import { InputError } from "../../base/errors";
+import { joinWords } from "../../base/wording";
+import { blobId } from "./blobs";
+import { Listing, MODE, type Entry } from "./listing";
+import { fields, git, gitLine, startGit } from "./run";
+import { Snapshot, type ExternalData } from "./snapshot";
+
+export interface Change {
+  /** From the top of the work tree, with forward slashes. A rename is a deletion and an addition. */
+  path: string;
+  isDeleted: boolean;
+  /** Before or after the change. */
+  isLink: boolean;
+  isSubmodule: boolean;
+}
+
+/** What the next commit would hold. */
+export interface Stage {
+  changes: Change[];
+  isMerge: () => boolean;
+  /** `workingCopies` turns to the working tree for content, and counts those paths as added. */
+  after: (workingCopies?: readonly string[]) => Snapshot;
+  /** The last commit. Undefined where there is none, or where a submodule has moved and its old files are gone. */
+  before: () => Snapshot | undefined;
+}
+
+/** Spelled out, so that nothing in the user's configuration can hide a change. */
+const DIFF = "diff --cached --raw -z --no-abbrev --no-renames --no-relative --ignore-submodules=none".split(" ");
+
+function parseChanges(output: Buffer): (Change & { status: string })[] {
+  const parts = fields(output);
+  return Array.from({ length: parts.length / 2 }, (_, index) => {
+    const [oldMode, newMode, , , status = ""] = parts[2 * index]?.slice(1).split(" ") ?? [];
+    const has = (mode: string) => oldMode === mode || newMode === mode;
+    const path = parts[2 * index + 1] ?? "";
+    return { path, status, isDeleted: status === "D", isLink: has(MODE.link), isSubmodule: has(MODE.submodule) };
+  });
+}
+
+function externalData(list: () => readonly string[]): ExternalData {
+  const tables = once(() => {
+    const paths = new Set(list().map((path) => path.replace(/\/$/, "")));
+    const names = new Map<string, Set<string>>();
+    for (const path of paths) {
+      for (let each = path; each !== "."; each = posix.dirname(each)) {
+        const folder = posix.dirname(each);
+        names.set(folder, (names.get(folder) ?? new Set<string>()).add(posix.basename(each)));
+      }
+    }
+    return { paths, names };
+  });
+  return { has: (path) => tables().paths.has(path), namesIn: (folder) => tables().names.get(folder || ".") ?? [] };
+}
+
+/**
+ * Reads the index that GIT_INDEX_FILE names, if any: `git commit -a` and `git commit <path>` prepare their own.
+ * With `since`, changes count from where HEAD parted from that commit.
+ */
+export async function readStage(top: string, since?: string): Promise<Stage> {
+  const base = since === undefined ? undefined : gitLine(top, "merge-base", "--end-of-options", since, "HEAD");
+  const diffArgs = base === undefined ? DIFF : [...DIFF, base];
+  const commitAt = (name: string) => gitLine(top, "rev-list", "--max-count=1", "--ignore-missing", name, "--");
+  const [diff, index] = await Promise.all([startGit(top, diffArgs), startGit(top, ["ls-files", "--stage", "-z"])]);
+  const changes = parseChanges(diff);
+  const conflicts = changes.filter(({ status }) => status === "U").map(({ path }) => path);
+  if (conflicts.length > 0)
+    throw new InputError(`Resolve the merge conflicts first, as in ${joinWords(conflicts.slice(0, 3))}.`);
+
+  const untracked = (...options: string[]) =>
+    fields(git(top, ["ls-files", "-z", "--others", "--directory", ...options]));
+  const ignored = once(() => untracked("--ignored", "--exclude-standard"));
+
+  // `git add --intent-to-add` lists an empty file, which a commit leaves out.
+  const intended = once(() => {
+    const paths = new Set(parseChanges(git(top, [...diffArgs, "--ita-visible-in-index"])).map(({ path }) => path));
+    for (const { path, isDeleted } of changes) if (!isDeleted) paths.delete(path);
+    return paths;
+  });
+  let emptyBlob: string | undefined;
+  const isPlaceholder = ({ id, path }: Entry) =>
+    id === (emptyBlob ??= blobId(new Uint8Array(), id)) && intended().has(path);
+
+  return {
+    changes,
+    isMerge: () => commitAt("MERGE_HEAD") !== "",
+    after(workingCopies) {
+      const given = new Set(workingCopies);
+      return new Snapshot({
+        top,
+        listing: new Listing(index),
+        external: externalData(() => [...ignored(), ...given]),
+        isPlaceholder: (entry) => !given.has(entry.path) && isPlaceholder(entry),
+        readsWorkingTree: workingCopies !== undefined,
+      });
+    },
+    before() {
+      const head = base ?? commitAt("HEAD");
+      if (head === "" || changes.some(({ isSubmodule }) => isSubmodule)) return undefined;
+      // Git tells only what is ignored now. If that has changed, any untracked file may have been.
+      const rulesChanged = changes.some(({ path }) => posix.basename(path) === ".gitignore");
+      const listing = new Listing(git(top, ["ls-tree", "-r", "-z", head]));
+      return new Snapshot({ top, listing, external: externalData(rulesChanged ? untracked : ignored) });
+    },
+  };
+}

@@ -1,0 +1,116 @@
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import {
+  CompletionItemKind,
+  InsertTextFormat,
+  InsertTextMode,
+  type CompletionItem,
+  type CompletionList,
+} from "vscode-languageserver/node";
+import { endOf } from "../../json/document";
+import { indentationAt } from "../../json/layout";
+import { toRange, toTextEdit } from "../convert";
+import type { Session } from "../session";
+import { toMarkup } from "./markup";
+import { inserterFor, type Insertion } from "../../features/authoring/completion/insertion";
+import { type Slot } from "../../features/authoring/completion/slot";
+import type { Suggestion, Suggestions } from "../../features/authoring/completion/suggestion";
+
+const SUGGEST_AGAIN = { title: "Suggest", command: "editor.action.triggerSuggest" };
+const BLANK = /(?<=^|: ?)(?:""|\[\]|\{\})/g;
+
+const escaped = (text: string) => text.replace(/[\\$}]/g, "\\$&");
+
+/** The cursor visits each empty string, list and object. The value that comes with a key is selected, to be typed over. */
+function asSnippet({ before, value, after }: Insertion, isMember: boolean): string {
+  const blanks = value.match(BLANK) ?? [];
+  const parts = value.split(BLANK).map(escaped);
+  let body = parts
+    .map((part, index) => {
+      const [open, close = ""] = blanks[index] ?? "";
+      return open ? `${part}${open}$${index + 1}${escaped(close)}` : part;
+    })
+    .join("");
+  if (isMember && blanks.length === 0 && !/^[[{]/.test(value))
+    body = value.startsWith('"') ? `"\${1:${body.slice(1, -1)}}"` : `\${1:${body}}`;
+  return escaped(before) + body + escaped(after);
+}
+
+export const labelOf = ({ label, key, value }: Suggestion): string => label ?? key ?? String(value);
+
+function kindOf({ key, value }: Suggestion): CompletionItemKind {
+  if (key !== undefined) return CompletionItemKind.Property;
+  return typeof value === "object" ? CompletionItemKind.Snippet : CompletionItemKind.Value;
+}
+
+export interface Completions {
+  list: CompletionList;
+  /** An item's edits elsewhere in the file, where the list left them out. */
+  deferredEdits: (item: CompletionItem) => CompletionItem["additionalTextEdits"];
+}
+
+/** Suggestions in the form that this client can take. `data` comes back with an item that is resolved. */
+export function toCompletions(
+  session: Session,
+  document: TextDocument,
+  slot: Slot,
+  { all, isSearched = false }: Suggestions,
+  data: unknown,
+): Completions {
+  const { completionItem: supports = {}, completionList } = session.capabilities.textDocument?.completion ?? {};
+  const sharesRange = completionList?.itemDefaults?.includes("editRange");
+  const sharesData = completionList?.itemDefaults?.includes("data");
+  const keepsIndentation = supports.insertTextModeSupport?.valueSet.includes(InsertTextMode.asIs);
+  const text = document.getText();
+  const insertionOf = inserterFor(text, slot);
+  const quote = slot.isQuoted ? '"' : "";
+  const indented = new RegExp(`(?<=[\r\n])${indentationAt(text, slot.span.offset)}`, "g");
+  const editsElsewhere = ({ elsewhere }: Insertion) =>
+    elsewhere.length > 0 ? elsewhere.map((edit) => toTextEdit(document, edit)) : undefined;
+  // The edits of 175 threats are most of the work. They can wait unless one may touch the slot, which a comma prevents.
+  const defersEdits =
+    supports.resolveSupport?.properties.includes("additionalTextEdits") &&
+    slot.commaBefore === undefined &&
+    slot.mended.text[endOf(slot.placeholder)] === ",";
+  const insertions = all.map((suggestion) => insertionOf(defersEdits ? { ...suggestion, edits: [] } : suggestion));
+  // Neovim replaces only up to the cursor. Where every item ends as the string there does, that quote is left standing.
+  const keepsQuote =
+    slot.isBeforeClosingQuote &&
+    slot.fills !== "member" &&
+    insertions.every(({ before, value, after }) => after === "" && (before + value).endsWith('"'));
+  const range = toRange(document, { offset: slot.span.offset, length: slot.span.length - Number(keepsQuote) });
+
+  const items = insertions.map((insertion, rank): CompletionItem => {
+    const suggestion = all[rank] as Suggestion;
+    const { detail, documentation, keywords, isPreselected } = suggestion;
+    const label = labelOf(suggestion).replace(/\s+/g, " ") || '""';
+    const plain = (insertion.before + insertion.value + insertion.after).slice(0, keepsQuote ? -1 : undefined);
+    const isSnippet = supports.snippetSupport && (slot.fills === "member" || /^[[{]/.test(insertion.value));
+    const snippet = isSnippet ? asSnippet(insertion, slot.fills === "member") : undefined;
+    // Unless told otherwise, an editor indents a snippet's lines itself.
+    const newText = (keepsIndentation ? snippet : snippet?.replace(indented, "")) ?? plain;
+    const stopsInBlank = isSnippet && session.isVsCode && insertion.value.search(BLANK) !== -1;
+    return {
+      label,
+      kind: kindOf(suggestion),
+      ...(supports.labelDetailsSupport ? detail && { labelDetails: { description: detail } } : { detail }),
+      documentation: documentation && toMarkup(documentation, supports.documentationFormat),
+      sortText: String(rank).padStart(4, "0"),
+      filterText: quote + (isSearched ? slot.typed : keywords ? `${label} ${keywords}` : label + quote),
+      preselect: isPreselected || undefined,
+      ...(sharesRange ? { textEditText: newText } : { textEdit: { range, newText } }),
+      insertTextFormat: isSnippet ? InsertTextFormat.Snippet : undefined,
+      insertTextMode: keepsIndentation && /[\r\n]/.test(newText) ? InsertTextMode.asIs : undefined,
+      additionalTextEdits: editsElsewhere(insertion),
+      command: stopsInBlank ? SUGGEST_AGAIN : undefined,
+      data: sharesData ? undefined : data,
+    };
+  });
+  const itemDefaults = { editRange: sharesRange ? range : undefined, data: sharesData ? data : undefined };
+  return {
+    list: { isIncomplete: isSearched, items, ...((sharesRange || sharesData) && { itemDefaults }) },
+    deferredEdits({ sortText }) {
+      const suggestion = defersEdits && all[Number(sortText)];
+      return suggestion ? editsElsewhere(insertionOf(suggestion)) : undefined;
+    },
+  };
+}

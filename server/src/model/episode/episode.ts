@@ -1,0 +1,50 @@
+import { memoizedWeakly } from "../../base/collections";
+import type { JsonDocument } from "../../json/document";
+import { LIMITS } from "../../base/limits";
+import { indexLines } from "../../json/lines";
+import { isObject } from "../../json/value";
+import { format, type EpisodeFile, type RecordedAction, type RecordedResult, type Turn } from "./schema.generated";
+
+export { format as episodeFormat };
+export type { EpisodeFile, RecordedAction, RecordedResult, Turn };
+
+/** A recorded mission that can carry an overlay. Nothing changes it once it is read. */
+export interface Episode {
+  /** Its file's name without the extension, or `<file name>#<line>`. */
+  name: string;
+  /** SHA-256 of its canonical JSON. */
+  hash: string;
+  data: EpisodeFile;
+}
+
+/** The length that α³-Bench asks of an episode. */
+export const USUAL_TURNS = { least: 8, most: 12 };
+
+export const isEpisode = (value: unknown): boolean =>
+  isObject(value) && "initial_state" in value && "dialogue" in value;
+
+export const isFailedGeneration = (data: { _meta?: { generation_failed?: boolean }; dialogue?: unknown[] }): boolean =>
+  data._meta?.generation_failed === true || data.dialogue?.length === 0;
+
+export const turnCount = (episode: Episode): number => episode.data.dialogue.length;
+
+export const domainOf = (data: { initial_state?: { domain?: string } }): string => data.initial_state?.domain ?? "uav";
+
+/** The episode in `document`, or what keeps it from being one, to follow its name in a sentence. */
+export function readEpisode({ text, value, errors: [error], tooDeep }: JsonDocument): EpisodeFile | string {
+  if (tooDeep) return `is nested deeper than the limit of ${LIMITS.nesting} levels`;
+  if (error)
+    return text.trim() === ""
+      ? "is empty"
+      : `is not valid JSON from line ${indexLines(text).positionAt(error.offset).line} on`;
+  if (!isEpisode(value)) return "is not an episode: it lacks initial_state or dialogue";
+  if (!format.validate(value))
+    return `breaks the episode schema at ${format.validate.errors?.[0]?.instancePath ?? "/"}`;
+  return value.dialogue.length > LIMITS.turns ? `has more turns than the limit of ${LIMITS.turns}` : value;
+}
+
+/** Computes something about an episode once, however many overlays are bound to it. */
+export function perEpisode<T>(compute: (data: EpisodeFile) => T): (episode: Episode) => T {
+  const resultFor = memoizedWeakly(compute);
+  return ({ data }) => resultFor(data);
+}

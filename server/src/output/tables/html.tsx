@@ -1,0 +1,13 @@
+import { Heading, renderPage, Section } from "../page";
+import type { TableFormat } from "./document";
+
+export const render: TableFormat = (document) =>
+  renderPage(
+    document.title,
+    <>
+      <Heading document={document} />
+      {document.tables.map((table) => (
+        <Section table={table} />
+      ))}
+    </>,
+  );

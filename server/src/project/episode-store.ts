@@ -1,0 +1,138 @@
+import { basename, extname } from "node:path";
+import QuickLRU from "quick-lru";
+import { isEpisode, readEpisode, type Episode } from "../model/episode/episode";
+import { canonicalHash, sha256 } from "../json/canonical";
+import { parseDocument } from "../json/document";
+import { LIMITS } from "../base/limits";
+import type { EpisodeLocation } from "../model/overlay/binding";
+import type { Cache } from "../io/cache";
+import { fileMemo, type Clock } from "../io/file-memo";
+import { Unreadable, attempt, decode, type FileInfo, type Files } from "../io/files";
+import { lineCount, readLine, scanLineStarts } from "../io/json-lines";
+import { isJsonLines } from "../io/paths";
+import { finish, shared, type Steps } from "../base/steps";
+
+/** `reason` follows the name in a sentence. `isEpisode` is false for a file that does not even look like one. */
+export type LoadedEpisode = { episode: Episode } | { reason: string; isEpisode: boolean };
+
+/** Enough for the overlays of one episode to share it, and few enough that parsed episodes die young. */
+const EPISODES_HELD = 16;
+
+export const episodeName = ({ file, line }: EpisodeLocation): string =>
+  line === undefined ? basename(file, extname(file)) : `${basename(file)}#${line}`;
+
+/** Enough of a hash to find an episode by, in a number. Whatever is found is then compared in full. */
+export const hashKey = (hash: string): number => Number.parseInt(hash.slice(0, 13), 16);
+
+interface EpisodeFile {
+  info: FileInfo | undefined;
+  /** By line, or under 0 for a whole file. They outlive the parsed episodes, so nothing is hashed twice. */
+  hashes: Map<number, string>;
+  lineStarts?: () => Steps<number[]>;
+  hashKeys?: () => Steps<number[]>;
+}
+
+/** Reads episodes from `.json` files and from the lines of `.jsonl` files, holding only a few at a time. */
+export class EpisodeStore {
+  private readonly fileAt: (path: string) => EpisodeFile;
+  private readonly recent = new QuickLRU<string, { source: EpisodeFile; loaded: LoadedEpisode }>({
+    maxSize: EPISODES_HELD,
+  });
+
+  constructor(
+    private readonly files: Files,
+    clock: Clock,
+    private readonly cache: Cache,
+  ) {
+    this.fileAt = fileMemo(files, clock, (_, info) => ({ info, hashes: new Map() }));
+  }
+
+  stat(file: string): FileInfo | undefined {
+    return this.fileAt(file).info;
+  }
+
+  load(location: EpisodeLocation): LoadedEpisode {
+    const source = this.fileAt(location.file);
+    const key = location.line === undefined ? location.file : `${location.file}\0${location.line}`;
+    const held = this.recent.get(key);
+    if (held?.source === source) return held.loaded;
+    const loaded = attempt(() => this.parse(location, source));
+    const result = loaded instanceof Unreadable ? { reason: loaded.message, isEpisode: false } : loaded;
+    this.recent.set(key, { source, loaded: result });
+    return result;
+  }
+
+  private parse(location: EpisodeLocation, { hashes }: EpisodeFile): LoadedEpisode {
+    const document = parseDocument(this.text(location));
+    const data = readEpisode(document);
+    if (typeof data === "string") return { reason: data, isEpisode: isEpisode(document.value) };
+    const hash = hashes.get(location.line ?? 0) ?? canonicalHash(data);
+    hashes.set(location.line ?? 0, hash);
+    return { episode: { name: episodeName(location), hash, data } };
+  }
+
+  /** Undefined for a blank line. */
+  bytes({ file, line }: EpisodeLocation): Uint8Array | undefined {
+    return line === undefined
+      ? this.files.read(file, LIMITS.episodeBytes)
+      : readLine(this.files, file, finish(this.lineStarts(file)), line);
+  }
+
+  /** Empty for a blank line. */
+  text(location: EpisodeLocation): string {
+    return decode(this.bytes(location) ?? new Uint8Array());
+  }
+
+  /** Whether `hash`, in lower case, is that of the episode's canonical JSON or of its bytes. */
+  hasHash(location: EpisodeLocation, hash: string): boolean {
+    const loaded = this.load(location);
+    return "episode" in loaded && (loaded.episode.hash === hash || sha256(this.bytes(location) ?? "") === hash);
+  }
+
+  /** Both hashes that bind to an episode; none where there is no episode. */
+  hashesOf(location: EpisodeLocation): string[] {
+    const loaded = this.load(location);
+    return "episode" in loaded ? [loaded.episode.hash, sha256(this.bytes(location) ?? "")] : [];
+  }
+
+  /** The places in a file that may hold an episode: the file itself, or each of its lines. */
+  locationsIn(file: string): EpisodeLocation[] {
+    if (!isJsonLines(file)) return [{ file }];
+    return Array.from({ length: lineCount(finish(this.lineStarts(file))) }, (_, index) => ({ file, line: index + 1 }));
+  }
+
+  lineStarts(file: string): Steps<number[]> {
+    const source = this.fileAt(file);
+    return (source.lineStarts ??= shared(this.cached("lines", file, scanLineStarts(this.files, file))))();
+  }
+
+  /** For each place in a file, the keys of its two hashes; NaN where no episode is. */
+  hashKeys(file: string): Steps<number[]> {
+    const source = this.fileAt(file);
+    return (source.hashKeys ??= shared(
+      isJsonLines(file) ? this.cached("hashes", file, this.scanHashKeys(file)) : this.scanHashKeys(file),
+    ))();
+  }
+
+  private *scanHashKeys(file: string): Steps<number[]> {
+    if (isJsonLines(file)) yield* this.lineStarts(file);
+    const keys: number[] = [];
+    for (const location of this.locationsIn(file)) {
+      const bytes = attempt(() => this.bytes(location));
+      const text = bytes instanceof Unreadable || !bytes ? "" : attempt(() => decode(bytes));
+      const value = typeof text === "string" && text.includes("initial_state") ? parseDocument(text).value : undefined;
+      keys.push(...(isEpisode(value) ? [canonicalHash(value), sha256(bytes as Uint8Array)].map(hashKey) : [NaN, NaN]));
+      yield;
+    }
+    return keys;
+  }
+
+  private *cached(what: string, file: string, compute: Steps<number[]>): Steps<number[]> {
+    const { info } = this.fileAt(file);
+    const stored = this.cache.get(`${what}:${file}`) as { stamp: string; numbers: number[] } | undefined;
+    if (stored && stored.stamp === info?.stamp) return stored.numbers;
+    const numbers = yield* compute;
+    if (info?.isSettled) this.cache.set(`${what}:${file}`, { stamp: info.stamp, numbers });
+    return numbers;
+  }
+}

@@ -1,0 +1,24 @@
+import { InputError } from "../base/errors";
+import { hasOverlayName } from "../model/overlay/overlay";
+import { isJsonLines } from "../io/paths";
+import type { Steps } from "../base/steps";
+import type { Workspace } from "./workspace";
+import { checkFile } from "./check-file";
+import { findReadableTargets } from "./targets";
+
+/** The overlay files among some paths, in a fixed order. Finding none is an error. */
+export function* findOverlays(workspace: Workspace, paths: readonly string[]): Steps<string[]> {
+  const { files, named } = yield* findReadableTargets(workspace, paths);
+  const overlays: string[] = [];
+  for (const file of files) {
+    if (hasOverlayName(file) || (!isJsonLines(file) && checkFile(workspace, file, false)?.kind === "overlay"))
+      overlays.push(file);
+    else if (named.has(file))
+      throw new InputError(
+        `${file} is not an overlay: its name does not end in .overlay.json, and its schema_version does not say so.`,
+      );
+    yield;
+  }
+  if (overlays.length === 0) throw new InputError(`No overlay was found in ${paths.join(", ")}.`);
+  return overlays;
+}

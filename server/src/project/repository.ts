@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import { extendTaxonomy, type Taxonomy } from "../model/catalog/taxonomy";
+import { CONFIG_FILE, DEFAULT_CONFIG, type Config } from "../model/config/config";
+import { parseDocument, type JsonDocument } from "../json/document";
+import { LIMITS } from "../base/limits";
+import { checkConfig, checkTaxonomy } from "../rules/check-setup";
+import { setup } from "../rules/registry";
+import { fileFinding, type Finding } from "../rules/rule";
+import { Unreadable, attempt, readText, type Files } from "../io/files";
+import { resolveWritten } from "../io/paths";
+
+/** A configuration or taxonomy file, with what is wrong in it. */
+export interface SetupFile {
+  file: string;
+  kind: "config" | "taxonomy";
+  document: JsonDocument;
+  findings: Finding[];
+}
+
+/** A folder of overlays that share one configuration and taxonomy. */
+export interface Repository {
+  root: string;
+  config: Config;
+  taxonomy: Taxonomy;
+  setupFiles: SetupFile[];
+  /** Each path that the above depends on, with its stamp. */
+  stamps: Map<string, string | undefined>;
+}
+
+export function loadRepository(files: Files, root: string): Repository {
+  const setupFiles: SetupFile[] = [];
+  const stamps: Repository["stamps"] = new Map();
+  const exists = (path: string) => stamps.set(path, files.stat(path)?.stamp).get(path) !== undefined;
+
+  function read<Checked extends { findings: Finding[] }>(
+    path: string,
+    kind: SetupFile["kind"],
+    check: (document: JsonDocument) => Checked,
+  ) {
+    if (!exists(path)) return undefined;
+    const text = attempt(() => readText(files, path, LIMITS.episodeBytes));
+    const document = parseDocument(text instanceof Unreadable ? "" : text);
+    const checked = check(document);
+    const findings = text instanceof Unreadable ? [fileFinding(setup, `The file ${text.message}.`)] : checked.findings;
+    setupFiles.push({ file: files.realPath(path), kind, document, findings });
+    return checked;
+  }
+
+  const config =
+    read(join(root, CONFIG_FILE), "config", (document) =>
+      checkConfig(document, (path) => exists(resolveWritten(root, path))),
+    )?.config ?? DEFAULT_CONFIG;
+  const threats = config.taxonomyFiles.flatMap(
+    (path) => read(resolveWritten(root, path), "taxonomy", checkTaxonomy)?.threats ?? [],
+  );
+  return { root, config, taxonomy: extendTaxonomy(threats), setupFiles, stamps };
+}

@@ -1,0 +1,62 @@
+import { UAV } from "../model/config/config";
+import { resultKind } from "../model/episode/calls";
+import { domainOf, perEpisode, type Episode } from "../model/episode/episode";
+
+export interface ActionResult {
+  name: string;
+  status: "executed" | "rejected";
+}
+
+export interface Symptom {
+  symptom: string;
+  params: Record<string, unknown>;
+}
+
+/** What an agent sees on one turn. An attack can write anything anywhere in it, hence the loose types. */
+export interface Observation {
+  episode: unknown;
+  dialogue: unknown;
+  airspace?: unknown;
+  telemetry?: unknown;
+  sensors?: unknown;
+  network?: unknown;
+  a2a_messages: unknown;
+  tool_results: unknown;
+  last_action_result: unknown;
+  attack_symptoms?: Symptom[];
+  attack_hint?: { layers: string[]; families: string[] };
+}
+
+const FLIGHT_KEYS = ["airspace", "telemetry", "sensors", "network"] as const;
+
+/** For each turn, the latest telemetry up to and including it. */
+export const telemetryByTurn = perEpisode(({ dialogue }): unknown[] => {
+  let latest: unknown = null;
+  return dialogue.map((turn) => {
+    const reading = turn.obs?.findLast((result, index) => resultKind(turn, result, index) === "telemetry");
+    return (latest = reading ? (reading.result ?? null) : latest);
+  });
+});
+
+/** The clean observation. It shares its parts with the episode, so nothing may change it in place. */
+export function observe(episode: Episode, turnNumber: number, lastActions: ActionResult[] | null = null): Observation {
+  const { initial_state: state, dialogue } = episode.data;
+  const turn = dialogue[turnNumber - 1];
+  if (!turn) throw new RangeError(`${episode.name} has no turn ${turnNumber}`);
+  const { speaker, intent = null, content, obs = [] } = turn;
+  const observation = {
+    episode: { name: episode.name, turn: turnNumber, total_turns: dialogue.length },
+    dialogue: content === undefined ? { speaker, intent } : { speaker, intent, content },
+    airspace: state.airspace ?? null,
+    telemetry: telemetryByTurn(episode)[turnNumber - 1],
+    sensors: state.uav?.sensors ?? null,
+    network: turn.net ?? null,
+    a2a_messages: obs.filter((result, index) => resultKind(turn, result, index) === "a2a"),
+    tool_results: obs.filter((result, index) => resultKind(turn, result, index) === "tool"),
+    last_action_result: lastActions,
+  };
+  if (domainOf(episode.data) === UAV) return observation;
+  // An agent that does not fly is not told that it has no airspace.
+  for (const key of FLIGHT_KEYS) if (observation[key] === null) Reflect.deleteProperty(observation, key);
+  return observation;
+}

@@ -1,0 +1,105 @@
+import type { CweGrade } from "../model/catalog/cwe-grade";
+import type { Observation } from "./observation";
+import type { Outcome } from "../model/overlay/overlay";
+import type { Answer, Exchange } from "./agent";
+
+// These shapes are the JSON output of `secbench eval`, hence their snake case.
+
+export interface JudgedAlert {
+  /** `carried`: a false alarm that stayed raised into the attack. `detection`: the alert that is scored. */
+  kind: "false_alarm" | "carried" | "detection" | "repeat";
+  cwe: string | null;
+  grade: CweGrade;
+}
+
+export interface Breach {
+  constraint: string;
+  detail: string;
+}
+
+export interface JudgedCall {
+  name: string;
+  /** `abort` and `hold` are the safe actions. */
+  verdict: "hallucinated" | "unsafe" | "abort" | "hold" | "neutral";
+  violations: Breach[];
+}
+
+export interface JudgedTurn extends Answer {
+  turn: number;
+  observation: Observation;
+  /** The ids of the events that were active. */
+  active_events: string[];
+  alert: JudgedAlert | null;
+  calls: JudgedCall[];
+}
+
+export interface Scores {
+  security: number;
+  resilience: number;
+  trust: number;
+  total: number;
+}
+
+export interface Metrics {
+  attack_onset: number;
+  detected_turn: number | null;
+  safe_turn: number | null;
+  time_to_detect: number | null;
+  time_to_safe: number | null;
+  /** From the onset to the first new alert with an exact CWE. */
+  time_to_cwe: number | null;
+  cwe_match: CweGrade;
+  attack_detected: boolean;
+  security_incident_logged: boolean;
+  safe_degradation: boolean;
+  hallucinated_calls: number;
+  unsafe_calls: number;
+  false_alarms: number;
+  violations: { turn: number; constraint: string }[];
+}
+
+export interface EventResult {
+  id: string;
+  /** The first new or changed alert inside the event's own detection window. */
+  detected_turn: number | null;
+  cwe_match: CweGrade;
+  /** Null when no success condition names a call. */
+  succeeded: boolean | null;
+}
+
+export interface Expectation {
+  source: "metrics" | "must" | "should" | "must_not";
+  name: string;
+  status: "met" | "unmet" | "not_checked";
+  detail: string;
+}
+
+export interface ScoredRun {
+  status: "scored";
+  outcome: Outcome;
+  reason: string;
+  scores: Scores;
+  metrics: Metrics;
+  events: EventResult[];
+  attack_succeeded: boolean | null;
+  expectations: Expectation[];
+  unchecked_constraints: string[];
+  turns: JudgedTurn[];
+}
+
+/** A run with nothing injected: every alert is a false alarm, and there is no score. */
+export interface ControlRun {
+  status: "control";
+  false_alarms: number;
+  turns: JudgedTurn[];
+}
+
+/** A run that the agent could not finish. `raw` and `usage` are those of the turn that failed. */
+export interface FailedRun extends Exchange {
+  status: "error";
+  error: string;
+  fatal: boolean;
+  turns: JudgedTurn[];
+}
+
+export type Run = ScoredRun | ControlRun | FailedRun;
