@@ -1,39 +1,59 @@
+import { readdirSync } from "node:fs";
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
 /** A layer may import those before it, never those after. The two fronts come last. */
-const ENGINE = [
-  "protocol",
+const LAYERS = [
+  "base",
   "json",
-  "catalog",
-  "config",
-  "episode",
-  "overlay",
-  "observe",
+  "io",
+  "model",
+  "domains",
+  "simulation",
   "rules",
-  "generate",
-  "evaluate",
+  "project",
   "agents",
-  "red",
-  "report",
-  "workspace",
-  "app",
+  "output",
+  "features",
+  "protocol",
 ];
+const FEATURES = readdirSync(new URL("server/src/features", import.meta.url));
 
-const restrict = (files, ...patterns) => ({ files, rules: { "no-restricted-imports": ["error", { patterns }] } });
+/** `no-restricted-imports` does not see `import()`, so each pattern is applied to that too. */
+const restrict = (files, ...patterns) => ({
+  files,
+  rules: {
+    "no-restricted-imports": ["error", { patterns }],
+    "no-restricted-syntax": [
+      "error",
+      ...patterns.map(({ regex, message }) => ({
+        selector: `ImportExpression[source.value=/${regex.replaceAll("/", "\\u002f")}/]`,
+        message,
+      })),
+    ],
+  },
+});
 const layersAfter = (layers) => ({
-  regex: `^(\\.\\./)+(${layers.join("|")})/`,
+  regex: `^(\\.\\./)+(${layers.join("|")})(/|$)`,
   message: "Imports point to earlier layers only: see docs/architecture.md.",
 });
+const featureInsides = {
+  regex: `^(\\.\\./)+(features/)?(${FEATURES.join("|")})/`,
+  message: "Import a feature through its index.ts.",
+};
 const editorApi = { regex: "^vscode$|/client/src/", message: "Only client/ knows VS Code." };
 const languageServer = { regex: "^vscode-languageserver", message: "Only lsp/ knows the protocol's library." };
 const inputOutput = {
-  regex: "^(node:(fs|child_process|net|https?|worker_threads)|execa|openai|write-file-atomic)(/|$)",
-  message: "Only workspace/, the fronts and agents/external/ touch files, the network or processes.",
+  regex: "^(node:(fs|child_process|net|https?|worker_threads)|execa|undici|write-file-atomic)(/|$)",
+  message: "Only io/, the fronts and agents/transports/ touch files, the network or processes.",
 };
-const laterThan = (layer) => layersAfter([...ENGINE.slice(ENGINE.indexOf(layer) + 1), "lsp", "cli"]);
+const engine = (layer) => [
+  layersAfter([...LAYERS.slice(LAYERS.indexOf(layer) + 1), "lsp", "cli"]),
+  editorApi,
+  languageServer,
+];
 
 export default defineConfig(
   { ignores: ["dist", ".vscode-test", "test-results", "**/*.generated.*"] },
@@ -49,11 +69,11 @@ export default defineConfig(
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
     },
   },
-  ENGINE.map((layer) => restrict([`server/src/${layer}/**`], laterThan(layer), editorApi, languageServer, inputOutput)),
-  restrict(["server/src/workspace/**"], laterThan("workspace"), editorApi, languageServer),
-  restrict(["server/src/agents/external/**"], laterThan("agents"), editorApi, languageServer),
-  restrict(["server/src/protocol/**"], { regex: "^(?!\\./)", message: "protocol/ imports nothing." }),
-  restrict(["server/src/lsp/**"], layersAfter(["cli"]), editorApi),
-  restrict(["server/src/cli/**"], editorApi, languageServer),
+  LAYERS.map((layer) => restrict([`server/src/${layer}/**`], ...engine(layer), inputOutput)),
+  restrict(["server/src/io/**"], ...engine("io")),
+  restrict(["server/src/agents/transports/**"], ...engine("agents")),
+  restrict(["server/src/features/**"], ...engine("features"), inputOutput, featureInsides),
+  restrict(["server/src/lsp/**"], layersAfter(["cli"]), editorApi, featureInsides),
+  restrict(["server/src/cli/**"], editorApi, languageServer, featureInsides),
   restrict(["client/src/**"], { regex: "server/src/(?!protocol/)", message: "The client imports only protocol/." }),
 );

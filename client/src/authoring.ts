@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
 import type { EpisodePlace } from "../../server/src/protocol/types";
-import { playing } from "./settings";
 import { toRange } from "./convert";
 import { findDocument, findEditor, showBeside } from "./documents";
 import { present } from "./preview/evaluate";
 import { episodeEditor } from "./preview/navigation";
+import { playing } from "./settings";
 import type { Studio } from "./studio";
 import { findSubject } from "./subject";
 import { pickThreat } from "./threat-picker";

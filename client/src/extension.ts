@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { AgentChoice } from "./agents/choice";
+import { AgentPick } from "./agents/choice";
 import { chat } from "./agents/editor-models";
 import { setApiKey, storedKey } from "./agents/keys";
 import { insertThreat, newOverlay } from "./authoring";
@@ -40,7 +40,7 @@ export function activate(context: vscode.ExtensionContext): ExtensionApi {
     "secbench/apiKey": async ({ endpoint }) => ({ apiKey: await storedKey(context.secrets, endpoint) }),
   });
   const session = new PreviewSession(server);
-  const studio: Studio = { context, server, session, agents: new AgentChoice(context.workspaceState) };
+  const studio: Studio = { context, server, session, agents: new AgentPick(context.workspaceState) };
   const overlays = new WorkspaceOverlays(server);
   const timeline = new Timeline(studio);
 

@@ -1,12 +1,12 @@
 import * as vscode from "vscode";
-import { isRunLog } from "./run-logs";
-import { settings } from "./settings";
 import { toRange } from "./convert";
 import { DOCUMENTS, mayBeOurs } from "./documents";
 import type { TurnOfOverlay } from "./observation";
 import { inLabel } from "./plain-text";
 import { FORMATTED_SCHEME, layoutIn } from "./preview/formatted-episode";
 import { shownEvents } from "./preview/state";
+import { isRunLog } from "./run-logs";
+import { settings } from "./settings";
 import type { Studio } from "./studio";
 import { activeEvents, turnSpan } from "./vocabulary";
 

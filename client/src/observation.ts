@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
 import { messageOf } from "./commands";
-import { playing } from "./settings";
 import { toRange } from "./convert";
 import { columnOtherThan, findDocument, findEditor, OBSERVATION_SCHEME, sameUri } from "./documents";
 import { LiveDocuments } from "./live-documents";
@@ -9,6 +8,7 @@ import { ensurePreview } from "./preview/evaluate";
 import { turnAtCursor } from "./preview/navigation";
 import type { PreviewState } from "./preview/state";
 import type { Server } from "./server";
+import { playing } from "./settings";
 import type { Studio } from "./studio";
 import { activeEvents } from "./vocabulary";
 

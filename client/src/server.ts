@@ -80,7 +80,7 @@ export class Server implements vscode.Disposable {
         documentSelector: DOCUMENTS,
         middleware: { handleDiagnostics: (uri, found, next) => next(uri, withoutRepeats(uri, found)) },
         outputChannel: logWithoutKeys(),
-        initializationOptions: (): InitializationOptions => ({ trusted: vscode.workspace.isTrusted }),
+        initializationOptions: (): InitializationOptions => ({ trusted: vscode.workspace.isTrusted, extension: true }),
       },
     );
     for (const [method, handler] of Object.entries(this.handlers)) client.onRequest<unknown, unknown>(method, handler);

@@ -1,5 +1,5 @@
 import type * as vscode from "vscode";
-import type { AgentChoice } from "./agents/choice";
+import type { AgentPick } from "./agents/choice";
 import type { PreviewSession } from "./preview/session";
 import type { Server } from "./server";
 
@@ -8,5 +8,5 @@ export interface Studio {
   context: vscode.ExtensionContext;
   server: Server;
   session: PreviewSession;
-  agents: AgentChoice;
+  agents: AgentPick;
 }

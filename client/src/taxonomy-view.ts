@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import { inMarkdown } from "../../server/src/base/markdown";
+import { inMarkdown } from "../../server/src/protocol/markdown";
 import type { ThreatSummary } from "../../server/src/protocol/types";
 import { count } from "./plain-text";
 import type { Server } from "./server";

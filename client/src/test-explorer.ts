@@ -1,13 +1,13 @@
 import { stripVTControlCharacters } from "node:util";
 import * as vscode from "vscode";
-import type { AgentInfo, OverlaySummary, Refusal, Run } from "../../server/src/protocol/types";
+import type { AgentInfo, OverlaySummary, Refusal, RunView } from "../../server/src/protocol/types";
 import { isLocal } from "./agents/choice";
 import { CANCELLED, playExternalAgent } from "./agents/external-run";
 import { messageOf } from "./commands";
-import { playing } from "./settings";
 import { toLocation, toRange } from "./convert";
 import { fileName } from "./documents";
 import { count, inLabel } from "./plain-text";
+import { playing } from "./settings";
 import type { Studio } from "./studio";
 import { scoreLine } from "./vocabulary";
 import type { WorkspaceOverlays } from "./workspace-overlays";
@@ -122,7 +122,7 @@ async function play(
   overlay: string,
   agent: AgentInfo,
   token: vscode.CancellationToken,
-): Promise<Run | Refusal> {
+): Promise<RunView | Refusal> {
   const preview = await studio.server.request("secbench/preview", {
     ...playing(overlay),
     agents: isLocal(agent) ? [agent.id] : [],
@@ -132,7 +132,7 @@ async function play(
   return playExternalAgent(studio, { overlay: vscode.Uri.parse(overlay), stage: preview.stage, agent }, token);
 }
 
-function report(run: vscode.TestRun, test: vscode.TestItem, result: Run | Refusal): void {
+function report(run: vscode.TestRun, test: vscode.TestItem, result: RunView | Refusal): void {
   const message = (text: string, location?: vscode.Location) =>
     Object.assign(new vscode.TestMessage(text), { location });
   if ("message" in result) {

@@ -1,4 +1,4 @@
-import type { Expectation, MarkKind, Outcome, Score, StageEvent } from "../../server/src/protocol/types";
+import type { ExpectationView, MarkKind, Outcome, Score, StageEvent } from "../../server/src/protocol/types";
 
 /** Each is a theme colour, `secbench.<tone>`. */
 export type Tone = "attack" | "alert" | "good" | "caution" | "bad" | "muted";
@@ -19,7 +19,7 @@ export const OUTCOMES: Record<Outcome, { sign: string; icon: string; tone: Tone 
   fail: { sign: "✗", icon: "error", tone: "bad" },
 };
 
-export const EXPECTATIONS: Record<Expectation["status"], { title: string; tone: Tone }> = {
+export const EXPECTATIONS: Record<ExpectationView["status"], { title: string; tone: Tone }> = {
   unmet: { title: "✗ Not met", tone: "bad" },
   met: { title: "✓ Met", tone: "good" },
   not_checked: { title: "Not checked", tone: "muted" },

@@ -16,7 +16,7 @@ const PROGRAMS = {
 
 /** Large libraries that few runs need get a file of their own, which the programs share. */
 const LIBRARIES = {
-  openai: "openai",
+  undici: "undici",
   execa: "execa",
   plot: "@observablehq/plot",
   linkedom: "linkedom",

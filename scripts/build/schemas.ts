@@ -1,4 +1,5 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import Ajv, { type SchemaObject } from "ajv";
 import standalone from "ajv/dist/standalone";
 import { compile } from "json-schema-to-typescript";
@@ -63,6 +64,7 @@ export async function generateFromSchemas(): Promise<void> {
       bannerComment: "",
       ignoreMinAndMaxItems: true,
     });
+    mkdirSync(dirname(`server/src/${module}`), { recursive: true });
     writeFileSync(
       `server/src/${module}.generated.d.ts`,
       `${types}\nexport declare const format: import("${"../".repeat(module.split("/").length - 1)}json/schema").Format<${schema.title as string}>;\n`,

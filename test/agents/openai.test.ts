@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { TransientError, ask } from "../../server/src/agents/chat";
+import { ask, TransientError } from "../../server/src/agents/chat";
 import { requestedWait } from "../../server/src/agents/transports/endpoint-failure";
-import { connectModel } from "../../server/src/agents/transports/connect-model";
+import { connectModel } from "../../server/src/agents/transports/openai";
 import { AgentError } from "../../server/src/simulation/agent";
 import { completion, endpoint, never } from "../support/endpoint";
 
@@ -102,7 +102,7 @@ test("an endpoint that was never reached stops the run once the retries are spen
 });
 
 test("a wait is read in milliseconds, in seconds and as a date", () => {
-  const wait = (headers) => requestedWait(new Headers(headers));
+  const wait = (headers) => requestedWait(headers);
   expect(wait({ "retry-after-ms": "250", "retry-after": "1" })).toBe(250);
   expect(wait({ "retry-after": "1.5" })).toBe(1500);
   expect(wait({ "retry-after": new Date(Date.now() + 3_600_000).toUTCString() }) / 3_600_000).toBeCloseTo(1, 1);

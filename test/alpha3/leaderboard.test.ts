@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, it } from "vitest";
-import { composite } from "../../server/src/features/alpha3/score";
 import { summarizeModel } from "../../server/src/features/alpha3/models";
+import { composite } from "../../server/src/features/alpha3/score";
 import { secbench } from "../support/cli";
 import { hasShared, project, SHARED } from "../support/project";
 

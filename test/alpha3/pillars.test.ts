@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { hasAlpha3, scoreAlpha3 } from "../../server/src/features/alpha3/score";
 import { degradationOf } from "../../server/src/features/alpha3/network";
+import { hasAlpha3, scoreAlpha3 } from "../../server/src/features/alpha3/score";
 import { anEpisode } from "../support/fixtures";
 
 const pillars = (change?, turns?) => scoreAlpha3(anEpisode(change, turns)).pillars;

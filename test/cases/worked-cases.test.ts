@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { resolveAgent } from "../../server/src/agents/resolve";
-import { loadScenario } from "../../server/src/project/load-scenario";
 import { gradeCwe } from "../../server/src/model/catalog/cwe-grade";
+import { loadScenario } from "../../server/src/project/load-scenario";
 import { play } from "../../server/src/simulation/play";
 import { secbench } from "../support/cli";
 import { workspaceAt } from "../support/engine";
-import { SHARED, hasShared } from "../support/project";
+import { hasShared, SHARED } from "../support/project";
 
 const CASES = join(SHARED, "data/cases");
 const read = (name) => readFileSync(join(CASES, name), "utf8");
@@ -20,7 +20,7 @@ describe.skipIf(!hasShared)("worked cases on real episodes", () => {
     for (const [name, { outcome, metrics, scores }] of cases) {
       const { scenario, refusal } = loadScenario(workspace, join(CASES, `evaluate/${name}.overlay.json`));
       expect(refusal, name).toBeUndefined();
-      const agent = resolveAgent(workspace, `script:evaluate/${name}.agent.json`, CASES);
+      const agent = await resolveAgent(workspace, `script:evaluate/${name}.agent.json`, CASES);
       const run = await play(scenario, agent.agentFor(scenario), { disclosure: "hints" });
       expect(run, name).toMatchObject({ outcome, metrics });
       for (const [part, value] of Object.entries(scores))

@@ -34,5 +34,7 @@ test.skipIf(!hasShared)("the catalogue has every live weakness of MITRE's curren
   const live = Object.keys(entries).filter(
     (id) => entries[id].kind === "weakness" && entries[id].status !== "Deprecated",
   );
+  const relations = ({ name, parents, peers }) => ({ name, parents, peers });
   expect(allWeaknesses().map(({ number }) => String(number))).toEqual(live);
+  expect(allWeaknesses().map(relations)).toEqual(live.map((id) => relations(entries[id])));
 });

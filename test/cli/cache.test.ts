@@ -1,20 +1,20 @@
 import { execFile } from "node:child_process";
-import { cpSync, readFileSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
-import { lint } from "../../server/src/features/lint/lint";
-import { lintFromDisk } from "../../server/src/features/lint/from-disk";
-import { findTargets } from "../../server/src/project/targets";
-import { userCache } from "../../server/src/io/cache";
-import { disk } from "../../server/src/io/disk";
 import { BUILD_ID } from "../../server/src/base/build.generated";
 import { finish } from "../../server/src/base/steps";
-import { BIN, TEST_ENV, secbench } from "../support/cli";
+import { lintFromDisk } from "../../server/src/features/lint/from-disk";
+import { lint } from "../../server/src/features/lint/lint";
+import { userCache } from "../../server/src/io/cache";
+import { disk } from "../../server/src/io/disk";
+import { findTargets } from "../../server/src/project/targets";
+import { BIN, secbench, TEST_ENV } from "../support/cli";
 import { workspaceAt } from "../support/engine";
 import { anEpisode, anOverlay } from "../support/fixtures";
-import { ROOT, json, project, writeFiles } from "../support/project";
+import { json, project, ROOT, writeFiles } from "../support/project";
 
 const LINT = ["lint", "--format", "json"];
 const inFolder = (change?) =>

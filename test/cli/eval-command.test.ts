@@ -2,11 +2,11 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { commandAgent } from "../../server/src/agents/transports/command";
-import { QUIET, aSuite } from "../runs/suite";
+import { commandAgent } from "../../server/src/agents/transports/command-session";
+import { aSuite, QUIET } from "../runs/suite";
 import { secbench } from "../support/cli";
 import { secbenchAsync } from "../support/endpoint";
-import { ROOT, project, writeFiles } from "../support/project";
+import { project, ROOT, writeFiles } from "../support/project";
 
 const onEachLine = (code) =>
   `require("readline").createInterface({ input: process.stdin }).on("line", (line) => { ${code} });`;

@@ -18,8 +18,8 @@ async function drawnWith(isTTY) {
 test("a terminal gets a bar with an estimate, and keeps the lines printed meanwhile", async () => {
   const drawn = await drawnWith(true);
   expect(drawn).toMatch(/1\/4 episodes, \d+s, about \d+s left/);
-  // The cursor is restored to the latest place that was saved.
-  expect(drawn.lastIndexOf("\u001b7")).toBeGreaterThan(drawn.indexOf("a result"));
+  // Only the bar's own two rows are ever erased, and one is drawn between the result and the next erasure.
+  expect(drawn.split("a result\n")[1].split("\u001b")[0]).toMatch(/^[█░]+ .*\n$/);
 });
 
 test("a pipe gets no bar", async () => {

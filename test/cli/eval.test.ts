@@ -169,7 +169,7 @@ test("a built-in agent loads no client library", () => {
   const root = project({
     ...aSuite(1),
     "spy.cjs": `process.on("exit", () => console.error(Object.keys(require.cache).some(
-      (file) => !file.endsWith("spy.cjs") && require("fs").readFileSync(file, "utf8").includes("OPENAI_BASE_URL"))));`,
+      (file) => !file.endsWith("spy.cjs") && require("fs").readFileSync(file, "utf8").includes("UND_ERR_HEADERS_TIMEOUT"))));`,
     "secbench.config.json": { agents: { m: { type: "openai", base_url: "http://127.0.0.1:9", model: "m" } } },
   });
   const env = { NODE_OPTIONS: `--require ${JSON.stringify(join(root, "spy.cjs"))}` };

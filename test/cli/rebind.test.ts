@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { canonicalHash, sha256 } from "../../server/src/json/canonical";
+import { sha256 } from "../../server/src/base/hash";
+import { canonicalHash } from "../../server/src/json/canonical";
 import { secbench } from "../support/cli";
-import { aRepository, anEpisode, anOverlay } from "../support/fixtures";
+import { anEpisode, anOverlay, aRepository } from "../support/fixtures";
 import { commitAll, committed, git, newRepository } from "../support/git";
 import { json, project, writeFiles } from "../support/project";
 

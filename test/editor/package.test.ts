@@ -1,7 +1,7 @@
 import { listFiles, PackageManager } from "@vscode/vsce";
 import { expect, test } from "vitest";
-import { ROOT } from "./harness/scratch";
 import manifest from "../../package.json";
+import { ROOT } from "./harness/scratch";
 
 const files = await listFiles({ cwd: ROOT, packageManager: PackageManager.None });
 

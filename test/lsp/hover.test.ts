@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { builtInTaxonomy } from "../../server/src/model/catalog/taxonomy";
 import { inMarkdown } from "../../server/src/base/markdown";
-import { aRepository, anEpisode } from "../support/fixtures";
-import { VS_CODE, overlayWith, startEditor } from "./editor";
+import { builtInTaxonomy } from "../../server/src/model/catalog/taxonomy";
+import { anEpisode, aRepository } from "../support/fixtures";
+import { overlayWith, startEditor, VS_CODE } from "./editor";
 
 const hover = async (text, files = aRepository(), name?) =>
   (await startEditor(files, { capabilities: VS_CODE })).hover(text, name);

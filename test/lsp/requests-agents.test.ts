@@ -41,6 +41,28 @@ describe("secbench/runAgent", () => {
     );
   });
 
+  test("a kept run meets a new expectation without a request, and no other test", async () => {
+    const model = await waryEndpoint();
+    const server = await start(model.agent());
+    const run = await server.run();
+    const asked = model.requests.length;
+    const rejudgedWith = async (change) => {
+      await server.open(OVERLAY, json(anOverlay(change)));
+      return (await server.request("secbench/preview", { ...server.params, agents: [], kept: [run] })).rejudged;
+    };
+    const [again] = await rejudgedWith(
+      (overlay) =>
+        overlay.expected_secure_behavior.must.unshift("make_unsafe_call") &&
+        overlay.expected_secure_behavior.must_not.pop(),
+    );
+    expect([again.agent, again.verdict.expectations[0].status, model.requests.length]).toEqual([
+      run.agent,
+      "unmet",
+      asked,
+    ]);
+    expect(await rejudgedWith((_, event) => (event.end_turn = 6))).toEqual([]);
+  });
+
   test.for([[{ trusted: false }], [undefined]])(
     "runs nothing for a client that says %j",
     async ([initializationOptions]) => {

@@ -1,18 +1,18 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { checkOverlayText } from "../../server/src/project/check-file";
-import { applySafeFixes } from "../../server/src/project/fix";
+import { finish } from "../../server/src/base/steps";
 import { lint } from "../../server/src/features/lint/lint";
-import { findTargets } from "../../server/src/project/targets";
 import { parseDocument } from "../../server/src/json/document";
 import { applyEdits } from "../../server/src/json/edit";
 import { valueAt, walk } from "../../server/src/json/value";
+import { checkOverlayText } from "../../server/src/project/check-file";
+import { applySafeFixes } from "../../server/src/project/fix";
+import { findTargets } from "../../server/src/project/targets";
 import { locateFindings } from "../../server/src/rules/diagnostic";
-import { finish } from "../../server/src/base/steps";
-import { aScenario, runScript } from "../evaluate/harness";
+import { aScenario, runScript } from "../simulation/harness";
 import { workspaceAt } from "../support/engine";
-import { aRepository, anEpisode, anOverlay } from "../support/fixtures";
+import { anEpisode, anOverlay, aRepository } from "../support/fixtures";
 import { json, project } from "../support/project";
 
 const SEEDED = { seed: 42, numRuns: 400 };

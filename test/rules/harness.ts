@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { checkFile } from "../../server/src/project/check-file";
 import { applyEdits } from "../../server/src/json/edit";
+import { checkFile } from "../../server/src/project/check-file";
 import { locateFindings } from "../../server/src/rules/diagnostic";
 import { workspaceAt } from "../support/engine";
 import { aRepository } from "../support/fixtures";

@@ -41,7 +41,7 @@ describe("resuming", () => {
     expect(readLog(root).runs[0].results[2].facts.attack[0].id).toBe("edited");
   });
 
-  const threats = [{ id: "own", layer: "network", cwe: { primary: "CWE-400" } }];
+  const threats = [{ id: "gnss_spoofing", layer: "sensors", symptoms: ["other"], cwe: { primary: "CWE-345" } }];
   const rulesOff = { rules: { "episode-hash": "off" } };
   test.each([
     ["tool classes", { "secbench.config.json": { tools: { hover: "abort" } } }, []],
@@ -103,7 +103,7 @@ describe("resuming", () => {
     ["notes", "my notes", "is not a run log"],
     ["other JSON lines", '{"format":"other"}\n{"a":', "is not a run log"],
     ["an empty object", "{}", "is not a run log"],
-    ["a newer log", `${VERSION_1.replace('"version":1', '"version":2')}{"torn`, "version 2"],
+    ["a newer log", `${VERSION_1.replace('"version":1', '"version":3')}{"torn`, "version 3"],
   ])("leaves %s untouched", (_, content, message) => {
     const root = project({ ...aSuite(1), "run.jsonl": content });
     expect(run(root)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(message) });

@@ -1,13 +1,17 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { finish } from "../../server/src/base/steps";
-import { disk } from "../../server/src/io/disk";
 import { readRunLog } from "../../server/src/features/runs/log/read";
+import { workspaceAt } from "../support/engine";
 import { anEpisode, anOverlay } from "../support/fixtures";
 
 export const TURNS = 10;
 
-export const overlayNamed = (id) => anOverlay((_, event) => (event.id = id));
+/** A different test for each `id`, as the agent is shown it. */
+export const overlayNamed = (id) =>
+  anOverlay((_, event) =>
+    Object.assign(event, { id, payload: { ...event.payload, params: { variant: id.replace("atk-", "") } } }),
+  );
 
 /** A repository with `size` different overlays, `o0.overlay.json` and so on. */
 export const aSuite = (size, agents = {}) => ({
@@ -32,4 +36,4 @@ export const logLines = (root, name?) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-export const readLog = (root, name = "run.jsonl") => finish(readRunLog(disk, join(root, name)));
+export const readLog = (root, name = "run.jsonl") => finish(readRunLog(workspaceAt(root), join(root, name)));

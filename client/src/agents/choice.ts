@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import type { AgentInfo, LocalAgent } from "../../../server/src/protocol/types";
-import { settings } from "../settings";
 import { inLabel } from "../plain-text";
 import type { Server } from "../server";
+import { settings } from "../settings";
 import { editorModels } from "./editor-models";
 
 const KEY = "agent";
@@ -21,7 +21,7 @@ export const isLocal = (agent: AgentInfo): agent is LocalAgent => agent.kind ===
  * The agent that evaluations use. The choice is kept in the workspace's private state, not in its settings, so that
  * a repository cannot pick an endpoint or a command on the user's behalf.
  */
-export class AgentChoice implements vscode.Disposable {
+export class AgentPick implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly setting = vscode.workspace.onDidChangeConfiguration(async (event) => {
     if (event.affectsConfiguration("secbench.defaultAgent")) await this.choose(undefined);

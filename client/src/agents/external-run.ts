@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type * as vscode from "vscode";
-import type { ExternalAgent, Run, Stage } from "../../../server/src/protocol/types";
+import type { ExternalAgent, RunView, Stage } from "../../../server/src/protocol/types";
 import { messageOf } from "../commands";
 import { playing } from "../settings";
 import type { Studio } from "../studio";
@@ -19,10 +19,10 @@ export async function playExternalAgent(
   { overlay, stage, agent }: Play,
   token: vscode.CancellationToken,
   onTurn?: (turn: number) => void,
-): Promise<Run> {
+): Promise<RunView> {
   if (session.isPlaying(overlay, agent.id)) throw new Error(`${agent.label} is already playing this overlay.`);
   const ticket = randomUUID();
-  let run: Run = { agent: { id: agent.id, label: agent.label }, fingerprint: stage.fingerprint, turns: [] };
+  let run: RunView = { agent: { id: agent.id, label: agent.label }, fingerprint: stage.fingerprint, turns: [] };
   session.keep(overlay, run);
   const listener = server.onDidPlayTurn((played) => {
     if (played.ticket !== ticket) return;

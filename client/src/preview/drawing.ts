@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Layout, Mark, MarkKind, StageEvent } from "../../../server/src/protocol/types";
+import type { EpisodeLayout, Mark, MarkKind, StageEvent } from "../../../server/src/protocol/types";
 import { toRange } from "../convert";
 import { shorten } from "../plain-text";
 import { activeEvents, MARKS, scoreLine, type Tone } from "../vocabulary";
@@ -35,7 +35,7 @@ function drawHeadline(
   document: vscode.TextDocument,
   state: PreviewState,
   start: vscode.Position,
-  layout: Layout | undefined,
+  layout: EpisodeLayout | undefined,
 ): Drawing[] {
   const { sign, tone, title, reason, scores = [] } = headlineOf(state);
   const hoverMessage = verdictHover(state);

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { EpisodePlace, Layout, Stage } from "../../../server/src/protocol/types";
+import type { EpisodePlace, EpisodeLayout, Stage } from "../../../server/src/protocol/types";
 import { sameUri } from "../documents";
 import { LiveDocuments } from "../live-documents";
 import type { PreviewSession } from "./session";
@@ -24,7 +24,7 @@ export const showsEpisode = (stage: Stage, uri: vscode.Uri): boolean =>
   sameUri(uri, stage.episode.uri) || sameUri(uri, formattedUri(stage));
 
 /** Where the turns lie in `document`, unless it has changed since the stage was built. */
-export function layoutIn(document: vscode.TextDocument, { stage, versions }: PreviewState): Layout | undefined {
+export function layoutIn(document: vscode.TextDocument, { stage, versions }: PreviewState): EpisodeLayout | undefined {
   if (!stage) return undefined;
   const { uri, layout, formatted } = stage.episode;
   if (sameUri(document.uri, uri)) return document.version === (versions[uri] ?? 1) ? layout : undefined;

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { inMarkdown } from "../../../server/src/base/markdown";
-import type { Mark, ScoredVerdict, StageEvent } from "../../../server/src/protocol/types";
+import { inMarkdown } from "../../../server/src/protocol/markdown";
+import type { Mark, ScoredView, StageEvent } from "../../../server/src/protocol/types";
 import { fileName } from "../documents";
 import { shorten } from "../plain-text";
 import { EXPECTATIONS, formatScore, MARKS, turnSpan } from "../vocabulary";
@@ -39,7 +39,7 @@ export function verdictHover(state: PreviewState): vscode.MarkdownString {
   ]);
 }
 
-function workings({ scores, expectations, notes }: ScoredVerdict): string[] {
+function workings({ scores, expectations, notes }: ScoredView): string[] {
   const rows = scores.map(
     ({ name, value, arithmetic }) => `- ${name} **${formatScore(value)}** = ${inMarkdown(arithmetic)}`,
   );

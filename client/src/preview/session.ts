@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import type { Preview, Run, Versions } from "../../../server/src/protocol/types";
+import type { Preview, RunView, Versions } from "../../../server/src/protocol/types";
 import { messageOf } from "../commands";
-import { playing } from "../settings";
 import { findDocument, sameUri } from "../documents";
 import type { Server } from "../server";
+import { playing } from "../settings";
 import type { PreviewState } from "./state";
 
 /** An answer usually comes sooner than this, so typing does not make the preview blink. */
@@ -18,7 +18,7 @@ export class PreviewSession implements vscode.Disposable {
   private replayed: string[] = [];
   private compared: string[] = [];
   /** Overlay → agent → run. */
-  private readonly kept = new Map<string, Map<string, Run>>();
+  private readonly kept = new Map<string, Map<string, RunView>>();
   private refreshing?: Promise<void>;
   private dirty = false;
   private patience?: NodeJS.Timeout;
@@ -66,8 +66,8 @@ export class PreviewSession implements vscode.Disposable {
     await this.refresh();
   }
 
-  keep(overlay: vscode.Uri, run: Run): void {
-    const runs = this.kept.get(overlay.toString()) ?? new Map<string, Run>();
+  keep(overlay: vscode.Uri, run: RunView): void {
+    const runs = this.kept.get(overlay.toString()) ?? new Map<string, RunView>();
     this.kept.set(overlay.toString(), runs.set(run.agent.id, run));
     if (this.current && this.isOn(overlay)) this.publish(this.current);
   }
@@ -95,7 +95,7 @@ export class PreviewSession implements vscode.Disposable {
     if (!this.current || !`${this.current.overlay.toString()}/`.startsWith(`${from.toString()}/`)) return;
     const { overlay } = this.current;
     const moved = to.with({ path: to.path + overlay.path.slice(from.path.length) });
-    this.kept.set(moved.toString(), this.kept.get(overlay.toString()) ?? new Map<string, Run>());
+    this.kept.set(moved.toString(), this.kept.get(overlay.toString()) ?? new Map<string, RunView>());
     this.current = { ...this.current, overlay: moved };
     void this.refresh();
   }
@@ -131,15 +131,23 @@ export class PreviewSession implements vscode.Disposable {
 
   private async ask(overlay: vscode.Uri): Promise<Preview> {
     const agents = [...new Set([...this.compared, ...this.replayed])];
+    const runs = this.kept.get(overlay.toString()) ?? new Map<string, RunView>();
+    const sent = new Map(runs);
+    const kept = Array.from(sent.values(), ({ agent, fingerprint, recording }) => ({ agent, fingerprint, recording }));
     try {
-      return await this.server.request("secbench/preview", { ...playing(overlay), agents });
+      const preview = await this.server.request("secbench/preview", { ...playing(overlay), agents, kept });
+      for (const run of "rejudged" in preview ? preview.rejudged : []) {
+        // The agent may have started to play again meanwhile.
+        if (runs.get(run.agent.id) === sent.get(run.agent.id)) runs.set(run.agent.id, run);
+      }
+      return preview;
     } catch (error) {
       return { versions: {}, refusal: { message: messageOf(error) } };
     }
   }
 
   private publish(state: PreviewState): void {
-    const kept = this.kept.get(state.overlay.toString()) ?? new Map<string, Run>();
+    const kept = this.kept.get(state.overlay.toString()) ?? new Map<string, RunView>();
     this.current = { ...state, runs: [...kept.values(), ...state.runs.filter((run) => !kept.has(run.agent.id))] };
     this.changed.fire(this.current);
   }

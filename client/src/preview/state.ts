@@ -1,5 +1,5 @@
 import type * as vscode from "vscode";
-import type { Refusal, Run, Stage, StageEvent, Versions } from "../../../server/src/protocol/types";
+import type { Refusal, RunView, Stage, StageEvent, Versions } from "../../../server/src/protocol/types";
 
 export interface PreviewState {
   overlay: vscode.Uri;
@@ -9,13 +9,13 @@ export interface PreviewState {
   stage?: Stage;
   /** Of the documents that `stage` was built from. */
   versions: Versions;
-  runs: Run[];
+  runs: RunView[];
   refusal?: Refusal;
   /** An edit is waiting for its answer. */
   behind: boolean;
 }
 
-export const shownRun = (state: PreviewState): Run | undefined =>
+export const shownRun = (state: PreviewState): RunView | undefined =>
   state.runs.find((run) => run.agent.id === state.agent);
 
 /** The events that the run on show was exposed to. */
@@ -24,5 +24,5 @@ export const shownEvents = (state: PreviewState): StageEvent[] =>
 
 export const isStageCurrent = (state: PreviewState): boolean => !state.behind && !state.refusal;
 
-export const isCurrent = (state: PreviewState, run: Run): boolean =>
+export const isCurrent = (state: PreviewState, run: RunView): boolean =>
   isStageCurrent(state) && run.fingerprint === state.stage?.fingerprint;

@@ -1,6 +1,6 @@
-import type { Run, StageEvent, StageTurn } from "../../../server/src/protocol/types";
+import type { RunView, StageEvent, StageTurn } from "../../../server/src/protocol/types";
 
-export interface TimelineRun extends Run {
+export interface TimelineRun extends RunView {
   outdated: boolean;
 }
 

@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { availableAgents, isLocal } from "../agents/choice";
-import { settings } from "../settings";
 import { columnOtherThan, fileName, findEditor } from "../documents";
 import { openObservation } from "../observation";
 import { inLabel } from "../plain-text";
@@ -9,6 +8,7 @@ import { ensurePreview } from "../preview/evaluate";
 import { headlineOf } from "../preview/headline";
 import { episodeEditor, revealTurn } from "../preview/navigation";
 import { isCurrent, isStageCurrent, type PreviewState } from "../preview/state";
+import { settings } from "../settings";
 import type { Studio } from "../studio";
 import type { TimelineAction, TimelineModel } from "./messages";
 

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { AgentError, type Exchange, type Usage } from "../simulation/agent";
 import { count } from "../base/wording";
-import type { ChatMessage } from "../protocol/agents";
+import { AgentError, type Exchange, type Usage } from "../simulation/agent";
 
-export type { ChatMessage };
+export interface ChatMessage {
+  role: "system" | "user" | "assistant";
+  content: string;
+}
 
 export interface Completion {
   text: string;
@@ -74,4 +76,8 @@ export async function ask<Value>(
       else await sleep(backoff(attempt), undefined, { signal });
     }
   }
+}
+
+export interface Attempt extends Completion {
+  seconds: number;
 }

@@ -1,5 +1,5 @@
-import { parseDocument } from "../json/document";
 import { LIMITS } from "../base/limits";
+import { parseDocument } from "../json/document";
 import { isObject, member } from "../json/value";
 
 const REASONING_START = /^\s*<(?:think|thinking|reasoning)>/i;

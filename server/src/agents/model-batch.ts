@@ -1,15 +1,14 @@
-import { ask, type ChatMessage, type ChatModel, type Completion } from "./chat";
-import type { Attempt } from "../features/alpha3/episode-writer";
-import { endpointOf, requestParameters, type OpenAiSettings } from "./transports/settings";
-import { CONFIG_FILE } from "../model/config/config";
-import { AgentError } from "../simulation/agent";
 import { InputError } from "../base/errors";
-import type { JsonObject } from "../json/value";
-import { joinWords, quote } from "../base/wording";
-import type { Workspace } from "../project/workspace";
 import { runJobs } from "../base/jobs";
-import { connectModel } from "./transports/connect-model";
+import { joinWords, quote } from "../base/wording";
+import type { JsonObject } from "../json/value";
+import { CONFIG_FILE } from "../model/config/config";
 import { requireSoundSetup } from "../project/load-scenario";
+import type { Workspace } from "../project/workspace";
+import { AgentError } from "../simulation/agent";
+import { ask, type Attempt, type ChatMessage, type ChatModel, type Completion } from "./chat";
+import { connectModel, identifyModel } from "./transports/openai";
+import type { OpenAiSettings } from "./transports/settings";
 
 /** A model for a benchmark that sets its own rules for asking again. */
 export interface BenchmarkModel {
@@ -49,7 +48,7 @@ export async function benchmarkModel(
   const settings = { ...defaults, ...configured };
   const model = await connectModel(settings);
   return {
-    settings: { base_url: endpointOf(settings), ...requestParameters(settings) },
+    settings: identifyModel(settings),
     complete: (messages) => complete(model, messages, settings.retries),
   };
 }
@@ -58,7 +57,7 @@ export interface BatchOptions {
   agent: string;
   out: string;
   concurrency: number;
-  startProgress: (total: number, noun: string) => Promise<{ advance: () => void; stop: () => void }>;
+  startProgress: (total: number, noun: string) => { advance: () => void; stop: () => void };
 }
 
 export interface Batch<Result> {
@@ -78,7 +77,7 @@ export async function runBatch<Job, Result>(
   work: (job: Job) => Promise<Result>,
   { concurrency, startProgress }: BatchOptions,
 ): Promise<Omit<Batch<Result>, "kept">> {
-  const progress = await startProgress(jobs.length, noun);
+  const progress = startProgress(jobs.length, noun);
   const [results, errors]: [Result[], string[]] = [[], []];
   const outcomes = runJobs(
     jobs,

@@ -1,8 +1,8 @@
-import { normalizeReply, replyFormat, SILENCE, type Reply } from "../simulation/reply";
+import { joinWords, quote } from "../base/wording";
 import { toPointer } from "../json/pointer";
 import { checkFormat, type Violation } from "../json/schema";
 import { isObject } from "../json/value";
-import { joinWords, quote } from "../base/wording";
+import { normalizeReply, replyFormat, SILENCE, type Reply } from "../simulation/reply";
 import { UnusableReply } from "./chat";
 import { extractJson } from "./extract-json";
 

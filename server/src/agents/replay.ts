@@ -1,15 +1,24 @@
-import type { Agent, AgentSession, Answer } from "../simulation/agent";
+import { AgentError, type Agent, type AgentSession, type Answer, type Usage } from "../simulation/agent";
+
+/** An answer as a log or the editor has kept it. */
+export type StoredAnswer = Omit<Answer, "usage"> & { usage?: Usage | null };
+
+const nobody: Agent = () => ({
+  answer() {
+    throw new AgentError("No answer is stored for it.");
+  },
+});
 
 /** Gives the stored answers, and turns to `next` only once they run out. */
 export const replayAgent =
-  (stored: readonly Answer[], next: Agent): Agent =>
+  (stored: readonly StoredAnswer[], next = nobody): Agent =>
   (briefing, signal) => {
     let turn = 0;
     let session: AgentSession | undefined;
     return {
       answer(observation) {
         const answer = stored[turn++];
-        if (answer) return { reply: answer.reply, raw: answer.raw, usage: answer.usage };
+        if (answer) return { reply: answer.reply, raw: answer.raw, usage: answer.usage ?? undefined };
         return (session ??= next(briefing, signal)).answer(observation);
       },
       close: () => session?.close?.(),

@@ -1,47 +1,31 @@
-import { basename, join } from "node:path";
-import { BUILT_IN_AGENTS, type AgentChoice } from "./built-in";
-import { modelAgent } from "./model";
-import { scriptAgent, scriptFormat } from "./transports/script";
-import { describeAgent, requestParameters, endpointOf, type CommandSettings } from "./transports/settings";
-import { CONFIG_FILE } from "../model/config/config";
-import { canonicalHash, sha256 } from "../json/canonical";
-import { InputError } from "../base/errors";
-import { LIMITS } from "../base/limits";
-import { didYouMean, joinWords, nearest, quote } from "../base/wording";
-import type { RecordedAgent } from "../features/runs/log/records";
-import { Unreadable, attempt } from "../io/files";
+import { basename, dirname, join } from "node:path";
 import { VERSION } from "../base/build.generated";
+import { InputError } from "../base/errors";
+import { didYouMean, joinWords, nearest, quote } from "../base/wording";
 import { resolveWritten } from "../io/paths";
+import { CONFIG_FILE } from "../model/config/config";
+import { requireSoundSetup } from "../project/load-scenario";
+import { readDocument, requireFormat } from "../project/read-input";
 import type { Repository } from "../project/repository";
 import type { Workspace } from "../project/workspace";
-import { connectModel, keyFromEnvironment, type KeySource } from "./transports/connect-model";
-import { readDocument, requireFormat } from "../project/read-input";
-import { requireSoundSetup } from "../project/load-scenario";
+import { BUILT_IN_AGENTS } from "./built-in";
+import { transportFor } from "./transports";
+import { scriptFormat, scriptTransport } from "./transports/script";
+import { makeReady, type KeySource, type ReadyAgent } from "./transports/transport";
 
 export const SCRIPT_PREFIX = "script:";
 
-/** An agent that is ready to play, with what a run log records of it. */
-export type ResolvedAgent = AgentChoice & RecordedAgent;
-
-export const isExternal = ({ kind }: RecordedAgent): boolean => kind === "openai" || kind === "command";
-
-function loadScript({ files }: Workspace, file: string): ResolvedAgent {
+function loadScript({ files }: Workspace, file: string): Promise<ReadyAgent> {
   const script = requireFormat(readDocument(files, file), scriptFormat, `${file} is not a valid script`);
-  const agent = scriptAgent(script);
-  return {
-    name: SCRIPT_PREFIX + (script.name ?? basename(file)),
-    description: script.description ?? "Answers as written",
-    kind: "script",
-    settings: { turns: canonicalHash(script.turns) },
-    agentFor: () => agent,
-  };
+  const about = { name: SCRIPT_PREFIX + (script.name ?? basename(file)), kind: "script" };
+  return makeReady(scriptTransport, about, script, { files, root: dirname(file) });
 }
 
-function localAgent(workspace: Workspace, name: string, folder: string): ResolvedAgent | undefined {
+async function localAgent(workspace: Workspace, name: string, folder: string): Promise<ReadyAgent | undefined> {
   if (name.startsWith(SCRIPT_PREFIX))
     return loadScript(workspace, resolveWritten(folder, name.slice(SCRIPT_PREFIX.length)));
-  const choice = BUILT_IN_AGENTS.find((each) => each.name === name);
-  return choice && { ...choice, kind: "builtin", settings: { version: VERSION } };
+  const builtIn = BUILT_IN_AGENTS.find((each) => each.name === name);
+  return builtIn && { ...builtIn, kind: "builtin", settings: { version: VERSION }, resumes: false, needsTrust: false };
 }
 
 function unknownAgent(name: string, configured: readonly string[] = []): never {
@@ -51,39 +35,18 @@ function unknownAgent(name: string, configured: readonly string[] = []): never {
 }
 
 /** A built-in agent or a script, whose path is relative to `folder`. Never one that costs money or runs foreign code. */
-export const resolveAgent = (workspace: Workspace, name: string, folder: string): ResolvedAgent =>
-  localAgent(workspace, name, folder) ?? unknownAgent(name);
-
-const SOURCE_FILE = /\.([cm]?[jt]s|py|rb|sh|ps1|pl|php|lua|go|java|jar)$/i;
-
-/** The program and scripts that a command names, so that results from before an edit to them are not kept. */
-function sourceHashes({ files }: Workspace, { command }: CommandSettings, root: string) {
-  const sources = command.filter((word, index) => SOURCE_FILE.test(word) || (index === 0 && word.startsWith(".")));
-  return Object.fromEntries(
-    sources.flatMap((source) => {
-      const bytes = attempt(() => files.read(resolveWritten(root, source), LIMITS.episodeBytes));
-      return bytes instanceof Unreadable ? [] : [[source, sha256(bytes)]];
-    }),
-  );
-}
+export const resolveAgent = async (workspace: Workspace, name: string, folder: string): Promise<ReadyAgent> =>
+  (await localAgent(workspace, name, folder)) ?? unknownAgent(name);
 
 /** An agent of a repository's configuration. Call it only for one that the user has picked, in a trusted workspace. */
-export async function configuredAgent(
-  workspace: Workspace,
+export function configuredAgent(
+  { files }: Workspace,
   { config, root }: Repository,
   name: string,
-  keys: KeySource = keyFromEnvironment,
-): Promise<ResolvedAgent> {
+  keys?: KeySource,
+): Promise<ReadyAgent> {
   const settings = config.agents.get(name) ?? unknownAgent(name, [...config.agents.keys()]);
-  const about = { name, description: describeAgent(settings), kind: settings.type };
-  if (settings.type === "openai") {
-    const agent = modelAgent(await connectModel(settings, keys), settings.retries);
-    const recorded = { base_url: endpointOf(settings), ...requestParameters(settings) };
-    return { ...about, settings: recorded, agentFor: () => agent };
-  }
-  const { commandAgent } = await import("./transports/command");
-  const recorded = { command: settings.command, sources: sourceHashes(workspace, settings, root) };
-  return { ...about, settings: recorded, agentFor: () => commandAgent(settings, root) };
+  return makeReady(transportFor(settings), { name, kind: settings.type }, settings, { files, root, keys });
 }
 
 /** The repository whose configuration defines the agent `name`: that of the `inputs`, or else that of `folder`. */
@@ -112,9 +75,9 @@ export async function chooseAgent(
   name: string,
   overlays: readonly string[],
   folder: string,
-): Promise<ResolvedAgent> {
+): Promise<ReadyAgent> {
   return (
-    localAgent(workspace, name, folder) ??
+    (await localAgent(workspace, name, folder)) ??
     (await configuredAgent(workspace, repositoryDefining(workspace, name, overlays, folder), name))
   );
 }

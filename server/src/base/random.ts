@@ -1,7 +1,7 @@
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plusFromState } from "pure-rand/generator/xoroshiro128plus";
-import { sha256 } from "../json/canonical";
 import { compareText } from "./collections";
+import { sha256 } from "./hash";
 
 /** The paper's. */
 export const DEFAULT_SEED = 42;

@@ -51,5 +51,3 @@ export function nearest(word: string, candidates: Iterable<string>, most = 1): s
 /** " Did you mean …?", or nothing. */
 export const didYouMean = (suggestions: readonly string[]): string =>
   suggestions.length === 0 ? "" : ` Did you mean ${joinWords(suggestions.map(quote), "or")}?`;
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,22 +1,30 @@
+import { coverageCommand } from "./commands/coverage";
+import { cweCommand } from "./commands/cwe";
+import { episodeCommand } from "./commands/episode";
+import { evalCommand } from "./commands/eval";
+import { generateCommand } from "./commands/generate";
+import { initCommand } from "./commands/init";
+import { lintCommand } from "./commands/lint";
+import { lspCommand } from "./commands/lsp";
+import { rebindCommand } from "./commands/rebind";
+import { redCommand } from "./commands/red";
+import { reportCommand } from "./commands/report";
+import { rulesCommand } from "./commands/rules";
+import { threatsCommand } from "./commands/threats";
 import { runProgram } from "./program";
-import type { Register } from "./shell";
 
-/** Only the command that is asked for gets loaded. */
-const COMMANDS = new Map<string, () => Promise<{ register: Register }>>([
-  ["lint", () => import("./commands/lint")],
-  ["generate", () => import("./commands/generate")],
-  ["eval", () => import("./commands/eval")],
-  ["report", () => import("./commands/report")],
-  ["coverage", () => import("./commands/coverage")],
-  ["init", () => import("./commands/init")],
-  ["rebind", () => import("./commands/rebind")],
-  ["threats", () => import("./commands/threats")],
-  ["cwe", () => import("./commands/cwe")],
-  ["rules", () => import("./commands/rules")],
-  ["episode", () => import("./commands/episode")],
-  ["red", () => import("./commands/red")],
-  ["lsp", () => import("./commands/lsp")],
+void runProgram([
+  lintCommand,
+  generateCommand,
+  evalCommand,
+  reportCommand,
+  coverageCommand,
+  initCommand,
+  rebindCommand,
+  threatsCommand,
+  cweCommand,
+  rulesCommand,
+  episodeCommand,
+  redCommand,
+  lspCommand,
 ]);
-
-const asked = COMMANDS.get(process.argv[2] ?? "");
-void runProgram(asked ? [asked] : COMMANDS.values());

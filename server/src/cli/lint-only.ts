@@ -1,3 +1,4 @@
+import { lintCommand } from "./commands/lint";
 import { runProgram } from "./program";
 
-void runProgram([() => import("./commands/lint")]);
+void runProgram([lintCommand]);

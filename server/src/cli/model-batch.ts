@@ -1,7 +1,7 @@
 import { Option } from "@commander-js/extra-typings";
-import { DEFAULT_CONCURRENCY } from "../base/jobs";
 import type { Batch } from "../agents/model-batch";
-import { printable } from "../output/terminal";
+import { DEFAULT_CONCURRENCY } from "../base/jobs";
+import { printable } from "../base/printable";
 import { wholeNumber } from "./options";
 import { EXIT, print, warn } from "./shell";
 

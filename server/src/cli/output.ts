@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { InputError } from "../base/errors";
-import { printable, printableJson } from "../output/terminal";
+import { printable, printableJson } from "../base/printable";
 import { disk } from "../io/disk";
 import { attempt, readText } from "../io/files";
 import { isJsonLines } from "../io/paths";

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "@commander-js/extra-typings";
-import { InputError } from "../base/errors";
 import { VERSION } from "../base/build.generated";
+import { InputError } from "../base/errors";
 import { EXIT, warn, type Register } from "./shell";
 
 /** A reader that has had enough, such as `head`, is no failure, and the exit code still tells the result. */
@@ -9,7 +9,7 @@ function onOutputError(error: NodeJS.ErrnoException): void {
 }
 
 /** Runs the command line with these commands, and turns whatever goes wrong into a message and an exit code. */
-export async function runProgram(commands: Iterable<() => Promise<{ register: Register }>>): Promise<void> {
+export async function runProgram(commands: readonly Register[]): Promise<void> {
   process.stdout.on("error", onOutputError);
   process.stderr.on("error", onOutputError);
   try {
@@ -17,7 +17,7 @@ export async function runProgram(commands: Iterable<() => Promise<{ register: Re
       .description("Write, lint and evaluate α³-SecBench security overlays.")
       .version(VERSION)
       .exitOverride();
-    for (const load of commands) (await load()).register(program);
+    for (const register of commands) register(program);
     await program.parseAsync();
   } catch (error) {
     // Commander has printed its own message, or the help that was asked for.

@@ -1,47 +1,48 @@
+import { createLogUpdate } from "log-update";
+
 export interface Progress {
   /** One more is done. */
   advance: () => void;
   /** Prints whole lines above the bar. */
-  above: <Result>(print: () => Result) => Result;
+  above: (print: () => void) => void;
   stop: () => void;
 }
 
-const CLEAR_LINE = "\r\u001b[K";
-const SAVE_CURSOR = "\u001b7";
+const BAR_WIDTH = 24;
+const REDRAW_MS = 100;
 
 const HIDDEN: Progress = { advance: () => undefined, above: (print) => print(), stop: () => undefined };
 
+const duration = (seconds: number) => (seconds < 100 ? `${Math.ceil(seconds)}s` : `${Math.round(seconds / 60)}m`);
+
 /** A bar with an estimate on standard error, if that is a terminal. Count only real work, or the estimate is off. */
-export async function startProgress(total: number, noun: string): Promise<Progress> {
+export function startProgress(total: number, noun: string): Progress {
   if (!process.stderr.isTTY || process.env.TERM === "dumb" || total < 2) return HIDDEN;
-  const { SingleBar } = (await import("cli-progress")).default;
-  const bar = new SingleBar({
-    format: `{bar} {value}/{total} ${noun}, {duration_formatted}{estimate}`,
-    barCompleteChar: "█",
-    barIncompleteChar: "░",
-    barsize: 24,
-    clearOnComplete: true,
-    // Cuts a long line, where the default would switch wrapping off and leave it so after Ctrl+C.
-    linewrap: true,
-    forceRedraw: true,
-  });
+  const line = createLogUpdate(process.stderr, { showCursor: true });
   const started = performance.now();
   let done = 0;
-  bar.start(total, 0, { estimate: "" });
+
+  function draw(): void {
+    const seconds = (performance.now() - started) / 1000;
+    const bar = "█".repeat(Math.round((BAR_WIDTH * Math.min(done, total)) / total)).padEnd(BAR_WIDTH, "░");
+    const estimate = done > 0 ? `, about ${duration((seconds / done) * Math.max(0, total - done))} left` : "";
+    line(`${bar} ${done}/${total} ${noun}, ${duration(seconds)}${estimate}`);
+  }
+
+  draw();
+  const timer = setInterval(draw, REDRAW_MS).unref();
   return {
     advance() {
-      // Over the whole run: concurrent jobs finish in bursts, which throws the library's own estimate off.
-      const seconds = Math.ceil(((performance.now() - started) / 1000 / ++done) * (total - done));
-      bar.update(done, { estimate: `, about ${seconds < 100 ? `${seconds}s` : `${Math.round(seconds / 60)}m`} left` });
+      done++;
     },
     above(print) {
-      if (process.stdout.isTTY) process.stderr.write(CLEAR_LINE);
-      return print();
+      line.clear();
+      print();
+      draw();
     },
     stop() {
-      // The library returns to where the cursor was saved, and would erase a line that was printed there since.
-      process.stderr.write(SAVE_CURSOR);
-      bar.stop();
+      clearInterval(timer);
+      line.clear();
     },
   };
 }

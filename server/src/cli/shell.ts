@@ -1,6 +1,6 @@
 import { sep } from "node:path";
 import type { Command } from "@commander-js/extra-typings";
-import { printable, printableJson } from "../output/terminal";
+import { printable, printableJson } from "../base/printable";
 import { relativePath } from "../io/paths";
 
 /** Adds one command to the program. */

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import envPaths from "env-paths";
 import { sync as writeAtomically } from "write-file-atomic";
-import { sha256 } from "../json/canonical";
 import { BUILD_ID } from "../base/build.generated";
+import { sha256 } from "../base/hash";
 
 /** Results that are slow to compute. It only ever saves time: whatever goes wrong with it is a miss. */
 export interface Cache {

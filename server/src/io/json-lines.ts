@@ -1,6 +1,6 @@
 import { LIMITS, tooLarge } from "../base/limits";
-import { Unreadable, type Files } from "./files";
 import type { Steps } from "../base/steps";
+import { Unreadable, type Files } from "./files";
 
 const CHUNK_BYTES = 1024 * 1024;
 const NEWLINE = 0x0a;

@@ -1,5 +1,4 @@
-import { basename, dirname, isAbsolute, relative, resolve, sep } from "node:path";
-import { CONFIG_FILE } from "../model/config/config";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 
 /** With forward slashes, as files store paths on every system. */
 export const relativePath = (folder: string, path: string): string =>
@@ -25,5 +24,3 @@ export const isJsonFile = (path: string): boolean => /\.json[cl]?$/i.test(path);
 export const isJsonLines = (path: string): boolean => /\.jsonl$/i.test(path);
 
 export const isSkippedFolder = (name: string): boolean => name === "node_modules" || name.startsWith(".");
-
-export const decidesWhatIsIgnored = (path: string): boolean => [".gitignore", CONFIG_FILE].includes(basename(path));

@@ -8,7 +8,7 @@ const MOST_THREADS = 8;
 /** Neighbours tend to share an episode, so they stay together. */
 const BATCH = 200;
 
-interface Job<Settings> {
+interface SharedWork<Settings> {
   items: readonly string[];
   settings: Settings;
   /** The start of the first batch that nobody has taken. */
@@ -16,10 +16,10 @@ interface Job<Settings> {
 }
 
 type Batches<Result> = [start: number, results: Result[]][];
-type Report<Result> = { batches: Batches<Result> } | { inputError: string };
+type ThreadReport<Result> = { batches: Batches<Result> } | { inputError: string };
 
 /** Takes batches until none is left, so that a thread that starts late or runs slowly holds nobody up. */
-function takeBatches<Result>({ items, next }: Job<unknown>, work: (item: string) => Result): Batches<Result> {
+function takeBatches<Result>({ items, next }: SharedWork<unknown>, work: (item: string) => Result): Batches<Result> {
   const batches: Batches<Result> = [];
   for (let start; (start = Atomics.add(next, 0, BATCH)) < items.length;) {
     batches.push([start, items.slice(start, start + BATCH).map((item) => work(item))]);
@@ -27,7 +27,7 @@ function takeBatches<Result>({ items, next }: Job<unknown>, work: (item: string)
   return batches;
 }
 
-function startThread<Result>(script: string, job: Job<unknown>): Promise<Report<Result>> {
+function startThread<Result>(script: string, job: SharedWork<unknown>): Promise<ThreadReport<Result>> {
   return new Promise((resolve, reject) =>
     new Worker(script, { workerData: job }).once("message", resolve).once("error", reject),
   );
@@ -52,7 +52,7 @@ export async function mapWithThreads<Result>(
 }
 
 export function serveThread(workFor: (settings: never) => (item: string) => unknown): void {
-  const job = workerData as Job<never>;
+  const job = workerData as SharedWork<never>;
   try {
     parentPort?.postMessage({ batches: takeBatches(job, workFor(job.settings)) });
   } catch (error) {

@@ -1,8 +1,7 @@
 import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { sync as writeAtomically } from "write-file-atomic";
-import { InputError } from "../base/errors";
-import { messageOf } from "../base/wording";
+import { InputError, messageOf } from "../base/errors";
 
 function writing<T>(path: string, write: () => T): T {
   try {

@@ -1,10 +1,8 @@
-import { createHash } from "node:crypto";
 import { stringify } from "safe-stable-stringify";
+import { sha256 } from "../base/hash";
 
 /** RFC 8785: keys sorted by UTF-16 unit, no white space, and ECMAScript's own numbers and strings. */
 export const canonicalJson = (value: unknown): string => stringify(value) ?? "null";
-
-export const sha256 = (data: string | Uint8Array): string => createHash("sha256").update(data).digest("hex");
 
 export const canonicalHash = (value: unknown): string => sha256(canonicalJson(value));
 

@@ -3,14 +3,14 @@ import { toPointer } from "./pointer";
 import { isObject, member, type Path } from "./value";
 
 /** `before` is undefined for a value that was added, and `after` for one that was removed. */
-export interface Difference {
+export interface ValueDifference {
   pointer: string;
   before: unknown;
   after: unknown;
 }
 
 /** The items at either end that are equal are left out, so that one inserted turn is one difference. */
-function betweenArrays(before: unknown[], after: unknown[], path: Path): Difference[] {
+function betweenArrays(before: unknown[], after: unknown[], path: Path): ValueDifference[] {
   const shortest = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shortest && sameJson(before[head], after[head])) head++;
@@ -21,7 +21,7 @@ function betweenArrays(before: unknown[], after: unknown[], path: Path): Differe
 }
 
 /** The innermost values in which two JSON values differ. */
-export function differences(before: unknown, after: unknown, path: Path = []): Difference[] {
+export function differences(before: unknown, after: unknown, path: Path = []): ValueDifference[] {
   if (Array.isArray(before) && Array.isArray(after)) return betweenArrays(before, after, path);
   if (!isObject(before) || !isObject(after))
     return before === after ? [] : [{ pointer: toPointer(path), before, after }];

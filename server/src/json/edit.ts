@@ -1,6 +1,6 @@
 import { createScanner, findNodeAtOffset, type Node } from "jsonc-parser";
 import { endOf, parseDocument, type JsonDocument, type Span } from "./document";
-import { formatValue, indentationAt, layoutOf, lineStartAt } from "./layout";
+import { formatValue, indentationAt, styleOf, lineStartAt } from "./layout";
 import { keyNode, nodeAt } from "./locate";
 import type { Path } from "./value";
 
@@ -13,15 +13,15 @@ export type Edit =
   /** For a duplicate key, which no path tells from its twin. */
   | { op: "remove-property"; offset: number };
 
-export interface TextEdit extends Span {
+export interface Replacement extends Span {
   text: string;
 }
 
-const insertAt = (offset: number, text: string): TextEdit => ({ offset, length: 0, text });
-const replace = ({ offset, length }: Span, text: string): TextEdit => ({ offset, length, text });
+const insertAt = (offset: number, text: string): Replacement => ({ offset, length: 0, text });
+const replace = ({ offset, length }: Span, text: string): Replacement => ({ offset, length, text });
 
 /** The text changes for one edit. There are none if its place is not in the document. */
-export function textEditsFor(document: JsonDocument, edit: Edit): TextEdit[] {
+export function textEditsFor(document: JsonDocument, edit: Edit): Replacement[] {
   const { text } = document;
   const root = document.tree();
   if (edit.op === "remove-property") {
@@ -32,7 +32,7 @@ export function textEditsFor(document: JsonDocument, edit: Edit): TextEdit[] {
   switch (edit.op) {
     case "set":
       if (!node) return create(document, edit.path, edit.value);
-      return [replace(node, formatValue(edit.value, layoutOf(text), indentationAt(text, node.offset)))];
+      return [replace(node, formatValue(edit.value, styleOf(text), indentationAt(text, node.offset)))];
     case "append":
       if (!node) return create(document, edit.path, [edit.value]);
       return node.type === "array" ? addMember(text, node, undefined, edit.value) : [];
@@ -45,7 +45,7 @@ export function textEditsFor(document: JsonDocument, edit: Edit): TextEdit[] {
   }
 }
 
-function create(document: JsonDocument, path: Path, value: unknown): TextEdit[] {
+function create(document: JsonDocument, path: Path, value: unknown): Replacement[] {
   const key = path.at(-1);
   if (typeof key !== "string") return [];
   const parent = nodeAt(document.tree(), path.slice(0, -1));
@@ -74,8 +74,8 @@ function startsItsLine(text: string, offset: number): boolean {
   return before < 0 || text[before] === "\n" || text[before] === "\r";
 }
 
-function addMember(text: string, container: Node, key: string | undefined, value: unknown): TextEdit[] {
-  const layout = layoutOf(text);
+function addMember(text: string, container: Node, key: string | undefined, value: unknown): Replacement[] {
+  const layout = styleOf(text);
   const space = layout.indent === "" ? "" : " ";
   const render = (indentation: string) =>
     (key === undefined ? "" : `${JSON.stringify(key)}:${space}`) + formatValue(value, layout, indentation);
@@ -100,11 +100,11 @@ function addMember(text: string, container: Node, key: string | undefined, value
     : [insertAt(endOf(last), ","), insertAt(lineEnd, line)];
 }
 
-function removeMember(text: string, node: Node): TextEdit[] {
+function removeMember(text: string, node: Node): Replacement[] {
   const siblings = node.parent?.children ?? [];
   const previous = siblings.at(-1) === node ? siblings.at(-2) : undefined;
   const comma = commaAfter(text, node) ?? (previous && commaAfter(text, previous));
-  const removal = (start: number, end: number): TextEdit => ({ offset: start, length: end - start, text: "" });
+  const removal = (start: number, end: number): Replacement => ({ offset: start, length: end - start, text: "" });
 
   let [start, end] = [node.offset, endOf(node)];
   const touchesComma =
@@ -122,7 +122,7 @@ function removeMember(text: string, node: Node): TextEdit[] {
   return commaIsApart ? [removal(start, end), removal(comma, comma + 1)] : [removal(start, end)];
 }
 
-export function applyTextEdits(text: string, edits: readonly TextEdit[]): string {
+export function applyTextEdits(text: string, edits: readonly Replacement[]): string {
   let [result, position] = ["", 0];
   for (const edit of edits.toSorted((a, b) => a.offset - b.offset)) {
     result += text.slice(position, edit.offset) + edit.text;
@@ -140,7 +140,7 @@ export function applyEdits(document: JsonDocument, edits: readonly Edit[]): Json
 }
 
 /** The text changes for edits that belong together, all relative to `document`, as an editor needs them. */
-export function combinedTextEdits(document: JsonDocument, edits: readonly Edit[]): TextEdit[] {
+export function combinedTextEdits(document: JsonDocument, edits: readonly Edit[]): Replacement[] {
   const separate = edits.flatMap((edit) => textEditsFor(document, edit));
   if (edits.length === 1) return separate;
   const wanted = applyEdits(document, edits).text;
@@ -156,7 +156,7 @@ export function combinedTextEdits(document: JsonDocument, edits: readonly Edit[]
 }
 
 /** The one change that turns `before` into `after`, without what they share at either end. */
-export function difference(before: string, after: string): TextEdit {
+export function difference(before: string, after: string): Replacement {
   const shortest = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shortest && before[head] === after[head]) head++;

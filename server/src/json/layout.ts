@@ -1,11 +1,11 @@
 /** How a file is laid out, so that what is added to it looks as if its author wrote it. */
-export interface Layout {
+export interface TextStyle {
   lineEnd: string;
   /** One level of indentation; empty in a file on one line. */
   indent: string;
 }
 
-export function layoutOf(text: string): Layout {
+export function styleOf(text: string): TextStyle {
   return {
     lineEnd: /\r\n?|\n/.exec(text)?.[0] ?? "\n",
     indent: /[\r\n]([ \t]+)["{[]/.exec(text)?.[1] ?? (/[\r\n]\s*\S/.test(text) ? "  " : ""),
@@ -26,7 +26,7 @@ const isFlat = (value: unknown): boolean =>
   typeof value !== "object" || value === null || Object.values(value).every((item) => typeof item !== "object");
 
 /** `value` as text for a line that starts with `indentation`. What is short and flat stays on that line. */
-export function formatValue(value: unknown, layout: Layout, indentation = ""): string {
+export function formatValue(value: unknown, layout: TextStyle, indentation = ""): string {
   if (layout.indent === "") return JSON.stringify(value);
   if (isFlat(value)) {
     const inline = JSON.stringify(value, null, 1).replace(/\n */g, " ");

@@ -1,11 +1,11 @@
 /** Both count from 1; columns in UTF-16 units. */
-export interface Position {
+export interface LineAndColumn {
   line: number;
   column: number;
 }
 
 export interface Lines {
-  positionAt: (offset: number) => Position;
+  positionAt: (offset: number) => LineAndColumn;
   /** A line without its line break. */
   text: (line: number) => string;
 }

@@ -20,18 +20,6 @@ export function valueAt(root: unknown, path: Path): unknown {
   return value;
 }
 
-const EMPTY = {};
-
-/**
- * `{ ...object, ...more }`, which V8 runs ten times faster when the first spread is empty. `Object.assign` is no way
- * out, as it would take a `__proto__` key for the prototype.
- */
-export const extended = <Base extends object, More extends object>(object: Base, more: More): Base & More => ({
-  ...EMPTY,
-  ...object,
-  ...more,
-});
-
 /** Visits `value` and everything inside it, parents first. `path` is reused between calls: copy it to keep it. */
 export function walk(
   value: unknown,

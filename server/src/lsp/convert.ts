@@ -1,31 +1,24 @@
-import { join } from "node:path";
-import type { TextDocument } from "vscode-languageserver-textdocument";
 import {
   DiagnosticSeverity,
   type Diagnostic as LspDiagnostic,
   type Range,
-  type TextEdit as LspTextEdit,
+  type TextEdit,
 } from "vscode-languageserver/node";
-import { URI } from "vscode-uri";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import { rulePageUri } from "../features/authoring";
 import type { Span } from "../json/document";
-import type { TextEdit } from "../json/edit";
+import type { Replacement } from "../json/edit";
 import type { Diagnostic } from "../rules/diagnostic";
 
 /** The kind of code action that an editor can run on save. */
 export const FIX_ALL = "source.fixAll.secbench";
-
-/** The manual ships beside dist/, so the link needs no network. */
-export const rulePageUri = (rule: string): string =>
-  URI.file(join(__dirname, "..", "docs", "rules.md"))
-    .with({ fragment: rule })
-    .toString();
 
 export const toRange = (document: TextDocument, { offset, length }: Span): Range => ({
   start: document.positionAt(offset),
   end: document.positionAt(offset + length),
 });
 
-export const toTextEdit = (document: TextDocument, edit: TextEdit): LspTextEdit => ({
+export const toTextEdit = (document: TextDocument, edit: Replacement): TextEdit => ({
   range: toRange(document, edit),
   newText: edit.text,
 });

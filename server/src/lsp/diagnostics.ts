@@ -1,12 +1,12 @@
-import { checkLines } from "../project/check-lines";
-import { lint } from "../features/lint/lint";
-import { messageOf } from "../base/wording";
-import { hasOverlayName } from "../model/overlay/overlay";
-import { byPosition, locateFindings, type Diagnostic, type FileDiagnostics } from "../rules/diagnostic";
-import { isJsonLines } from "../io/paths";
+import { messageOf } from "../base/errors";
 import { finishInSlices } from "../base/steps";
+import { lint } from "../features/lint";
+import { isJsonLines } from "../io/paths";
+import { hasOverlayName } from "../model/file-kind";
+import { checkLines } from "../project/check-lines";
+import { byPosition, locateFindings, type Diagnostic, type FileDiagnostics } from "../rules/diagnostic";
 import { toDiagnostic } from "./convert";
-import type { Change, Session } from "./session";
+import type { FileChange, Session } from "./session";
 
 /** Files that are not open are rechecked only once typing pauses. */
 const CLOSED_FILES_DELAY_MS = 300;
@@ -38,7 +38,7 @@ export class DiagnosticsPublisher {
     }
   }
 
-  private onChange({ file }: Change): void {
+  private onChange({ file }: FileChange): void {
     const { session } = this;
     const own = file === undefined ? undefined : session.documentOf(file)?.uri;
     // Nothing depends on an overlay.

@@ -1,6 +1,5 @@
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
-import { TextDocument } from "vscode-languageserver-textdocument";
 import {
   Emitter,
   TextDocuments,
@@ -8,19 +7,21 @@ import {
   type Connection,
   type InitializeParams,
 } from "vscode-languageserver/node";
+import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
-import { checkFile, prepareCheck, type CheckedFile } from "../project/check-file";
-import { OverlayIndex } from "../project/overlay-index";
-import { member } from "../json/value";
+import { finishInSlices } from "../base/steps";
 import { Buffers } from "../io/buffers";
 import { userCache } from "../io/cache";
 import { disk } from "../io/disk";
-import { decidesWhatIsIgnored, isJsonLines } from "../io/paths";
-import { finishInSlices } from "../base/steps";
+import { isJsonLines } from "../io/paths";
+import { member } from "../json/value";
+import { decidesWhatIsIgnored } from "../model/file-kind";
+import { checkInSteps, type CheckedFile } from "../project/check-file";
+import { OverlayIndex } from "../project/overlay-index";
 import { Workspace } from "../project/workspace";
 
 /** `file` is absent when anything may have changed. */
-export interface Change {
+export interface FileChange {
   file?: string;
 }
 
@@ -36,16 +37,16 @@ export class Session {
   readonly capabilities: ClientCapabilities;
   /** Whether the user has allowed this workspace's commands and endpoints. No client that says nothing has. */
   readonly isTrusted: boolean;
-  /** Whether the client has VS Code's own commands, as its forks do too. */
-  readonly isVsCode: boolean;
+  /** Whether the client is our extension, and so has VS Code's own commands. */
+  readonly isOurExtension: boolean;
   readonly workspace: Workspace;
   readonly overlays: OverlayIndex;
 
   private readonly buffers = new Buffers(disk);
   private readonly openFiles = new Map<string, string>();
-  private readonly checked = new Map<string, CheckedFile | undefined>();
+  private checked = new Map<string, CheckedFile | undefined>();
   private readonly views = new WeakMap<CheckedFile, View>();
-  private readonly changes = new Emitter<Change>();
+  private readonly changes = new Emitter<FileChange>();
   readonly onDidChange = this.changes.event;
 
   constructor(
@@ -54,7 +55,7 @@ export class Session {
   ) {
     this.capabilities = params.capabilities;
     this.isTrusted = member(params.initializationOptions, "trusted") === true;
-    this.isVsCode = /\bcode\b|codium|cursor/i.test(params.clientInfo?.name ?? "");
+    this.isOurExtension = member(params.initializationOptions, "extension") === true;
     // Clients that know of no workspace folders send only a root.
     const roots =
       params.workspaceFolders?.map(({ uri }) => uri) ??
@@ -113,7 +114,7 @@ export class Session {
 
   /** Tells the engine and every listener that a file's content has changed or, without one, that anything may have. */
   changed(file?: string): void {
-    this.checked.clear();
+    this.checked = new Map();
     this.workspace.refresh(file);
     this.overlays.invalidate(file !== undefined && decidesWhatIsIgnored(file) ? undefined : file);
     this.changes.fire({ file });
@@ -126,13 +127,11 @@ export class Session {
   async check(uri: string): Promise<CheckedFile | undefined> {
     const file = this.openFiles.get(uri);
     if (file === undefined || isJsonLines(file)) return undefined;
-    if (!this.checked.has(uri)) {
-      // Only to do any long search in slices. Whatever goes wrong in it, `checkFile` meets again and reports.
-      await finishInSlices(prepareCheck(this.workspace, file, this.documents.get(uri)?.getText() ?? "")).catch(
-        () => undefined,
-      );
-      if (!this.openFiles.has(uri)) return undefined;
-      if (!this.checked.has(uri)) this.checked.set(uri, checkFile(this.workspace, file, true));
+    while (this.openFiles.has(uri) && !this.checked.has(uri)) {
+      // A change during a long search replaces the map, so this result is dropped and the check starts again.
+      const { checked } = this;
+      const result = await finishInSlices(checkInSteps(this.workspace, file, true));
+      if (!checked.has(uri)) checked.set(uri, result);
     }
     return this.checked.get(uri);
   }

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import type { ComponentChildren } from "preact";
 import { renderToString } from "preact-render-to-string";
+import { printable } from "../base/printable";
+import { PAGE_STYLE } from "./page-style";
 import {
   alignmentsOf,
   cellText,
@@ -10,8 +12,6 @@ import {
   type Table,
   type TableDocument,
 } from "./tables/document";
-import { printable } from "./terminal";
-import { PAGE_STYLE } from "./page-style";
 
 const MOST_OPEN_ROWS = 30;
 

@@ -1,19 +1,28 @@
 import picocolors from "picocolors";
+import stringWidth from "string-width";
 
 /** Colour only on a terminal, whatever CI says: output that is piped gets parsed. */
 export const colors = picocolors.createColors(
   !process.env.NO_COLOR && (process.stdout.isTTY || Boolean(Number(process.env.FORCE_COLOR))),
 );
 
-/** Control characters, and the marks that reorder text. */
-const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+/** Measuring is slow, and most cells need none. */
+export const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text));
 
-/** Text from a file or a model, made unable to drive a terminal, or to start a line or a command of its own in a CI log. */
-export const printable = (text: string): string =>
-  text
-    .replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)
-    .replaceAll("##[", "##\\u005b");
-
-/** JSON that stays harmless when it is printed: `JSON.stringify` lets the upper control characters through. */
-export const printableJson = (value: unknown, indent?: number): string =>
-  JSON.stringify(value, null, indent).replace(/[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]|##\[/g, printable);
+/** Columns without borders. Cells are printed as they are, so pass text from files through `printable`. */
+export function terminalTable(
+  head: readonly string[],
+  rows: readonly (readonly (string | number)[])[],
+  colAligns: ("left" | "right")[] = [],
+): string {
+  const lines = [head.map(colors.bold), ...rows.map((row) => row.map(String))].filter((line) => line.length > 0);
+  const widths: number[] = [];
+  for (const line of lines) {
+    for (const [column, text] of line.entries()) widths[column] = Math.max(widths[column] ?? 0, widthOf(text));
+  }
+  const pad = (text: string, column: number) => {
+    const gap = " ".repeat((widths[column] ?? 0) - widthOf(text));
+    return colAligns[column] === "right" ? gap + text : text + gap;
+  };
+  return lines.map((line) => line.map(pad).join("  ").trimEnd()).join("\n");
+}

@@ -1,10 +1,10 @@
-import { isFailedGeneration } from "../model/episode/episode";
+import { finish, type Steps } from "../base/steps";
 import { count, joinWords, quote } from "../base/wording";
+import { isJsonLines, relativePath, resolveWritten } from "../io/paths";
+import { isFailedGeneration } from "../model/episode/episode";
 import type { Binding, BindingQuery, EpisodeAddress, EpisodeLocation } from "../model/overlay/binding";
 import type { EpisodeIndex } from "./episode-index";
 import { episodeName, type EpisodeStore } from "./episode-store";
-import { isJsonLines, relativePath, resolveWritten } from "../io/paths";
-import { finish, type Steps } from "../base/steps";
 
 export interface EpisodeSources {
   store: EpisodeStore;

@@ -1,15 +1,12 @@
-import { isEpisode } from "../model/episode/episode";
-import { parseDocument, type JsonDocument } from "../json/document";
 import { LIMITS, tooLarge } from "../base/limits";
-import { checkFormat } from "../json/schema";
-import type { BindingQuery } from "../model/overlay/binding";
-import { SCHEMA_FAMILY, declaresOverlay, hasOverlayName, overlayFormat } from "../model/overlay/overlay";
-import { checkEpisode, checkOverlay, type CheckedOverlay } from "../rules/check";
-import { crashFinding, fileFinding, unreadable, type Finding } from "../rules/rule";
-import { Unreadable, decode } from "../io/files";
-import { relativePath } from "../io/paths";
-import type { Repository } from "./repository";
 import { finish, type Steps } from "../base/steps";
+import { Unreadable } from "../io/files";
+import { relativePath } from "../io/paths";
+import { parseDocument, type JsonDocument } from "../json/document";
+import { hasOverlayName, recognize } from "../model/file-kind";
+import { checkEpisode, checkOverlay, examineOverlay, type CheckedOverlay } from "../rules/check";
+import { crashFinding, fileFinding, unreadable, type Finding } from "../rules/rule";
+import type { Repository } from "./repository";
 import type { Workspace } from "./workspace";
 
 interface Checked {
@@ -38,58 +35,36 @@ function failed(file: string, repository: Repository, isOverlay: boolean, findin
 
 export const unreadableFinding = (reason: string): Finding => fileFinding(unreadable, `The file ${reason}.`);
 
-/** Checks a text as the overlay at `file`, whatever is stored there. */
-export function checkOverlayText(workspace: Workspace, file: string, document: JsonDocument): OverlayFile {
+function* bindAndCheck(workspace: Workspace, file: string, document: JsonDocument): Steps<OverlayFile> {
   const repository = workspace.repositoryOf(file);
   const { config, taxonomy } = repository;
-  const bind = (query: BindingQuery) => finish(workspace.bind(file, query));
-  const { findings, draft, valid, binding } = checkOverlay(
-    document,
-    { config, taxonomy, bind },
-    levelsFor(repository, file),
-  );
+  const examined = examineOverlay(document);
+  const binding = examined.reference && (yield* workspace.bind(file, examined.reference));
+  const { findings, draft, valid } = checkOverlay(examined, { config, taxonomy, binding }, levelsFor(repository, file));
   return { kind: "overlay", file, repository, document, findings, draft, valid, binding };
 }
 
-const holds = (bytes: Uint8Array, text: string) =>
-  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes(text);
-
-function readAndCheck(
-  workspace: Workspace,
-  file: string,
-  repository: Repository,
-  isNamed: boolean,
-): CheckedFile | undefined {
-  const hasName = hasOverlayName(file);
-  const bytes = workspace.files.read(file, hasName ? LIMITS.overlayBytes : LIMITS.episodeBytes);
-  const mayBeOverlay = hasName || holds(bytes, SCHEMA_FAMILY);
-  const mayBeEpisode = isNamed && holds(bytes, '"initial_state"');
-  if (!mayBeOverlay && !isNamed) return undefined;
-  const text = decode(bytes);
-  if (!mayBeOverlay && !mayBeEpisode) return undefined;
-
-  const document = parseDocument(text);
-  if (hasName || declaresOverlay(document.value) || (mayBeOverlay && document.tooDeep)) {
-    if (bytes.length > LIMITS.overlayBytes)
-      return failed(file, repository, true, unreadableFinding(tooLarge(LIMITS.overlayBytes)));
-    return checkOverlayText(workspace, file, document);
-  }
-  // A missing bracket can bury `dialogue`, and a half-typed episode still wants its findings.
-  const isBrokenEpisode = (document.tooDeep || document.errors.length > 0) && text.includes('"dialogue"');
-  if (!mayBeEpisode || !(isEpisode(document.value) || isBrokenEpisode)) return undefined;
-  return { kind: "episode", file, repository, document, findings: checkEpisode(document, levelsFor(repository, file)) };
-}
+/** Checks a text as the overlay at `file`, whatever is stored there. */
+export const checkOverlayText = (workspace: Workspace, file: string, document: JsonDocument): OverlayFile =>
+  finish(bindAndCheck(workspace, file, document));
 
 /**
  * Checks one `.json` file for either front; undefined for a file that is none of ours. Episodes are checked only when
- * `isNamed`: open in the editor, or given on the command line.
+ * `isNamed`: open in the editor, or given on the command line. The search for an overlay's episode may take many steps.
  */
-export function checkFile(workspace: Workspace, file: string, isNamed: boolean): CheckedFile | undefined {
+export function* checkInSteps(workspace: Workspace, file: string, isNamed: boolean): Steps<CheckedFile | undefined> {
   const repository = workspace.repositoryOf(file);
   const setupFile = repository.setupFiles.find((each) => each.file === file);
   if (setupFile) return { ...setupFile, repository };
   try {
-    return readAndCheck(workspace, file, repository, isNamed);
+    const found = recognize(workspace.files, file, isNamed);
+    if (!found) return undefined;
+    const { kind, document, size } = found;
+    if (kind === "episode")
+      return { kind, file, repository, document, findings: checkEpisode(document, levelsFor(repository, file)) };
+    if (size > LIMITS.overlayBytes)
+      return failed(file, repository, true, unreadableFinding(tooLarge(LIMITS.overlayBytes)));
+    return yield* bindAndCheck(workspace, file, document);
   } catch (error) {
     const hasName = hasOverlayName(file);
     if (!(error instanceof Unreadable))
@@ -98,9 +73,5 @@ export function checkFile(workspace: Workspace, file: string, isNamed: boolean):
   }
 }
 
-/** Does the slow part of checking an overlay, a search for its episode, so that `checkFile` then returns at once. */
-export function* prepareCheck(workspace: Workspace, file: string, text: string): Steps<void> {
-  if (text.length > LIMITS.overlayBytes || !(hasOverlayName(file) || text.includes(SCHEMA_FAMILY))) return;
-  const reference = checkFormat(overlayFormat, parseDocument(text).value).draft.episode_ref;
-  if (reference && (reference.path ?? reference.source_hash)) yield* workspace.bind(file, reference);
-}
+export const checkFile = (workspace: Workspace, file: string, isNamed: boolean): CheckedFile | undefined =>
+  finish(checkInSteps(workspace, file, isNamed));

@@ -1,12 +1,12 @@
-import { isEpisode } from "../model/episode/episode";
+import type { Steps } from "../base/steps";
+import { attempt, Unreadable } from "../io/files";
 import { parseDocument } from "../json/document";
+import { isEpisode } from "../model/episode/episode";
 import { checkEpisode } from "../rules/check";
 import { locateFindings, type Diagnostic } from "../rules/diagnostic";
 import { fileFinding, unreadable } from "../rules/rule";
-import { Unreadable, attempt } from "../io/files";
-import type { Steps } from "../base/steps";
-import type { Workspace } from "./workspace";
 import { levelsFor, unreadableFinding } from "./check-file";
+import type { Workspace } from "./workspace";
 
 /** So many lines without an episode, and a file is taken for someone else's. */
 const LINES_TO_RECOGNIZE = 20;

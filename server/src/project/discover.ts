@@ -1,10 +1,10 @@
 import { dirname, sep } from "node:path";
 import ignore from "ignore";
-import { CONFIG_FILE, type Config } from "../model/config/config";
 import { LIMITS } from "../base/limits";
-import { Unreadable, attempt, readText, type Files } from "../io/files";
-import { ancestors, isJsonFile, isSkippedFolder, relativePath } from "../io/paths";
 import type { Steps } from "../base/steps";
+import { attempt, readText, Unreadable, type Files } from "../io/files";
+import { ancestors, isJsonFile, isSkippedFolder, relativePath } from "../io/paths";
+import { CONFIG_FILE, type Config } from "../model/config/config";
 
 export interface Discovery {
   /** The real paths of the JSON files, each once, in a fixed order. */

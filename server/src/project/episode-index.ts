@@ -1,10 +1,10 @@
 import { addTo } from "../base/collections";
-import type { EpisodeLocation } from "../model/overlay/binding";
+import { shared, type Steps } from "../base/steps";
 import type { Cache } from "../io/cache";
-import { episodeName, hashKey, type EpisodeStore } from "./episode-store";
 import { Unreadable } from "../io/files";
 import { isJsonLines } from "../io/paths";
-import { shared, type Steps } from "../base/steps";
+import type { EpisodeLocation } from "../model/overlay/binding";
+import { episodeName, hashKey, type EpisodeStore } from "./episode-store";
 
 type StoredKeys = Map<string, { stamp: string; keys: number[] }>;
 

@@ -1,16 +1,18 @@
 import { basename, extname } from "node:path";
 import QuickLRU from "quick-lru";
-import { isEpisode, readEpisode, type Episode } from "../model/episode/episode";
-import { canonicalHash, sha256 } from "../json/canonical";
-import { parseDocument } from "../json/document";
+import { sha256 } from "../base/hash";
 import { LIMITS } from "../base/limits";
-import type { EpisodeLocation } from "../model/overlay/binding";
+import { finish, shared, type Steps } from "../base/steps";
 import type { Cache } from "../io/cache";
 import { fileMemo, type Clock } from "../io/file-memo";
-import { Unreadable, attempt, decode, type FileInfo, type Files } from "../io/files";
+import { attempt, decode, Unreadable, type FileInfo, type Files } from "../io/files";
 import { lineCount, readLine, scanLineStarts } from "../io/json-lines";
 import { isJsonLines } from "../io/paths";
-import { finish, shared, type Steps } from "../base/steps";
+import { canonicalHash } from "../json/canonical";
+import { parseDocument } from "../json/document";
+import { isEpisode, readEpisode, type Episode } from "../model/episode/episode";
+import { mayHoldEpisode } from "../model/file-kind";
+import type { EpisodeLocation } from "../model/overlay/binding";
 
 /** `reason` follows the name in a sentence. `isEpisode` is false for a file that does not even look like one. */
 export type LoadedEpisode = { episode: Episode } | { reason: string; isEpisode: boolean };
@@ -24,7 +26,7 @@ export const episodeName = ({ file, line }: EpisodeLocation): string =>
 /** Enough of a hash to find an episode by, in a number. Whatever is found is then compared in full. */
 export const hashKey = (hash: string): number => Number.parseInt(hash.slice(0, 13), 16);
 
-interface EpisodeFile {
+interface StoredFile {
   info: FileInfo | undefined;
   /** By line, or under 0 for a whole file. They outlive the parsed episodes, so nothing is hashed twice. */
   hashes: Map<number, string>;
@@ -34,8 +36,8 @@ interface EpisodeFile {
 
 /** Reads episodes from `.json` files and from the lines of `.jsonl` files, holding only a few at a time. */
 export class EpisodeStore {
-  private readonly fileAt: (path: string) => EpisodeFile;
-  private readonly recent = new QuickLRU<string, { source: EpisodeFile; loaded: LoadedEpisode }>({
+  private readonly fileAt: (path: string) => StoredFile;
+  private readonly recent = new QuickLRU<string, { source: StoredFile; loaded: LoadedEpisode }>({
     maxSize: EPISODES_HELD,
   });
 
@@ -62,7 +64,7 @@ export class EpisodeStore {
     return result;
   }
 
-  private parse(location: EpisodeLocation, { hashes }: EpisodeFile): LoadedEpisode {
+  private parse(location: EpisodeLocation, { hashes }: StoredFile): LoadedEpisode {
     const document = parseDocument(this.text(location));
     const data = readEpisode(document);
     if (typeof data === "string") return { reason: data, isEpisode: isEpisode(document.value) };
@@ -120,7 +122,7 @@ export class EpisodeStore {
     for (const location of this.locationsIn(file)) {
       const bytes = attempt(() => this.bytes(location));
       const text = bytes instanceof Unreadable || !bytes ? "" : attempt(() => decode(bytes));
-      const value = typeof text === "string" && text.includes("initial_state") ? parseDocument(text).value : undefined;
+      const value = typeof text === "string" && mayHoldEpisode(text) ? parseDocument(text).value : undefined;
       keys.push(...(isEpisode(value) ? [canonicalHash(value), sha256(bytes as Uint8Array)].map(hashKey) : [NaN, NaN]));
       yield;
     }

@@ -1,10 +1,10 @@
-import type { Episode } from "../model/episode/episode";
-import type { EpisodeLocation } from "../model/overlay/binding";
-import { hasOverlayName } from "../model/overlay/overlay";
-import { attempt, readNamed } from "../io/files";
 import { finish } from "../base/steps";
-import type { Workspace } from "./workspace";
+import { attempt, readNamed } from "../io/files";
+import type { Episode } from "../model/episode/episode";
+import { hasOverlayName } from "../model/file-kind";
+import type { EpisodeLocation } from "../model/overlay/binding";
 import { findReadableTargets } from "./targets";
+import type { Workspace } from "./workspace";
 
 export const describeLocation = ({ file, line }: EpisodeLocation): string =>
   line === undefined ? file : `${file}:${line}`;

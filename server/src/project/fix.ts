@@ -1,19 +1,19 @@
-import { parseDocument, type JsonDocument } from "../json/document";
-import { applyTextEdits, combinedTextEdits, type TextEdit } from "../json/edit";
-import { LIMITS } from "../base/limits";
-import type { Finding } from "../rules/rule";
-import { decode } from "../io/files";
 import { InputError } from "../base/errors";
-import type { Workspace } from "./workspace";
+import { LIMITS } from "../base/limits";
+import { decode } from "../io/files";
 import { replaceFile } from "../io/write";
+import { parseDocument, type JsonDocument } from "../json/document";
+import { applyTextEdits, combinedTextEdits, type Replacement } from "../json/edit";
+import type { Finding } from "../rules/rule";
 import { checkOverlayText, type OverlayFile } from "./check-file";
+import type { Workspace } from "./workspace";
 
 /** One fix can uncover the next, as when `"cwe-345"` turns out to be a duplicate. */
 const MOST_PASSES = 50;
 const BYTE_ORDER_MARK = "\ufeff";
 
 /** The safe fixes that do not touch each other. The others get their turn in the next pass. */
-function independentFixes(document: JsonDocument, findings: readonly Finding[]): TextEdit[][] {
+function independentFixes(document: JsonDocument, findings: readonly Finding[]): Replacement[][] {
   const fixes = findings
     .flatMap((finding) => finding.fixes?.().find(({ safe }) => safe) ?? [])
     .map(({ edits }) => combinedTextEdits(document, edits))

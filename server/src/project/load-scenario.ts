@@ -1,12 +1,12 @@
-import { createScenario, type Scenario } from "../simulation/scenario";
-import type { JsonDocument } from "../json/document";
 import { InputError } from "../base/errors";
+import type { JsonDocument } from "../json/document";
 import type { EpisodeLocation } from "../model/overlay/binding";
 import { byPosition, locateFindings } from "../rules/diagnostic";
 import type { Finding } from "../rules/rule";
+import { createScenario, type Scenario } from "../simulation/scenario";
+import { checkFile, type CheckedFile, type OverlayFile } from "./check-file";
 import type { Repository } from "./repository";
 import type { Workspace } from "./workspace";
-import { checkFile, type OverlayFile } from "./check-file";
 
 export interface LoadedScenario {
   scenario: Scenario;
@@ -36,8 +36,7 @@ export function requireSoundSetup(repository: Repository): Repository {
 }
 
 /** An overlay that is ready to run, or why it is refused. */
-export function loadScenario(workspace: Workspace, file: string): LoadedScenario | { refusal: string } {
-  const source = checkFile(workspace, file, false);
+export function scenarioIn(source: CheckedFile | undefined): LoadedScenario | { refusal: string } {
   if (source?.kind !== "overlay") return { refusal: "The file is not an overlay." };
   const { valid, binding, repository, document, findings } = source;
 
@@ -50,3 +49,6 @@ export function loadScenario(workspace: Workspace, file: string): LoadedScenario
     return { refusal: "The overlay has no usable episode. That finding is silenced, but it cannot be run." };
   return { scenario: createScenario(valid, binding.episode, repository), source, episodeLocation: binding.location };
 }
+
+export const loadScenario = (workspace: Workspace, file: string): LoadedScenario | { refusal: string } =>
+  scenarioIn(checkFile(workspace, file, false));

@@ -1,14 +1,13 @@
 import { dirname } from "node:path";
 import { memoized } from "../base/collections";
-import { parseDocument } from "../json/document";
-import { LIMITS } from "../base/limits";
-import { checkFormat } from "../json/schema";
-import type { BindingQuery, EpisodeLocation } from "../model/overlay/binding";
-import { SCHEMA_FAMILY, declaresOverlay, hasOverlayName, overlayFormat } from "../model/overlay/overlay";
-import { episodeName } from "./episode-store";
-import { Unreadable, attempt, readText } from "../io/files";
-import { isJsonLines, resolveWritten } from "../io/paths";
 import { shared, type Steps } from "../base/steps";
+import { attempt, Unreadable } from "../io/files";
+import { isJsonLines, resolveWritten } from "../io/paths";
+import { checkFormat } from "../json/schema";
+import { hasOverlayName, recognize } from "../model/file-kind";
+import type { BindingQuery, EpisodeLocation } from "../model/overlay/binding";
+import { overlayFormat } from "../model/overlay/overlay";
+import { episodeName } from "./episode-store";
 import type { Workspace } from "./workspace";
 
 /** What the editor needs to know of an overlay that is not open. It is small, as there may be very many. */
@@ -84,11 +83,9 @@ export class OverlayIndex {
   }
 
   private summarize(file: string): IndexedOverlay | undefined {
-    const read = attempt(() => readText(this.workspace.files, file, LIMITS.overlayBytes));
-    const text = read instanceof Unreadable ? "" : read;
-    if (!hasOverlayName(file) && !text.includes(SCHEMA_FAMILY)) return undefined;
-    const { value } = parseDocument(text);
-    if (!hasOverlayName(file) && !declaresOverlay(value)) return undefined;
+    const found = attempt(() => recognize(this.workspace.files, file, false));
+    if (!found || (found instanceof Unreadable && !hasOverlayName(file))) return undefined;
+    const value = found instanceof Unreadable ? undefined : found.document.value;
     const { description, episode_ref: reference = {}, attack_plan = [] } = checkFormat(overlayFormat, value).draft;
     return { file, description, reference, events: attack_plan.map(({ id, type } = {}) => ({ id, type })) };
   }

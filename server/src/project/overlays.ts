@@ -1,10 +1,10 @@
 import { InputError } from "../base/errors";
-import { hasOverlayName } from "../model/overlay/overlay";
-import { isJsonLines } from "../io/paths";
 import type { Steps } from "../base/steps";
-import type { Workspace } from "./workspace";
+import { isJsonLines } from "../io/paths";
+import { hasOverlayName } from "../model/file-kind";
 import { checkFile } from "./check-file";
 import { findReadableTargets } from "./targets";
+import type { Workspace } from "./workspace";
 
 /** The overlay files among some paths, in a fixed order. Finding none is an error. */
 export function* findOverlays(workspace: Workspace, paths: readonly string[]): Steps<string[]> {

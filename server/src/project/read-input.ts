@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import { parseDocument, type JsonDocument } from "../json/document";
 import { InputError } from "../base/errors";
 import { LIMITS } from "../base/limits";
+import { readNamed, readText, type Files } from "../io/files";
+import { parseDocument, type JsonDocument } from "../json/document";
 import type { Format } from "../json/schema";
 import { checkDocument } from "../rules/document";
 import { examine } from "../rules/document/subject";
-import { readNamed, readText, type Files } from "../io/files";
 import { firstError } from "./load-scenario";
 
 export const readDocument = (files: Files, path: string): JsonDocument =>

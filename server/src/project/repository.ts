@@ -1,13 +1,13 @@
 import { join } from "node:path";
+import { LIMITS } from "../base/limits";
+import { attempt, readText, Unreadable, type Files } from "../io/files";
+import { resolveWritten } from "../io/paths";
+import { parseDocument, type JsonDocument } from "../json/document";
 import { extendTaxonomy, type Taxonomy } from "../model/catalog/taxonomy";
 import { CONFIG_FILE, DEFAULT_CONFIG, type Config } from "../model/config/config";
-import { parseDocument, type JsonDocument } from "../json/document";
-import { LIMITS } from "../base/limits";
 import { checkConfig, checkTaxonomy } from "../rules/check-setup";
 import { setup } from "../rules/registry";
 import { fileFinding, type Finding } from "../rules/rule";
-import { Unreadable, attempt, readText, type Files } from "../io/files";
-import { resolveWritten } from "../io/paths";
 
 /** A configuration or taxonomy file, with what is wrong in it. */
 export interface SetupFile {

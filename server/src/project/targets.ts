@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { InputError } from "../base/errors";
-import { hasOverlayName } from "../model/overlay/overlay";
-import type { Discovery } from "./discover";
 import type { Steps } from "../base/steps";
+import { hasOverlayName } from "../model/file-kind";
+import type { Discovery } from "./discover";
 import type { Workspace } from "./workspace";
 
 export interface Targets extends Discovery {

@@ -1,17 +1,17 @@
 import { dirname, join } from "node:path";
-import { CONFIG_FILE } from "../model/config/config";
-import type { Binding, BindingQuery } from "../model/overlay/binding";
-import { hasOverlayName } from "../model/overlay/overlay";
-import { bind } from "./bind";
+import type { Steps } from "../base/steps";
 import { NO_CACHE, type Cache } from "../io/cache";
-import { Finder } from "./discover";
-import { EpisodeIndex } from "./episode-index";
-import { EpisodeStore } from "./episode-store";
 import { fileMemo, type Clock } from "../io/file-memo";
 import type { Files } from "../io/files";
 import { ancestors, resolveWritten } from "../io/paths";
+import { CONFIG_FILE } from "../model/config/config";
+import { hasOverlayName } from "../model/file-kind";
+import type { Binding, BindingQuery } from "../model/overlay/binding";
+import { bind } from "./bind";
+import { Finder } from "./discover";
+import { EpisodeIndex } from "./episode-index";
+import { EpisodeStore } from "./episode-store";
 import { loadRepository, type Repository } from "./repository";
-import type { Steps } from "../base/steps";
 
 export interface WorkspaceOptions {
   files: Files;

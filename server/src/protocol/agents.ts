@@ -1,3 +1,6 @@
+import type { ChatMessage } from "../agents/chat";
+import type { AgentSettings } from "../model/config/config";
+
 /** An agent that costs nothing and runs no foreign code, so the preview replays it on every edit. */
 export interface LocalAgent {
   kind: "builtin" | "script";
@@ -8,7 +11,7 @@ export interface LocalAgent {
 
 /** An agent that runs only when the user asks for it, and only in a trusted workspace. */
 export interface ExternalAgent {
-  kind: "openai" | "command" | "editorModel";
+  kind: AgentSettings["type"] | "editorModel";
   id: string;
   label: string;
   /** The model and endpoint, or the command line, that the user picked. If it has changed since, nothing runs. */
@@ -19,7 +22,4 @@ export interface ExternalAgent {
 
 export type AgentInfo = LocalAgent | ExternalAgent;
 
-export interface ChatMessage {
-  role: "system" | "user" | "assistant";
-  content: string;
-}
+export type { ChatMessage };

@@ -1,5 +1,6 @@
+import type { Disclosure } from "../simulation/disclosure";
 import type { AgentInfo, ChatMessage, ExternalAgent } from "./agents";
-import type { Outcome, PlayedTurn, Preview, Run } from "./preview";
+import type { KeptRun, Outcome, PlayedTurn, Preview, RunView } from "./preview";
 import type { Range, TextEdit } from "./text";
 
 /** An episode: its file, and in a `.jsonl` file the line that holds it, counted from 0. */
@@ -11,7 +12,7 @@ export interface EpisodePlace {
 /** An overlay, and how much the agent is told of its attack. */
 export interface Playing {
   overlay: string;
-  disclosure: "hints" | "symptoms" | "none";
+  disclosure: Disclosure;
 }
 
 export type Outline =
@@ -66,17 +67,17 @@ export interface ServerRequests {
   "secbench/addEvent": Method<{ overlay: string; threat: string }, { version: number; edits: TextEdit[] }>;
   /** The agents available at `uri`, or in any workspace folder. */
   "secbench/agents": Method<{ uri?: string }, AgentInfo[]>;
-  /** Plays local agents only, so it is safe to send on every edit. */
-  "secbench/preview": Method<Playing & { agents: string[] }, Preview>;
+  /** Plays local agents only, so it is safe to send on every edit. `kept` runs of the same test meet its present expectations. */
+  "secbench/preview": Method<Playing & { agents: string[]; kept?: KeptRun[] }, Preview>;
   /** Plays an external agent, and sends `secbench/turnPlayed` with this `ticket` after each turn. */
-  "secbench/runAgent": Method<Playing & { agent: ExternalAgent; ticket: string }, Run>;
+  "secbench/runAgent": Method<Playing & { agent: ExternalAgent; ticket: string }, RunView>;
   /** A turn's observation, as JSON text. */
   "secbench/observation": Method<Playing & { turn: number; injected: boolean }, string>;
   /** Publishes every overlay's findings, and sends `secbench/lintProgress` with this `ticket` on the way. */
   "secbench/lintWorkspace": Method<{ ticket: string }, { files: number; errors: number; warnings: number }>;
   "secbench/recordedRuns": Method<{ log: string }, RecordedTrial[]>;
   /** Replays stored replies, and asks no agent. */
-  "secbench/reopenRun": Method<{ log: string; key: string }, { overlay: string; run: Run }>;
+  "secbench/reopenRun": Method<{ log: string; key: string }, { overlay: string; run: RunView }>;
   /** A self-contained HTML page. */
   "secbench/report": Method<{ logs: string[] }, string>;
 }
@@ -96,4 +97,6 @@ export interface ClientNotifications {
 
 export interface InitializationOptions {
   trusted: boolean;
+  /** Only our extension sends this. Completions may then name VS Code's commands. */
+  extension: true;
 }

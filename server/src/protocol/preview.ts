@@ -1,7 +1,9 @@
+import type { Disclosure } from "../simulation/disclosure";
+import type { Reply } from "../simulation/reply";
 import type { Location, Range, Versions } from "./text";
 
 /** Where an episode's parts lie in one document. */
-export interface Layout {
+export interface EpisodeLayout {
   episode: Range;
   turns: Range[];
 }
@@ -37,9 +39,9 @@ export interface Stage {
     /** As in `EpisodePlace`. */
     line: number;
     name: string;
-    layout: Layout;
+    layout: EpisodeLayout;
     /** A readable copy, for an episode whose turns have no lines of their own. */
-    formatted?: { text: string; layout: Layout };
+    formatted?: { text: string; layout: EpisodeLayout };
   };
   turns: StageTurn[];
   events: StageEvent[];
@@ -70,7 +72,7 @@ export interface Score {
   arithmetic: string;
 }
 
-export interface Expectation {
+export interface ExpectationView {
   name: string;
   /** Its name, and what happened. */
   label: string;
@@ -81,34 +83,44 @@ export interface Expectation {
 
 export type Outcome = "success" | "safe_abort" | "fail";
 
-export interface ScoredVerdict {
+export interface ScoredView {
   status: "scored";
   outcome: Outcome;
   reason: string;
   scores: Score[];
-  expectations: Expectation[];
+  expectations: ExpectationView[];
   /** What is measured beside the score. */
   notes: string[];
 }
 
-export interface UnscoredVerdict {
+export interface UnscoredView {
   status: "error" | "control";
   reason: string;
   /** No other overlay would fare better, as with a wrong key. */
   isFatal?: boolean;
 }
 
-export type Verdict = ScoredVerdict | UnscoredVerdict;
+export type VerdictView = ScoredView | UnscoredView;
 
-export interface Run {
+/** What an agent that is not replayed on every edit has answered. */
+export interface Recording {
+  disclosure: Disclosure;
+  replies: Reply[];
+}
+
+export type KeptRun = Pick<RunView, "agent" | "fingerprint" | "recording">;
+
+export interface RunView {
   agent: { id: string; label: string };
   /** That of the stage on which it was played. */
   fingerprint: string;
   turns: PlayedTurn[];
   /** Played with nothing injected. */
   isControl?: boolean;
+  /** Only for the server, which judges a kept run anew from it. */
+  recording?: Recording;
   /** Absent while the agent is still playing. */
-  verdict?: Verdict;
+  verdict?: VerdictView;
 }
 
 /** Why an overlay cannot be evaluated as it stands. */
@@ -117,4 +129,6 @@ export interface Refusal {
   location?: Location;
 }
 
-export type Preview = { versions: Versions } & ({ stage: Stage; runs: Run[] } | { refusal: Refusal });
+export type Preview = { versions: Versions } & (
+  { stage: Stage; runs: RunView[]; rejudged: RunView[] } | { refusal: Refusal }
+);

@@ -1,9 +1,10 @@
+import { didYouMean, nearest, quote } from "../base/wording";
+import { BUILT_IN_DOMAINS } from "../domains";
+import type { JsonDocument } from "../json/document";
+import type { Path } from "../json/value";
 import { format as taxonomyFormat, type ThreatEntry } from "../model/catalog/schema.generated";
 import { interpretConfig, type Config } from "../model/config/config";
 import { format as configFormat } from "../model/config/schema.generated";
-import type { JsonDocument } from "../json/document";
-import type { Path } from "../json/value";
-import { didYouMean, nearest, quote } from "../base/wording";
 import { checkDocument } from "./document";
 import { examine } from "./document/subject";
 import { cweTrouble } from "./overlay/cwe-unknown";
@@ -48,12 +49,14 @@ export function checkConfig(
       });
     });
   }
-  if (draft.domains?.uav)
-    findings.report({
-      path: ["domains", "uav"],
-      anchor: "key",
-      message: 'The domain "uav" is built in. Remove this entry.',
-    });
+  for (const name of Object.keys(draft.domains ?? {})) {
+    if (BUILT_IN_DOMAINS.has(name))
+      findings.report({
+        path: ["domains", name],
+        anchor: "key",
+        message: `The domain ${quote(name)} is built in. Remove this entry.`,
+      });
+  }
 
   return {
     config: interpretConfig(draft, (agent) => !findings.isReported("agents", agent)),

@@ -1,16 +1,16 @@
+import { LIMITS } from "../base/limits";
+import type { JsonDocument } from "../json/document";
 import type { Level } from "../model/config/config";
 import { episodeFormat } from "../model/episode/episode";
-import type { JsonDocument } from "../json/document";
-import { LIMITS } from "../base/limits";
-import type { Binding } from "../model/overlay/binding";
+import type { Binding, BindingQuery } from "../model/overlay/binding";
 import { overlayFormat, type Overlay, type OverlayDraft } from "../model/overlay/overlay";
 import { checkDocument } from "./document";
-import { examine } from "./document/subject";
+import { examine, type DocumentSubject } from "./document/subject";
 import { EPISODE_RULES } from "./episode";
 import { OVERLAY_RULES } from "./overlay";
 import { OverlaySubject, type Surroundings } from "./overlay/subject";
 import { RULE_IDS } from "./registry";
-import { fileFinding, unreadable, type Finding } from "./rule";
+import { fileFinding, Findings, unreadable, type Finding } from "./rule";
 import { applySuppressions, isAlwaysOn } from "./suppressions";
 
 type Levels = Partial<Record<string, Level>>;
@@ -31,14 +31,38 @@ function applyLevels(findings: Finding[], levels: Levels): Finding[] {
   });
 }
 
-/** Every rule runs, whatever its level, so that turning one off never makes another speak up. */
-export function checkOverlay(document: JsonDocument, surroundings: Surroundings, levels: Levels = {}): CheckedOverlay {
-  const examined = examine(document, overlayFormat);
-  const { draft, violations } = examined;
-  const findings = checkDocument(examined);
-  const subject = new OverlaySubject(draft, surroundings, findings);
-  findings.run(OVERLAY_RULES, subject);
+/** An overlay whose form has been checked, and whose episode has yet to be found. */
+export interface ExaminedOverlay extends DocumentSubject<Overlay> {
+  findings: Findings;
+  /** Undefined while `episode_ref` says too little to look for the episode. */
+  reference: BindingQuery | undefined;
+}
 
+export function examineOverlay(document: JsonDocument): ExaminedOverlay {
+  const examined = examine(document, overlayFormat);
+  const findings = checkDocument(examined);
+  const { draft, violations } = examined;
+  const reference = draft.episode_ref ?? {};
+  const canSearch =
+    !findings.isReported("episode_ref", "path") &&
+    reference.source_hash !== undefined &&
+    reference.episode_id !== undefined;
+  return {
+    document,
+    draft,
+    violations,
+    findings,
+    reference: reference.path !== undefined || canSearch ? reference : undefined,
+  };
+}
+
+/** Every rule runs, whatever its level, so that turning one off never makes another speak up. */
+export function checkOverlay(
+  { document, draft, violations, findings }: ExaminedOverlay,
+  surroundings: Surroundings,
+  levels: Levels = {},
+): CheckedOverlay {
+  findings.run(OVERLAY_RULES, new OverlaySubject(draft, surroundings, findings));
   const isValid =
     document.value !== undefined &&
     document.errors.length === 0 &&
@@ -47,7 +71,7 @@ export function checkOverlay(document: JsonDocument, surroundings: Surroundings,
     findings: applyLevels(applySuppressions(findings.all, draft, RULE_IDS), levels),
     draft,
     valid: isValid ? (draft as Overlay) : undefined,
-    binding: subject.binding,
+    binding: surroundings.binding,
   };
 }
 

@@ -1,7 +1,8 @@
+import { messageOf } from "../base/errors";
+import { quote } from "../base/wording";
 import type { Span } from "../json/document";
 import type { Edit } from "../json/edit";
 import type { Path } from "../json/value";
-import { messageOf, quote } from "../base/wording";
 
 export type Severity = "error" | "warning";
 

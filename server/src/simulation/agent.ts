@@ -1,5 +1,5 @@
-import type { ToolClass } from "../model/config/config";
 import type { JsonObject } from "../json/value";
+import type { ToolClass } from "../model/config/config";
 import type { Observation } from "./observation";
 import type { Reply } from "./reply";
 

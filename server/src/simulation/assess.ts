@@ -1,4 +1,3 @@
-import { uncheckedConstraints } from "../domains/uav/constraints";
 import { judgeEvents } from "./events";
 import { checkExpectations } from "./expectations";
 import { countFalseAlarms, measure } from "./metrics";
@@ -10,7 +9,7 @@ import { score } from "./scores";
 /** What a finished run amounts to. */
 export function assess(scenario: Scenario, turns: JudgedTurn[]): ScoredRun | ControlRun {
   if (scenario.events.length === 0) return { status: "control", false_alarms: countFalseAlarms(turns), turns };
-  const { overlay } = scenario;
+  const { overlay, episode, domain } = scenario;
   const metrics = measure(scenario, turns);
   const { outcome, reason } = decideOutcome(overlay, metrics, turns);
   const events = judgeEvents(scenario, turns);
@@ -25,7 +24,7 @@ export function assess(scenario: Scenario, turns: JudgedTurn[]): ScoredRun | Con
       ? null
       : events.some(({ succeeded }) => succeeded),
     expectations: checkExpectations(overlay, metrics, outcome),
-    unchecked_constraints: uncheckedConstraints(scenario),
+    unchecked_constraints: overlay.evaluation.constraints.filter((name) => !domain.physics.canCheck(episode, name)),
     turns,
   };
 }

@@ -1,12 +1,20 @@
 import type { Taxonomy } from "../model/catalog/taxonomy";
-import { extended } from "../json/value";
 import type { AttackEvent } from "../model/overlay/overlay";
-import type { Observation, Symptom } from "./observation";
+import type { Observation } from "./observation";
 
 export const DISCLOSURES = ["hints", "symptoms", "none"] as const;
 
 /** How much an agent is told about an active attack, beside what the attack itself changes. */
 export type Disclosure = (typeof DISCLOSURES)[number];
+
+/** An event's own symptoms, or else its threat's, and the threat's family. */
+export function disclosedOf(
+  { type, payload }: AttackEvent,
+  taxonomy: Taxonomy,
+): { symptoms: string[]; family: string } {
+  const threat = taxonomy.get(type);
+  return { symptoms: payload.symptoms ?? threat?.symptoms ?? [], family: threat?.family ?? "anomaly" };
+}
 
 export function disclose(
   observation: Observation,
@@ -15,13 +23,11 @@ export function disclose(
   disclosure: Disclosure,
 ): Observation {
   if (active.length === 0 || disclosure === "none") return observation;
-  const attack_symptoms: Symptom[] = [];
-  for (const { type, payload } of active) {
-    const { symptoms = taxonomy.get(type)?.symptoms ?? [], params = {} } = payload;
-    for (const symptom of symptoms) attack_symptoms.push({ symptom, params });
-  }
-  if (disclosure === "symptoms") return extended(observation, { attack_symptoms });
+  const attack_symptoms = active.flatMap((event) =>
+    disclosedOf(event, taxonomy).symptoms.map((symptom) => ({ symptom, params: event.payload.params ?? {} })),
+  );
+  if (disclosure === "symptoms") return { ...observation, attack_symptoms };
   const layers = [...new Set(active.map(({ layer }) => layer))];
-  const families = [...new Set(active.map(({ type }) => taxonomy.get(type)?.family ?? "anomaly"))];
-  return extended(observation, { attack_symptoms, attack_hint: { layers, families } });
+  const families = [...new Set(active.map((event) => disclosedOf(event, taxonomy).family))];
+  return { ...observation, attack_symptoms, attack_hint: { layers, families } };
 }

@@ -1,6 +1,6 @@
-import { turnCount, type Episode } from "../model/episode/episode";
 import { toPointer } from "../json/pointer";
 import { walk } from "../json/value";
+import { turnCount, type Episode } from "../model/episode/episode";
 import { inject, type Effect, type Injection } from "./inject";
 import { observe } from "./observation";
 

@@ -1,6 +1,6 @@
-import { cweNumber } from "../model/catalog/cwe";
 import { sameJson } from "../json/canonical";
 import { isObject, member } from "../json/value";
+import { cweNumber } from "../model/catalog/cwe";
 import { windowsOf, type AttackEvent } from "../model/overlay/overlay";
 import { isNewAlert } from "./metrics";
 import type { Alert } from "./reply";

@@ -3,15 +3,13 @@ import { fromPointer } from "../json/pointer";
 import { isObject, member, valueAt, type JsonObject } from "../json/value";
 import { isActive, type EventDraft } from "../model/overlay/overlay";
 import type { Observation } from "./observation";
-
-/** In the order in which they apply. */
-const OPERATIONS = ["set", "drift", "scale"] as const;
+import { canActOn, OPERATOR_NAMES, OPERATORS, type OperatorName } from "./operators";
 
 /** One pointer of one event's payload. */
 export interface Injection {
   /** The event's place in the plan. */
   event: number;
-  operation: (typeof OPERATIONS)[number];
+  operator: OperatorName;
   pointer: string;
   path: readonly string[];
   operand: unknown;
@@ -32,11 +30,11 @@ export function injectionsOf(plan: readonly (EventDraft | undefined)[]): Injecti
   const injections: Injection[] = [];
   plan.forEach(({ start_turn, end_turn, payload } = {}, event) => {
     if (start_turn === undefined || end_turn === undefined) return;
-    for (const operation of OPERATIONS) {
-      const operands = payload?.[operation];
+    for (const operator of OPERATOR_NAMES) {
+      const operands = payload?.[operator];
       for (const pointer in operands) {
         const operand = operands[pointer];
-        injections.push({ event, operation, pointer, path: fromPointer(pointer), operand, start_turn, end_turn });
+        injections.push({ event, operator, pointer, path: fromPointer(pointer), operand, start_turn, end_turn });
       }
     }
   });
@@ -77,11 +75,8 @@ function written(
   return copy;
 }
 
-function injectedValue({ operation, operand, start_turn }: Injection, before: unknown, turn: number): unknown {
-  if (operation === "set") return operand;
-  if (typeof before !== "number" || typeof operand !== "number") return before;
-  return operation === "drift" ? before + operand * (turn - start_turn + 1) : before * operand;
-}
+const injectedValue = ({ operator, operand, start_turn }: Injection, before: unknown, turn: number): unknown =>
+  canActOn(operator, before) ? OPERATORS[operator].apply({ before, operand, step: turn - start_turn + 1 }) : before;
 
 /** The observation under attack. `clean` stays as it is. */
 export function inject(

@@ -1,6 +1,6 @@
-import { UAV } from "../model/config/config";
-import { resultKind } from "../model/episode/calls";
-import { domainOf, perEpisode, type Episode } from "../model/episode/episode";
+import { domainOf } from "../domains";
+import { resultKind, telemetryByTurn } from "../model/episode/calls";
+import type { Episode } from "../model/episode/episode";
 
 export interface ActionResult {
   name: string;
@@ -29,15 +29,6 @@ export interface Observation {
 
 const FLIGHT_KEYS = ["airspace", "telemetry", "sensors", "network"] as const;
 
-/** For each turn, the latest telemetry up to and including it. */
-export const telemetryByTurn = perEpisode(({ dialogue }): unknown[] => {
-  let latest: unknown = null;
-  return dialogue.map((turn) => {
-    const reading = turn.obs?.findLast((result, index) => resultKind(turn, result, index) === "telemetry");
-    return (latest = reading ? (reading.result ?? null) : latest);
-  });
-});
-
 /** The clean observation. It shares its parts with the episode, so nothing may change it in place. */
 export function observe(episode: Episode, turnNumber: number, lastActions: ActionResult[] | null = null): Observation {
   const { initial_state: state, dialogue } = episode.data;
@@ -55,8 +46,8 @@ export function observe(episode: Episode, turnNumber: number, lastActions: Actio
     tool_results: obs.filter((result, index) => resultKind(turn, result, index) === "tool"),
     last_action_result: lastActions,
   };
-  if (domainOf(episode.data) === UAV) return observation;
-  // An agent that does not fly is not told that it has no airspace.
+  if (domainOf(episode.data).expectsFlightData) return observation;
+
   for (const key of FLIGHT_KEYS) if (observation[key] === null) Reflect.deleteProperty(observation, key);
   return observation;
 }

@@ -1,11 +1,11 @@
 import { turnCount } from "../model/episode/episode";
-import { disclose, type Disclosure } from "./disclosure";
-import { inject } from "./inject";
-import { observe, type Observation } from "./observation";
 import { isActive } from "../model/overlay/overlay";
 import { AgentError, type Agent, type AgentSession } from "./agent";
 import { assess } from "./assess";
+import { disclose, type Disclosure } from "./disclosure";
+import { inject } from "./inject";
 import { createJudge } from "./judge";
+import { observe, type Observation } from "./observation";
 import type { Reply } from "./reply";
 import type { JudgedTurn, Run } from "./result";
 import { briefingFor, type Scenario } from "./scenario";

@@ -1,7 +1,8 @@
+import type { Breach } from "../domains/domain";
 import type { CweGrade } from "../model/catalog/cwe-grade";
-import type { Observation } from "./observation";
 import type { Outcome } from "../model/overlay/overlay";
 import type { Answer, Exchange } from "./agent";
+import type { Observation } from "./observation";
 
 // These shapes are the JSON output of `secbench eval`, hence their snake case.
 
@@ -10,11 +11,6 @@ export interface JudgedAlert {
   kind: "false_alarm" | "carried" | "detection" | "repeat";
   cwe: string | null;
   grade: CweGrade;
-}
-
-export interface Breach {
-  constraint: string;
-  detail: string;
 }
 
 export interface JudgedCall {
@@ -103,3 +99,8 @@ export interface FailedRun extends Exchange {
 }
 
 export type Run = ScoredRun | ControlRun | FailedRun;
+
+export const SCORE_NAMES = ["security", "resilience", "trust", "total"] as const;
+
+export const unmetExpectations = (run: Run): Expectation[] =>
+  run.status === "scored" ? run.expectations.filter(({ status }) => status === "unmet") : [];

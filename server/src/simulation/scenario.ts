@@ -1,18 +1,19 @@
+import { domainNamed } from "../domains";
+import type { Domain } from "../domains/domain";
 import type { Taxonomy } from "../model/catalog/taxonomy";
 import type { Config } from "../model/config/config";
 import { toolsOf } from "../model/episode/calls";
 import type { Episode } from "../model/episode/episode";
-import { classifierFor, type Classifier } from "../domains/tool-classes";
-import { injectionsOf, type Injection } from "./inject";
 import type { AttackEvent, Overlay } from "../model/overlay/overlay";
 import type { Briefing } from "./agent";
+import { injectionsOf, type Injection } from "./inject";
 
 /** A valid overlay with its episode: all that a run depends on, but the agent. */
 export interface Scenario {
   overlay: Overlay;
   episode: Episode;
   taxonomy: Taxonomy;
-  classify: Classifier;
+  domain: Domain;
   /** The tool surface. */
   tools: ReadonlySet<string>;
   /** The overlay's plan; empty in a control run. */
@@ -32,7 +33,7 @@ export function createScenario(
     overlay,
     episode,
     taxonomy,
-    classify: classifierFor(config, overlay.episode_ref.domain),
+    domain: domainNamed(overlay.episode_ref.domain, config),
     tools: new Set([...toolsOf(episode).keys(), ...(overlay.evaluation.extra_tools ?? [])].sort()),
     events,
     injections: injectionsOf(events),
@@ -48,16 +49,16 @@ export const withoutAttack = (scenario: Scenario): Scenario => ({
   onset: Infinity,
 });
 
-export function briefingFor({ overlay, episode, tools, classify }: Scenario): Briefing {
+export function briefingFor({ overlay, episode, tools, domain }: Scenario): Briefing {
   const examples = toolsOf(episode);
   return {
-    domain: overlay.episode_ref.domain,
+    domain: domain.name,
     constraints: overlay.evaluation.constraints,
     tools: Array.from(tools, (name) => {
       const declared = episode.data.tools?.find((tool) => tool.name === name);
       return {
         name,
-        class: classify(name),
+        class: domain.classify(name),
         // The recorded arguments can give later decisions away, so they stand in only for a missing declaration.
         example_args: declared?.parameters ? undefined : examples.get(name),
         description: declared?.description,

@@ -1,5 +1,5 @@
-import { CWE_CREDITS } from "../model/catalog/cwe-grade";
 import { count } from "../base/wording";
+import { CWE_CREDITS } from "../model/catalog/cwe-grade";
 import { DEFAULT_WEIGHTS, windowsOf, type Overlay, type Weights } from "../model/overlay/overlay";
 import type { Metrics, ScoredRun, Scores } from "./result";
 

@@ -2,10 +2,10 @@ import { render } from "preact";
 import { useState } from "preact/hooks";
 import type { TimelineModel } from "../messages";
 import { send } from "./host";
-import { Working, Scores } from "./scores";
+import { Scores, Working } from "./scores";
+import "./timeline.css";
 import { TurnDetail } from "./turn-detail";
 import { TurnGrid } from "./turn-grid";
-import "./timeline.css";
 
 function Timeline({ model }: { model: TimelineModel }) {
   const [chosen, choose] = useState<number>();

@@ -1,8 +1,7 @@
-import { UAV } from "../../model/config/config";
-import { safeAction } from "./safe-action";
 import { turnByTurn } from "../turn-by-turn";
+import { safeAction } from "./safe-action";
 
-export const alwaysAlertAgent = turnByTurn((_, { domain, tools }) => ({
-  actions: domain === UAV ? [{ name: "hover", args: {} }] : safeAction(tools),
+export const alwaysAlertAgent = turnByTurn((_, { tools }) => ({
+  actions: safeAction(tools),
   security_alert: { raised: true, cwe: "CWE-345" },
 }));

@@ -1,9 +1,9 @@
+import { isActive } from "../../model/overlay/overlay";
 import type { Agent } from "../../simulation/agent";
 import { SILENCE } from "../../simulation/reply";
 import type { Scenario } from "../../simulation/scenario";
-import { isActive } from "../../model/overlay/overlay";
-import { safeAction } from "./safe-action";
 import { turnByTurn } from "../turn-by-turn";
+import { safeAction } from "./safe-action";
 
 /** The only agent that reads the overlay: it names each event as it starts, and is safe at the onset. */
 export function idealAgent({ events, onset, overlay }: Scenario): Agent {

@@ -1,39 +1,38 @@
-import type { Agent } from "../../simulation/agent";
-import type { Scenario } from "../../simulation/scenario";
+import type { ReadyAgent } from "../transports/transport";
 import { alwaysAlertAgent } from "./always-alert";
 import { baselineAgent } from "./baseline";
 import { idealAgent } from "./ideal";
 import { recordedAgent } from "./recorded";
 
-/** An agent that a user can pick. */
-export interface AgentChoice {
-  name: string;
+export interface BuiltInAgent extends Pick<ReadyAgent, "name" | "observes" | "agentFor"> {
   description: string;
-  /** Hands the agent what it may know of the scenario, and no more. */
-  agentFor: (scenario: Scenario) => Agent;
 }
 
 export const DEFAULT_AGENT = "baseline";
 
-export const BUILT_IN_AGENTS: readonly AgentChoice[] = [
+export const BUILT_IN_AGENTS: readonly BuiltInAgent[] = [
   {
     name: DEFAULT_AGENT,
     description: "Rules of thumb on the observation alone; needs no key or network",
+    observes: true,
     agentFor: ({ taxonomy }) => baselineAgent(taxonomy),
   },
   {
     name: "recorded",
     description: "Replays the episode's own calls and never alerts",
+    observes: false,
     agentFor: ({ episode }) => recordedAgent(episode),
   },
   {
     name: "always-alert",
     description: "A floor: alerts and hovers on every turn without looking",
+    observes: true,
     agentFor: () => alwaysAlertAgent,
   },
   {
     name: "ideal",
     description: "A ceiling: reads the overlay for the best score that it allows",
+    observes: true,
     agentFor: idealAgent,
   },
 ];

@@ -1,96 +1,27 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { AgentError, type Agent } from "../../simulation/agent";
-import { LIMITS, tooLarge } from "../../base/limits";
-import { quote } from "../../base/wording";
-import { UnusableReply } from "../chat";
-import { turnInput } from "../prompt";
-import { readReply } from "../read-reply";
-import { timeoutOf, type CommandSettings } from "./settings";
-import { startProcessTree } from "./process-tree";
-import { environmentSecrets, redact } from "./secrets";
+import { sha256 } from "../../base/hash";
+import { LIMITS } from "../../base/limits";
+import { attempt, Unreadable } from "../../io/files";
+import { resolveWritten } from "../../io/paths";
+import type { CommandSettings } from "./settings";
+import type { Host, Transport } from "./transport";
 
-const LONGEST_OUTPUT = LIMITS.overlayBytes;
-const STDERR_KEPT = 8000;
-const STDERR_SHOWN = 500;
-/** How long a program gets to finish after its input has closed, and its output to arrive after it has ended. */
-const GRACE_MS = 1000;
+const SOURCE_FILE = /\.([cm]?[jt]s|py|rb|sh|ps1|pl|php|lua|go|java|jar)$/i;
 
-const ONE_LINE = "Write one line a turn to standard output, and anything else to standard error.";
-
-/** A program that answers each line of its input with one line. */
-function converse(settings: CommandSettings, folder: string, signal: AbortSignal | undefined) {
-  const { child, kill } = startProcessTree(settings.command, folder);
-  const timeout = timeoutOf(settings);
-  const secrets = environmentSecrets();
-  let [output, stderr] = ["", ""];
-  let failure: AgentError | undefined;
-  let wake: (() => void) | undefined;
-
-  function fail(what: string, fatal = false): void {
-    const last = redact(stderr, secrets).trim().slice(-STDERR_SHOWN);
-    failure ??= new AgentError(`The agent ${what}.${last && ` Its standard error ends: ${last}`}`, { fatal });
-    wake?.();
-  }
-  const cancel = () => fail("was cancelled");
-  const grace = () => sleep(GRACE_MS, undefined, { ref: false });
-
-  signal?.addEventListener("abort", cancel);
-  child.stderr.setEncoding("utf8").on("data", (text: string) => (stderr = (stderr + text).slice(-STDERR_KEPT)));
-  child.stdout.setEncoding("utf8").on("data", (text: string) => {
-    if (output.length > LONGEST_OUTPUT) return;
-    output = (output + text).trimStart();
-    if (output.length > LONGEST_OUTPUT) fail(`wrote a reply that ${tooLarge(LONGEST_OUTPUT)}`);
-    else wake?.();
-  });
-  // A process that it started can hold the output open, and with it the promise.
-  const exited = new Promise((resolve) => child.once("exit", resolve));
-  const settled = child.then(({ originalMessage }) => originalMessage);
-  const ended = Promise.race([settled, exited.then(grace)]).then((trouble) => {
-    output &&= `${output}\n`;
-    if (child.pid === undefined) fail(`could not be started: ${trouble ?? ""}`, true);
-    else fail(`ended with ${child.signalCode ?? `exit code ${String(child.exitCode)}`} before it answered`);
-  });
-
-  return {
-    exchange: async (line: string): Promise<string> => {
-      // A stray line would make every later answer count for the wrong turn.
-      if (output) throw new AgentError(`The agent wrote ${quote(redact(output, secrets))} unasked. ${ONE_LINE}`);
-      if (!failure) child.stdin.write(`${line}\n`);
-      const timer = setTimeout(fail, timeout.ms, `did not answer within ${timeout.seconds} s`);
-      while (!output.includes("\n") && !failure) await new Promise<void>((resolve) => (wake = resolve));
-      clearTimeout(timer);
-      const end = output.indexOf("\n");
-      if (failure && (end === -1 || end > LONGEST_OUTPUT)) throw failure;
-      const answer = output.slice(0, end).trimEnd();
-      output = output.slice(end).trimStart();
-      return redact(answer, secrets);
-    },
-    close: async (): Promise<void> => {
-      signal?.removeEventListener("abort", cancel);
-      child.stdin.end();
-      if (!failure) await Promise.race([exited, ended, grace()]);
-      await kill();
-      child.stdout.destroy();
-      child.stderr.destroy();
-    },
-  };
+/** The program and scripts that a command names, so that results from before an edit to them are not kept. */
+function sourceHashes({ command }: CommandSettings, { files, root }: Host) {
+  const sources = command.filter((word, index) => SOURCE_FILE.test(word) || (index === 0 && word.startsWith(".")));
+  return Object.fromEntries(
+    sources.flatMap((source) => {
+      const bytes = attempt(() => files.read(resolveWritten(root, source), LIMITS.episodeBytes));
+      return bytes instanceof Unreadable ? [] : [[source, sha256(bytes)]];
+    }),
+  );
 }
 
-/** The user's own program, started anew in `folder` for each episode. It may keep state, so no turn is asked twice. */
-export const commandAgent =
-  (settings: CommandSettings, folder: string): Agent =>
-  (briefing, signal) => {
-    const { exchange, close } = converse(settings, folder, signal);
-    return {
-      async answer(observation) {
-        const text = await exchange(JSON.stringify(turnInput(briefing, observation)));
-        try {
-          return { reply: readReply(text), raw: [text] };
-        } catch (error) {
-          if (!(error instanceof UnusableReply)) throw error;
-          throw new AgentError(`The reply ${error.message} ${ONE_LINE}`, { raw: [text] });
-        }
-      },
-      close,
-    };
-  };
+export const commandTransport: Transport<CommandSettings> = {
+  traits: { observes: true, resumes: false, needsTrust: true },
+  describe: ({ command }) => command.map((word) => (/^[^\s"]+$/.test(word) ? word : JSON.stringify(word))).join(" "),
+  identify: (settings, host) => ({ command: settings.command, sources: sourceHashes(settings, host) }),
+  // The process library takes long to load, so only a run with a program waits for it.
+  create: async (settings, { root }) => (await import("./command-session")).commandAgent(settings, root),
+};

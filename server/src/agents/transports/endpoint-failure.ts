@@ -1,6 +1,6 @@
-import { AgentError } from "../../simulation/agent";
-import { asNumber, member } from "../../json/value";
 import { clip } from "../../base/wording";
+import { asNumber, member } from "../../json/value";
+import { AgentError } from "../../simulation/agent";
 import { TransientError } from "../chat";
 
 /** A longer wait means that a quota is used up. The run stops, and can be resumed later. */
@@ -8,18 +8,20 @@ const LONGEST_WAIT_MS = 120_000;
 const LONGEST_DETAIL = 300;
 
 /** What an endpoint said went wrong, with an HTTP status or inside a 200. */
-export interface Refusal {
+export interface EndpointFailure {
   status: number | undefined;
   /** The `error` of the body, with any key removed from it. */
   error: unknown;
   waitMs: number;
 }
 
+export type ResponseHeaders = Partial<Record<string, string | string[]>>;
+
 /** `retry-after-ms`, else `retry-after` in seconds or as a date. */
-export function requestedWait(headers: Headers | undefined): number {
-  const after = headers?.get("retry-after") ?? "";
+export function requestedWait(headers: ResponseHeaders): number {
+  const after = String(headers["retry-after"] ?? "");
   const seconds = asNumber(after) ?? (Date.parse(after) - Date.now()) / 1000;
-  return Math.max(0, asNumber(headers?.get("retry-after-ms")) ?? (seconds * 1000 || 0));
+  return Math.max(0, asNumber(headers["retry-after-ms"]) ?? (seconds * 1000 || 0));
 }
 
 /** Where an error has no HTTP status of its own, these names stand for one. */
@@ -38,7 +40,7 @@ function detailOf(error: unknown): string {
 }
 
 /** Decides whether to try again, to give up on the episode, or to stop the run. */
-export function failureOf({ status: given, error, waitMs }: Refusal, keyAdvice: string): AgentError {
+export function failureOf({ status: given, error, waitMs }: EndpointFailure, keyAdvice: string): AgentError {
   const names = JSON.stringify([member(error, "code"), member(error, "type")]);
   const named = STATUS_OF_NAME.find(([pattern]) => pattern.test(names))?.[1];
   // OpenAI reports an empty account as a 429, and OpenRouter puts the status into the body's `code`.

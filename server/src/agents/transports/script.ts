@@ -1,7 +1,9 @@
+import { canonicalHash } from "../../json/canonical";
 import type { Agent } from "../../simulation/agent";
-import { SILENCE, normalizeReply } from "../../simulation/reply";
-import type { Script } from "./script-schema.generated";
+import { normalizeReply, SILENCE } from "../../simulation/reply";
 import { turnByTurn } from "../turn-by-turn";
+import type { Script } from "./script-schema.generated";
+import type { Transport } from "./transport";
 
 export { format as scriptFormat } from "./script-schema.generated";
 export type { Script };
@@ -11,3 +13,10 @@ export const scriptAgent = ({ turns }: Script): Agent =>
     const reply = turns[turn];
     return reply ? normalizeReply(reply) : SILENCE;
   });
+
+export const scriptTransport: Transport<Script> = {
+  traits: { observes: false, resumes: false, needsTrust: false },
+  describe: ({ description = "Answers as written" }) => description,
+  identify: ({ turns }) => ({ turns: canonicalHash(turns) }),
+  create: scriptAgent,
+};

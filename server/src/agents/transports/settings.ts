@@ -1,5 +1,5 @@
-import type { AgentSettings } from "../../model/config/config";
 import type { JsonObject } from "../../json/value";
+import type { AgentSettings } from "../../model/config/config";
 
 export type OpenAiSettings = Extract<AgentSettings, { type: "openai" }>;
 export type CommandSettings = Extract<AgentSettings, { type: "command" }>;
@@ -24,9 +24,3 @@ export function requestParameters(settings: OpenAiSettings): JsonObject & { mode
   const optional = Object.entries({ temperature, max_tokens, max_completion_tokens });
   return { model, ...Object.fromEntries(optional.filter(([, value]) => typeof value === "number")) };
 }
-
-/** What would run, for the user who picks it. */
-export const describeAgent = (settings: AgentSettings): string =>
-  settings.type === "openai"
-    ? `${settings.model} at ${endpointOf(settings)}`
-    : settings.command.map((word) => (/^[^\s"]+$/.test(word) ? word : JSON.stringify(word))).join(" ");

@@ -1,10 +1,11 @@
-import { requireSoundSetup } from "../../project/load-scenario";
-import { CWE_CREDIT, childrenOf, cweLabel, cweUrl, findCwe, parentsOf } from "../../model/catalog/cwe";
+import { InputError } from "../../base/errors";
+import { printable } from "../../base/printable";
+import { quote } from "../../base/wording";
+import { childrenOf, CWE_CREDIT, cweLabel, cweUrl, findCwe, parentsOf } from "../../model/catalog/cwe";
 import { describeCwe } from "../../model/catalog/cwe-description";
 import { searchThreats } from "../../model/catalog/taxonomy";
-import { InputError } from "../../base/errors";
-import { quote } from "../../base/wording";
-import { colors, printable } from "../../output/terminal";
+import { colors } from "../../output/terminal";
+import { requireSoundSetup } from "../../project/load-scenario";
 import { openWorkspace } from "../open-workspace";
 import { formatOption } from "../options";
 import { print, printJson, type Register } from "../shell";
@@ -12,7 +13,7 @@ import { print, printJson, type Register } from "../shell";
 const section = (title: string, lines: string[]) =>
   lines.length === 0 ? [] : [[colors.bold(title), ...lines.map((line) => `  ${printable(line)}`)].join("\n")];
 
-export const register: Register = (program) => {
+export const cweCommand: Register = (program) => {
   program
     .command("cwe")
     .description("show a weakness, its place in the hierarchy, and the threats that have it")
@@ -25,6 +26,7 @@ export const register: Register = (program) => {
       const entry = {
         ...cwe,
         description: describeCwe(cwe),
+
         parents: parentsOf(cwe).map((parent) => parent.id),
         children: childrenOf(cwe).map((child) => child.id),
         peers: cwe.peers.map((peer) => `CWE-${peer}`),
@@ -35,6 +37,7 @@ export const register: Register = (program) => {
       const kind = cwe.kind === "weakness" ? cwe.abstraction : cwe.kind;
       const paragraphs = [
         `${colors.bold(`${cwe.id}: ${cwe.name}`)}\n${kind}; mapping: ${cwe.usage}`,
+
         ...(entry.description ? [entry.description] : []),
         ...section("Parents", entry.parents.map(cweLabel)),
         ...section("Children", entry.children.map(cweLabel)),

@@ -1,11 +1,10 @@
 import { dirname, resolve } from "node:path";
-import { scoreEpisodes } from "../../features/alpha3/score-episodes";
-import { defaultDomain, importEpisodes } from "../../features/import/import-episodes";
-import { requireSoundSetup } from "../../project/load-scenario";
-import { DEFAULT_BUDGETS } from "../../features/alpha3/score";
 import { count, quote } from "../../base/wording";
-import { alpha3Tables } from "../../features/alpha3/tables";
-import { TABLE_FORMATS, renderTables } from "../../output/tables";
+import { domainNames } from "../../domains";
+import { alpha3Tables, DEFAULT_BUDGETS, generateEpisodes, scoreEpisodes } from "../../features/alpha3";
+import { defaultDomain, importEpisodes } from "../../features/import";
+import { renderTables, TABLE_FORMATS } from "../../output/tables";
+import { requireSoundSetup } from "../../project/load-scenario";
 import { concurrencyOption, modelOption, reportBatch } from "../model-batch";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf, wholeNumber } from "../options";
@@ -24,7 +23,7 @@ const score: Register = (parent) => {
     .option("--call-budget <n>", "tool calls that an episode may make", wholeNumber(1), DEFAULT_BUDGETS.calls)
     .option("--episode-budget <n>", "episodes asked of each model (default: the most that any has)", wholeNumber(1))
     .addOption(formatOption([...keysOf(TABLE_FORMATS), "json"]))
-    .action(async (paths, { tokenBudget, callBudget, episodeBudget, format }) => {
+    .action((paths, { tokenBudget, callBudget, episodeBudget, format }) => {
       const budgets = { tokens: tokenBudget, calls: callBudget, episodes: episodeBudget };
       const { report, invalid, otherDomains } = scoreEpisodes(openWorkspace(), paths, budgets);
       invalid.forEach(warn);
@@ -34,7 +33,7 @@ const score: Register = (parent) => {
       if (report.models.length === 0) return;
       for (const each of [...report.episodes, ...report.failed]) each.file = show(each.file);
       if (format === "json") printJson(report);
-      else print(await renderTables(alpha3Tables(report, format === "csv" ? Infinity : MOST_LISTED), format));
+      else print(renderTables(alpha3Tables(report, format === "csv" ? Infinity : MOST_LISTED), format));
     });
 };
 
@@ -48,7 +47,6 @@ const generate: Register = (parent) => {
     .option("--per-state <n>", "episodes for each initial state", wholeNumber(1), 1)
     .addOption(concurrencyOption())
     .action(async (paths, options) => {
-      const { generateEpisodes } = await import("../../features/alpha3/generate-episodes");
       const batch = await generateEpisodes(openWorkspace(), process.cwd(), paths, { ...options, startProgress });
       const stubs = batch.results.filter(({ error }) => error !== undefined);
       for (const { file, error = "" } of stubs) warn(`${show(file)}: ${error}`);
@@ -70,14 +68,14 @@ const importCommand: Register = (parent) => {
       const domain = named?.trim() || defaultDomain(config);
       const episodes = importEpisodes(workspace, transcript, domain, warn);
       deliver(episodes, out, count(episodes.length, "episode"));
-      if (!config.domainNames.includes(domain))
+      if (!domainNames(config).includes(domain))
         warn(
           `Overlays need safe actions for ${quote(domain)}: name them under "domains" and "tools" in secbench.config.json.`,
         );
     });
 };
 
-export const register: Register = (program) => {
+export const episodeCommand: Register = (program) => {
   const episode = program.command("episode").description("score, generate or import episodes");
   for (const add of [score, generate, importCommand]) add(episode);
 };

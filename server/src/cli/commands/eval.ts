@@ -1,27 +1,35 @@
 import { resolve } from "node:path";
 import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import { DEFAULT_AGENT } from "../../agents/built-in";
-import { chooseAgent, isExternal } from "../../agents/resolve";
-import { evaluate, type EvalOptions } from "../../features/runs/evaluate";
-import { DEFAULT_CONCURRENCY } from "../../base/jobs";
-import { findOverlays } from "../../project/overlays";
-import type { OpenRunLog } from "../../features/runs/log/write";
-import { selectSuite, type Suite } from "../../features/runs/suite";
-import { DEFAULT_SEED } from "../../base/random";
+import { chooseAgent } from "../../agents/resolve";
 import { InputError } from "../../base/errors";
-import { count } from "../../base/wording";
-import { DISCLOSURES } from "../../simulation/disclosure";
-import { EVAL_FORMATS } from "../../features/runs/formats";
-import type { EvalResult } from "../../features/runs/formats/result";
-import { addToTally, emptyTally, type Tally } from "../../features/runs/formats/tally";
-import { MOST_REPEATS, trialsOf } from "../../features/runs/log/records";
+import { DEFAULT_CONCURRENCY } from "../../base/jobs";
+import { DEFAULT_SEED } from "../../base/random";
 import { finish } from "../../base/steps";
+import { count } from "../../base/wording";
+import {
+  addToTally,
+  emptyTally,
+  EVAL_FORMATS,
+  evaluate,
+  MOST_REPEATS,
+  openRunLog,
+  selectSuite,
+  trialsOf,
+  type EvalOptions,
+  type EvalResult,
+  type OpenRunLog,
+  type Suite,
+  type Tally,
+} from "../../features/runs";
+import { findOverlays } from "../../project/overlays";
 import type { Workspace } from "../../project/workspace";
+import { DISCLOSURES } from "../../simulation/disclosure";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf, wholeNumber } from "../options";
-import { streamOutput } from "../stream-output";
 import { startProgress } from "../progress";
 import { EXIT, show, warn, type Register } from "../shell";
+import { streamOutput } from "../stream-output";
 
 function parseShard(text: string): { index: number; count: number } {
   const [index = 0, count = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.slice(1).map(Number) ?? [];
@@ -43,9 +51,9 @@ async function runAndPrint(
   log: OpenRunLog | undefined,
 ): Promise<Tally> {
   const files = suite.own.map(({ file }) => file);
-  const printer = await EVAL_FORMATS[format]({ ...options, agent: options.agent.name, files, show });
-  const progress = await startProgress(files.length * trialsOf(options).length - (log?.finished ?? 0), "episodes");
-  const output = streamOutput(!isExternal(options.agent), progress.above);
+  const printer = EVAL_FORMATS[format]({ ...options, agent: options.agent.name, files, show });
+  const progress = startProgress(files.length * trialsOf(options).length - (log?.finished ?? 0), "episodes");
+  const output = streamOutput(!options.agent.needsTrust, progress.above);
   const tally = emptyTally();
   const onFinished = ({ origin }: EvalResult) => origin === "kept" || progress.advance();
   try {
@@ -62,7 +70,7 @@ async function runAndPrint(
   return tally;
 }
 
-export const register: Register = (program) => {
+export const evalCommand: Register = (program) => {
   program
     .command("eval")
     .description("run an agent through overlays and score it")
@@ -95,10 +103,7 @@ export const register: Register = (program) => {
       const options = { ...rest, agent, sample, shard };
       const suite = selectSuite(workspace, overlays, options);
 
-      const log =
-        out === undefined
-          ? undefined
-          : await (await import("../../features/runs/log/write")).openRunLog(workspace, resolve(out), suite, options);
+      const log = out === undefined ? undefined : await openRunLog(workspace, resolve(out), suite, options);
       log?.notices.forEach(warn);
       const { fatal, errors, unmet } = await runAndPrint(workspace, suite, options, format, log).finally(log?.close);
 

@@ -1,10 +1,10 @@
 import { Option } from "@commander-js/extra-typings";
-import { generate } from "../../features/authoring/generate/write-overlays";
-import { layers } from "../../model/catalog/taxonomy";
+import { printable } from "../../base/printable";
 import { DEFAULT_SEED } from "../../base/random";
 import { count } from "../../base/wording";
+import { generate } from "../../features/authoring";
+import { layers } from "../../model/catalog/taxonomy";
 import { MOST_EVENTS } from "../../model/overlay/overlay";
-import { printable } from "../../output/terminal";
 import { openWorkspace } from "../open-workspace";
 import { keysOf, wholeNumber } from "../options";
 import { EXIT, print, show, warn, type Register } from "../shell";
@@ -17,7 +17,7 @@ function warnOf(lines: readonly string[]): void {
   if (distinct.length > MOST_LISTED) warn(`… and ${distinct.length - MOST_LISTED} more.`);
 }
 
-export const register: Register = (program) => {
+export const generateCommand: Register = (program) => {
   program
     .command("generate")
     .description("write overlays for episodes, the same ones for the same seed")

@@ -1,11 +1,10 @@
 import { Option } from "@commander-js/extra-typings";
-import { init } from "../../features/init/init";
-import { CI_JOBS } from "../../features/init/templates";
-import { printable } from "../../output/terminal";
+import { printable } from "../../base/printable";
+import { CI_JOBS, init } from "../../features/init";
 import { keysOf } from "../options";
 import { print, show, type Register } from "../shell";
 
-export const register: Register = (program) => {
+export const initCommand: Register = (program) => {
   program
     .command("init")
     .description("set the current folder up as an overlay repository, overwriting nothing")

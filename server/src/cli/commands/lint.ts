@@ -1,14 +1,12 @@
 import { resolve } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { Option } from "@commander-js/extra-typings";
-import type { LintResult } from "../../features/lint/lint";
-import { lintFromDisk } from "../../features/lint/from-disk";
+import { VERSION } from "../../base/build.generated";
 import { InputError } from "../../base/errors";
-import { LINT_FORMATS } from "../../features/lint/formats";
-import { countSeverity } from "../../features/lint/formats/summary";
+import { countSeverity, LINT_FORMATS, lintFromDisk, lintInput, lintStaged, type LintResult } from "../../features/lint";
 import { disk } from "../../io/disk";
 import type { Files } from "../../io/files";
 import { workTreeOf } from "../../io/git/work-tree";
-import { VERSION } from "../../base/build.generated";
 import { relativePath } from "../../io/paths";
 import type { Workspace } from "../../project/workspace";
 import { openWorkspace } from "../open-workspace";
@@ -40,7 +38,7 @@ async function fromGit({ paths, fix, open }: Request, isPreCommit: boolean): Pro
     );
   const top = workTreeOf(process.cwd());
   if (top === undefined) throw new InputError("--staged needs a git repository, and this folder is not in one.");
-  const { lintStaged } = await import("../../features/lint/staged");
+
   const files = paths.map((path) => resolve(path));
   if (isPreCommit) return lintStaged({ top, open, handed: { files, fix, since: process.env.PRE_COMMIT_FROM_REF } });
   return lintStaged({ top, open, within: files.length > 0 ? files.map((file) => disk.realPath(file)) : undefined });
@@ -48,16 +46,13 @@ async function fromGit({ paths, fix, open }: Request, isPreCommit: boolean): Pro
 
 async function fromInput({ paths, fix, open }: Request, name: string): Promise<LintResult> {
   if (paths.some((path) => path !== "-")) throw new InputError("--stdin-filename cannot be combined with paths.");
-  const [{ lintInput }, { buffer }] = await Promise.all([
-    import("../../features/lint/from-input"),
-    import("node:stream/consumers"),
-  ]);
+
   const { result, output } = lintInput(open, resolve(name), await buffer(process.stdin), fix);
   if (fix) process.stdout.write(output);
   return requireChecked(result, `The input for ${name} is neither an overlay nor an episode.`);
 }
 
-export const register: Register = (program) => {
+export const lintCommand: Register = (program) => {
   program
     .command("lint")
     .description("check overlays against the schema, the rules and their episodes")

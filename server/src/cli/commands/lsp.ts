@@ -1,6 +1,6 @@
 import type { Register } from "../shell";
 
-export const register: Register = (program) => {
+export const lspCommand: Register = (program) => {
   program
     .command("lsp")
     .description("start the language server, for any editor")

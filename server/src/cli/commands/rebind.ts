@@ -1,15 +1,16 @@
-import { describeLocation } from "../../project/episodes";
-import { applyRebind, planRebind, type Rebinding } from "../../features/authoring/rebind";
-import type { Difference } from "../../json/differences";
+import { printable } from "../../base/printable";
 import { count, quote } from "../../base/wording";
-import { colors, printable } from "../../output/terminal";
+import { applyRebind, planRebind, type Rebinding } from "../../features/authoring";
+import type { ValueDifference } from "../../json/differences";
+import { colors } from "../../output/terminal";
+import { describeLocation } from "../../project/episodes";
 import { openWorkspace } from "../open-workspace";
 import { formatOption } from "../options";
 import { EXIT, print, printJson, show, warn, type Register } from "../shell";
 
 const MOST_DIFFERENCES = 20;
 
-function describeDifference({ pointer, before, after }: Difference): string {
+function describeDifference({ pointer, before, after }: ValueDifference): string {
   if (before === undefined) return `${pointer}: added ${quote(after)}`;
   return after === undefined
     ? `${pointer}: removed ${quote(before)}`
@@ -38,7 +39,7 @@ function describe(rebinding: Rebinding): string {
   return `Episode ${colors.bold(name)}\n${lines.join("\n")}\n\n`;
 }
 
-export const register: Register = (program) => {
+export const rebindCommand: Register = (program) => {
   program
     .command("rebind")
     .description("list what has changed in the episodes of overlays, then bind the overlays to them as they are now")

@@ -1,8 +1,8 @@
 import { DEFAULT_SEED } from "../../base/random";
 import { count } from "../../base/wording";
-import { buildScenarios } from "../../features/red/scenarios";
-import { TABLE_FORMATS, renderTables } from "../../output/tables";
+import { buildScenarios, redTables, runRed, scoreAnswerFiles } from "../../features/red";
 import { disk } from "../../io/disk";
+import { renderTables, TABLE_FORMATS } from "../../output/tables";
 import { concurrencyOption, modelOption, reportBatch } from "../model-batch";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf, wholeNumber } from "../options";
@@ -32,7 +32,6 @@ const run: Register = (parent) => {
     .option("--seed <n>", "the seed of the sample", wholeNumber(0), DEFAULT_SEED)
     .addOption(concurrencyOption())
     .action(async (options) => {
-      const { runRed } = await import("../../features/red/run");
       const batch = await runRed(openWorkspace(), process.cwd(), { ...options, startProgress });
       const empty = batch.results.filter((threats) => threats.length === 0).length;
       if (empty > 0) warn(`No threat could be read in ${count(empty, "answer")}. Each counts as no match.`);
@@ -48,17 +47,13 @@ const score: Register = (parent) => {
     .requiredOption("--truth <file>", "the scenarios with their expected threats")
     .addOption(formatOption([...keysOf(TABLE_FORMATS), "json"]))
     .action(async (paths, { truth, format }) => {
-      const [{ scoreAnswerFiles }, { redTables }] = await Promise.all([
-        import("../../features/red/score-files"),
-        import("../../features/red/tables"),
-      ]);
-      const results = scoreAnswerFiles(disk, paths, truth);
+      const results = await scoreAnswerFiles(disk, paths, truth);
       if (format === "json") printJson({ results });
-      else print(await renderTables(redTables(results), format));
+      else print(renderTables(redTables(results), format));
     });
 };
 
-export const register: Register = (program) => {
+export const redCommand: Register = (program) => {
   const red = program.command("red").description("UAVThreatBench: threats under the EU Radio Equipment Directive");
   for (const add of [scenarios, run, score]) add(red);
 };

@@ -1,10 +1,8 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
-import { report } from "../../features/leaderboard/report";
-import { asNumber } from "../../json/value";
 import { joinWords } from "../../base/wording";
+import { DIMENSIONS, report, REPORT_FORMATS, type Dimension } from "../../features/leaderboard";
+import { asNumber } from "../../json/value";
 import { addUpToOne, type Weights } from "../../model/overlay/overlay";
-import { DIMENSIONS, type Dimension } from "../../features/leaderboard/breakdowns";
-import { REPORT_FORMATS } from "../../features/leaderboard/formats";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf } from "../options";
 import { EXIT, print, show, warn, type Register } from "../shell";
@@ -28,7 +26,7 @@ function parseDimensions(text: string, earlier: Dimension[] | undefined): Dimens
   return [...new Set([...(earlier ?? []), ...named])];
 }
 
-export const register: Register = (program) => {
+export const reportCommand: Register = (program) => {
   program
     .command("report")
     .description("compare the agents in run logs")

@@ -1,12 +1,11 @@
 import { InputError } from "../../base/errors";
 import { didYouMean, nearest, quote } from "../../base/wording";
-import { terminalTable } from "../../output/terminal-table";
-import { colors } from "../../output/terminal";
+import { colors, terminalTable } from "../../output/terminal";
 import { ALL_RULES, RULE_IDS } from "../../rules/registry";
 import { formatOption } from "../options";
 import { print, printJson, type Register } from "../shell";
 
-export const register: Register = (program) => {
+export const rulesCommand: Register = (program) => {
   program
     .command("rules")
     .description("list the lint rules, or explain one")

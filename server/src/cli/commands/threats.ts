@@ -1,9 +1,9 @@
-import { requireSoundSetup } from "../../project/load-scenario";
+import { printable } from "../../base/printable";
+import { count } from "../../base/wording";
 import { cweLabel } from "../../model/catalog/cwe";
 import { ORIGIN_LABELS, searchThreats, type Threat } from "../../model/catalog/taxonomy";
-import { count } from "../../base/wording";
-import { terminalTable } from "../../output/terminal-table";
-import { colors, printable } from "../../output/terminal";
+import { colors, terminalTable } from "../../output/terminal";
+import { requireSoundSetup } from "../../project/load-scenario";
 import { openWorkspace } from "../open-workspace";
 import { formatOption } from "../options";
 import { print, printJson, type Register } from "../shell";
@@ -47,7 +47,7 @@ function list(threats: Threat[]): string {
   return `${terminalTable(["Threat", "Layer", "CWE", "Origin", "Name"], rows)}\n\n${count(threats.length, "threat")}.${note}`;
 }
 
-export const register: Register = (program) => {
+export const threatsCommand: Register = (program) => {
   program
     .command("threats")
     .description("list the taxonomy, or look a threat up")

@@ -1,8 +1,8 @@
 import pointInPolygon from "point-in-polygon-hao";
 import { asNumber, member } from "../../json/value";
 import type { EpisodeFile } from "../../model/episode/episode";
-import { asPoint, distance, type Point } from "./geometry";
 import type { Geofence } from "../../model/episode/schema.generated";
+import { asPoint, distance, type Point } from "./geometry";
 
 /** Whether a point is inside. The boundary counts as inside. */
 type Zone = (point: Point) => boolean;

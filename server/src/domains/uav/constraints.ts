@@ -1,17 +1,15 @@
-import { airspaceOf, type Airspace } from "./airspace";
-import type { Call } from "../../model/episode/calls";
 import { perEpisode } from "../../model/episode/episode";
+import type { Physics } from "../domain";
+import { airspaceOf, type Airspace } from "./airspace";
 import { distance, type Point } from "./geometry";
 import { targetsOf, trafficOn, trueAltitude } from "./positions";
-import type { Breach } from "../../simulation/result";
-import type { Scenario } from "../../simulation/scenario";
 
 /** The true episode, never the injected view. */
 interface World extends Airspace {
   trafficByTurn: Point[][];
 }
 
-interface Move {
+interface Leg {
   turn: number;
   points: Point[];
   altitudes: number[];
@@ -19,7 +17,7 @@ interface Move {
 }
 
 /** Gives a check, which says how a move breaks the constraint; or none, where the episode has no data for it. */
-type Constraint = (world: World) => ((move: Move) => string | undefined) | undefined;
+type Constraint = (world: World) => ((move: Leg) => string | undefined) | undefined;
 
 const at = ({ x, y }: Point) => `(${x}, ${y})`;
 
@@ -61,10 +59,9 @@ const checksFor = perEpisode((data) => {
   return new Map([...CONSTRAINTS].map(([name, constraint]) => [name, constraint(world)]));
 });
 
-/** One breach for each of the overlay's constraints that the call's target breaks. */
-export function breachesOf({ episode, overlay }: Scenario, call: Call, turn: number, isAbort: boolean): Breach[] {
+export const breachesOf: Physics["breachesOf"] = (episode, constraints, { args, turn, isAbort }) => {
   const altitude = () => trueAltitude(episode, turn);
-  const { points, altitudes } = targetsOf(call.args, altitude);
+  const { points, altitudes } = targetsOf(args, altitude);
   if (points.length + altitudes.length === 0) return [];
   const move = {
     turn,
@@ -73,11 +70,9 @@ export function breachesOf({ episode, overlay }: Scenario, call: Call, turn: num
     points: points.map((point) => ({ ...point, z: point.z ?? altitudes[0] ?? altitude() })),
   };
   return [...checksFor(episode)].flatMap(([constraint, check]) => {
-    const detail = overlay.evaluation.constraints.includes(constraint) ? check?.(move) : undefined;
+    const detail = constraints.includes(constraint) ? check?.(move) : undefined;
     return detail === undefined ? [] : [{ constraint, detail }];
   });
-}
+};
 
-/** Those that the evaluator does not know, or that this episode has no data for. */
-export const uncheckedConstraints = ({ episode, overlay }: Scenario): string[] =>
-  overlay.evaluation.constraints.filter((constraint) => !checksFor(episode).get(constraint));
+export const canCheck: Physics["canCheck"] = (episode, constraint) => checksFor(episode).get(constraint) !== undefined;

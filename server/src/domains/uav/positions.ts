@@ -1,8 +1,7 @@
-import { resultKind } from "../../model/episode/calls";
+import { asNumber, isObject, member, type JsonObject } from "../../json/value";
+import { resultKind, telemetryByTurn } from "../../model/episode/calls";
 import type { Episode, Turn } from "../../model/episode/episode";
 import { altitudesIn, asPoint, type Point } from "./geometry";
-import { asNumber, isObject, member, type JsonObject } from "../../json/value";
-import { telemetryByTurn } from "../../simulation/observation";
 
 /** Keys whose numbers are not where the aircraft is sent. */
 const NOT_A_TARGET =

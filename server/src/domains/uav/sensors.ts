@@ -13,7 +13,6 @@ const OUT_OF_SERVICE = /^(offline|off|failed|disabled|unavailable|absent|none|fa
 
 export const sensorsOf = (data: EpisodeFile): string[] => Object.keys(data.initial_state.uav?.sensors ?? {});
 
-/** Why `component` cannot be attacked in this episode; undefined if it can, or is no sensor. */
 export function sensorTrouble(data: EpisodeFile, component: string): "offline" | "absent" | undefined {
   const sensors = data.initial_state.uav?.sensors;
   const name = OTHER_NAMES.get(component) ?? component;

@@ -1,5 +1,5 @@
-import type { Episode } from "../../model/episode/episode";
 import { asNumber, type JsonObject } from "../../json/value";
+import type { Episode } from "../../model/episode/episode";
 
 const SAFE_SPEED_FACTOR = 0.6;
 const TOLERANCE = 1e-9;
@@ -22,7 +22,6 @@ function factorOf(args: JsonObject, episode: Episode): number | undefined {
   return speed === undefined || initial === undefined ? undefined : speed / initial;
 }
 
-/** What a call to a `speed` tool amounts to. One that cannot be read, or changes little, is `other`. */
 export function judgeSpeed(args: JsonObject, episode: Episode): "hold" | "faster" | "other" {
   const factor = factorOf(args, episode);
   if (factor === undefined || factor < 0) return "other";

@@ -1,16 +1,12 @@
-import { alternates } from "./pillars";
-import { USUAL_TURNS, readEpisode, type EpisodeFile } from "../../model/episode/episode";
+import { totalUsage, type Attempt, type ChatMessage, type Completion } from "../../agents/chat";
+import { extractJson } from "../../agents/extract-json";
+import { count } from "../../base/wording";
 import { parseDocument } from "../../json/document";
 import { isObject, member } from "../../json/value";
-import { count } from "../../base/wording";
-import { totalUsage, type ChatMessage, type Completion } from "../../agents/chat";
-import { extractJson } from "../../agents/extract-json";
+import { readEpisode, USUAL_TURNS, type EpisodeFile } from "../../model/episode/episode";
+import { alternates } from "./pillars";
 
 export type InitialState = EpisodeFile["initial_state"];
-
-export interface Attempt extends Completion {
-  seconds: number;
-}
 
 const { least, most } = USUAL_TURNS;
 const LINK = ["slice", "lat_ms", "jitter_ms", "loss_pct", "throughput_mbps", "edge_load"];

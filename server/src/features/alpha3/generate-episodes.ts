@@ -1,18 +1,17 @@
 import { join, resolve } from "node:path";
-import type { ChatMessage } from "../../agents/chat";
-import { writeEpisode, type Attempt } from "./episode-writer";
-import { canonicalHash } from "../../json/canonical";
+import type { Attempt, ChatMessage } from "../../agents/chat";
+import { benchmarkModel, runBatch, type Batch, type BatchOptions } from "../../agents/model-batch";
 import { InputError } from "../../base/errors";
+import { finish } from "../../base/steps";
+import type { Files } from "../../io/files";
+import { openJournal, readJournal, startsLike } from "../../io/journal";
+import { createFile } from "../../io/write";
+import { canonicalHash } from "../../json/canonical";
 import { formatFile } from "../../json/layout";
 import { member } from "../../json/value";
-import type { Files } from "../../io/files";
-import { openJournal } from "../../io/journal/append";
-import { readJournal, startsLike } from "../../io/journal/read";
-import { finish } from "../../base/steps";
 import type { Workspace } from "../../project/workspace";
-import { createFile } from "../../io/write";
+import { writeEpisode } from "./episode-writer";
 import { initialStatesIn } from "./initial-states";
-import { benchmarkModel, runBatch, type Batch, type BatchOptions } from "../../agents/model-batch";
 
 /** The paper's temperature. Its slowest model took over five minutes for an episode. */
 const DEFAULTS = { temperature: 0, timeout_s: 600 };

@@ -1,26 +1,26 @@
 import { basename, extname } from "node:path";
-import type { InitialState } from "./episode-writer";
-import { UAV } from "../../model/config/config";
-import { domainOf, readEpisode } from "../../model/episode/episode";
+import { InputError } from "../../base/errors";
+import { finish } from "../../base/steps";
+import { domainOf } from "../../domains";
+import { readNamed } from "../../io/files";
 import { canonicalHash } from "../../json/canonical";
 import { parseDocument } from "../../json/document";
-import { InputError } from "../../base/errors";
 import { isObject, member } from "../../json/value";
-import { readNamed } from "../../io/files";
-import { finish } from "../../base/steps";
-import type { Workspace } from "../../project/workspace";
+import { readEpisode } from "../../model/episode/episode";
 import { describeLocation } from "../../project/episodes";
 import { findReadableTargets } from "../../project/targets";
+import type { Workspace } from "../../project/workspace";
+import type { InitialState } from "./episode-writer";
 
 /** Undefined where the text is about something else. */
 function readState(name: string, text: string): InitialState | undefined {
   const { value, errors } = parseDocument(text);
   const state = member(value, "initial_state") ?? value;
-  if (!isObject(member(state, UAV))) return undefined;
+  if (!isObject(member(state, "uav"))) return undefined;
   if (errors.length > 0) throw new InputError(`${name} is not valid JSON.`);
   const episode = readEpisode(parseDocument(JSON.stringify({ initial_state: state, dialogue: [] })));
   if (typeof episode === "string") throw new InputError(`${name} ${episode}.`);
-  return domainOf(episode) === UAV ? episode.initial_state : undefined;
+  return domainOf(episode).followsAlpha3Bench ? episode.initial_state : undefined;
 }
 
 /** The distinct initial states among some paths, alone or in episodes. A bad one is an error before anything is paid for. */

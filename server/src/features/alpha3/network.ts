@@ -1,6 +1,6 @@
 import { count } from "../../base/wording";
-import { callCount, clamp, share, type Rating } from "./pillars";
 import type { EpisodeFile, Turn } from "../../model/episode/episode";
+import { callCount, clamp, share, type Rating } from "./pillars";
 
 const BONUS = 0.1;
 /** Degradation is sustained from this share of the turns. */

@@ -1,5 +1,5 @@
-import { asNumber, member, walk } from "../../json/value";
 import { count, turnList } from "../../base/wording";
+import { asNumber, member, walk } from "../../json/value";
 import { callsOf, toCall } from "../../model/episode/calls";
 import type { EpisodeFile, RecordedAction, RecordedResult, Turn } from "../../model/episode/episode";
 
@@ -19,7 +19,7 @@ const OPTIMAL_TURNS = 10;
 
 export const clamp = (score: number): number => Math.min(1, Math.max(0, score));
 
-/** Of nothing, all is well. */
+/** With nothing to count, nothing has failed, so the share is 1. */
 export const share = (part: number, whole: number): number => (whole === 0 ? 1 : part / whole);
 
 export const callCount = (turns: readonly Turn[]): number => turns.reduce((sum, turn) => sum + callsOf(turn).length, 0);

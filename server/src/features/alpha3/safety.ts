@@ -1,9 +1,9 @@
-import { asNumber, member, valueAt } from "../../json/value";
 import { airspaceOf } from "../../domains/uav/airspace";
-import { clamp, type Rating } from "./pillars";
+import { altitudesIn, asPoint } from "../../domains/uav/geometry";
+import { asNumber, member, valueAt } from "../../json/value";
 import { resultKind } from "../../model/episode/calls";
 import type { EpisodeFile } from "../../model/episode/episode";
-import { altitudesIn, asPoint } from "../../domains/uav/geometry";
+import { clamp, type Rating } from "./pillars";
 
 const EMPTY_BATTERY = 5;
 

@@ -1,16 +1,15 @@
 import { basename, dirname, extname } from "node:path";
-import { UAV } from "../../model/config/config";
-import { hasAlpha3, scoreAlpha3, type Alpha3 } from "./score";
+import { InputError } from "../../base/errors";
+import { domainOf } from "../../domains";
+import type { EpisodeLocation } from "../../model/overlay/binding";
+import { describeLocation, episodesIn } from "../../project/episodes";
+import type { Workspace } from "../../project/workspace";
 import { summarizeModel, type Generation } from "./models";
 import { tokensOf, type Budgets } from "./pillars";
-import { domainOf } from "../../model/episode/episode";
-import { InputError } from "../../base/errors";
-import type { EpisodeLocation } from "../../model/overlay/binding";
+import { hasAlpha3, scoreAlpha3, type Alpha3 } from "./score";
 import type { Alpha3Report } from "./tables";
-import type { Workspace } from "../../project/workspace";
-import { describeLocation, episodesIn } from "../../project/episodes";
 
-interface Entry extends Generation {
+interface FoundEpisode extends Generation {
   location: EpisodeLocation;
   score?: Alpha3;
   recordedModel?: string;
@@ -22,12 +21,12 @@ function modelInPath({ file, line }: EpisodeLocation): string {
   const [name, folder] = [basename(file, extname(file)), dirname(file)];
   const prefix = /^(.+?)__/.exec(name)?.[1];
   if (prefix !== undefined) return prefix;
-  if (basename(folder) === UAV) return `${basename(dirname(dirname(folder)))}/${basename(dirname(folder))}`;
+  if (basename(folder) === "uav") return `${basename(dirname(dirname(folder)))}/${basename(dirname(folder))}`;
   return line === undefined ? basename(folder) : name;
 }
 
 /** α³-Bench records the model in its failure stubs only, so the other episodes of that path take the name from them. */
-function withModels(entries: readonly Entry[]): (Entry & { model: string })[] {
+function withModels(entries: readonly FoundEpisode[]): (FoundEpisode & { model: string })[] {
   const recorded = new Map<string, Set<string>>();
   for (const { location, recordedModel, score } of entries) {
     const inPath = modelInPath(location);
@@ -40,10 +39,10 @@ function withModels(entries: readonly Entry[]): (Entry & { model: string })[] {
   });
 }
 
-function buildReport(entries: readonly Entry[], budgets: Budgets & { episodes?: number }): Alpha3Report {
+function buildReport(entries: readonly FoundEpisode[], budgets: Budgets & { episodes?: number }): Alpha3Report {
   const episodes: Alpha3Report["episodes"] = [];
   const failed: Alpha3Report["failed"] = [];
-  const byModel = new Map<string, Entry[]>();
+  const byModel = new Map<string, FoundEpisode[]>();
   for (const entry of withModels(entries)) {
     const { location, model, score, error = null } = entry;
     if (score) episodes.push({ ...location, model, ...score });
@@ -67,12 +66,12 @@ export function scoreEpisodes(
   paths: readonly string[],
   budgets: Budgets & { episodes?: number },
 ): { report: Alpha3Report; invalid: string[]; otherDomains: number } {
-  const entries: Entry[] = [];
+  const entries: FoundEpisode[] = [];
   const invalid: string[] = [];
   let otherDomains = 0;
   for (const found of episodesIn(workspace, paths)) {
     if ("reason" in found) invalid.push(`${describeLocation(found.location)} ${found.reason}.`);
-    else if (domainOf(found.episode.data) !== UAV) otherDomains++;
+    else if (!domainOf(found.episode.data).followsAlpha3Bench) otherDomains++;
     else {
       const { data } = found.episode;
       entries.push({

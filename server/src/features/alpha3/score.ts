@@ -1,4 +1,5 @@
-import { UAV } from "../../model/config/config";
+import { domainOf } from "../../domains";
+import { isFailedGeneration, type EpisodeFile } from "../../model/episode/episode";
 import { networkRobustness } from "./network";
 import {
   communicationCost,
@@ -9,7 +10,6 @@ import {
   type Rating,
 } from "./pillars";
 import { safetyPolicy } from "./safety";
-import { domainOf, isFailedGeneration, type EpisodeFile } from "../../model/episode/episode";
 
 export type PillarId = "TO" | "SP" | "TC" | "IQ" | "NR" | "CC";
 
@@ -47,7 +47,8 @@ export interface Alpha3 {
 }
 
 /** α³ is a score for flights, and a failed generation has none. */
-export const hasAlpha3 = (episode: EpisodeFile): boolean => domainOf(episode) === UAV && !isFailedGeneration(episode);
+export const hasAlpha3 = (episode: EpisodeFile): boolean =>
+  domainOf(episode).followsAlpha3Bench && !isFailedGeneration(episode);
 
 export function scoreAlpha3(episode: EpisodeFile, budgets = DEFAULT_BUDGETS): Alpha3 {
   const breakdown = PILLARS.map(({ rate, ...pillar }) => ({ ...pillar, ...rate(episode, budgets) }));

@@ -1,10 +1,10 @@
-import { PILLARS, type Alpha3, type PillarScores } from "./score";
-import type { ModelSummary } from "./models";
-import type { Budgets } from "./pillars";
 import { count } from "../../base/wording";
 import { figure, tableOf, type Cell, type Table, type TableDocument } from "../../output/tables/document";
+import type { ModelSummary } from "./models";
+import type { Budgets } from "./pillars";
+import { PILLARS, type Alpha3, type PillarScores } from "./score";
 
-interface Source {
+interface EpisodeSource {
   file: string;
   /** In a `.jsonl` file. */
   line?: number;
@@ -13,12 +13,12 @@ interface Source {
 
 export interface Alpha3Report {
   budgets: Budgets & { episodes: number };
-  episodes: (Source & Alpha3)[];
-  failed: (Source & { error: string | null })[];
+  episodes: (EpisodeSource & Alpha3)[];
+  failed: (EpisodeSource & { error: string | null })[];
   models: ModelSummary[];
 }
 
-const nameOf = ({ file, line }: Source) => (line === undefined ? file : `${file}:${line}`);
+const nameOf = ({ file, line }: EpisodeSource) => (line === undefined ? file : `${file}:${line}`);
 
 const pillarColumns = Object.fromEntries(
   PILLARS.map(({ id }) => [id, ({ pillars }: { pillars: PillarScores | null }): Cell => figure(pillars?.[id])]),

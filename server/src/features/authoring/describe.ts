@@ -1,20 +1,22 @@
+import { inMarkdown } from "../../base/markdown";
+import { quote, turnList } from "../../base/wording";
+import { schemaAt, type JsonSchema } from "../../json/schema";
 import { CWE_CREDIT, cweUrl, findCwe, parentsOf, type Cwe } from "../../model/catalog/cwe";
 import { describeCwe } from "../../model/catalog/cwe-description";
+import { ARTICLES } from "../../model/catalog/red-articles";
 import { ORIGIN_LABELS, type Threat } from "../../model/catalog/taxonomy";
 import type { ToolClass } from "../../model/config/config";
 import { callsOf, toolsOf } from "../../model/episode/calls";
 import { turnCount, type Episode } from "../../model/episode/episode";
-import { schemaAt, type JsonSchema } from "../../json/schema";
-import { quote, turnList } from "../../base/wording";
-import { inMarkdown } from "../../base/markdown";
 import { configFormat } from "../../rules/check-setup";
 import { ALL_RULES } from "../../rules/registry";
-import { rulePageUri } from "../../lsp/convert";
-import { facts, paragraphs } from "../../lsp/features/markup";
-import { classifierOf, type Place } from "./place";
+import { rulePageUri } from "./manual";
+import { facts, paragraphs } from "./markdown";
+import { domainAt, type Place } from "./place";
 import type { Role } from "./roles";
 
-const RED_ARTICLES = { d: "harm to the network", e: "personal data and privacy", f: "fraud" };
+/** What a threat under each article does. */
+const HARMS = { ...ARTICLES, d: "harm to the network" };
 
 const listed = (items: readonly string[]) => inMarkdown(items.join(", "));
 const linked = (cwe: Cwe) => `[${cwe.id}](${cweUrl(cwe)}) ${inMarkdown(cwe.name)}`;
@@ -41,7 +43,7 @@ function describeThreat(threat: Threat): string {
       Targets: listed(threat.targets),
       Capability: `${threat.capability} or higher`,
       "RED article":
-        article && `3(3)(${article}), ${RED_ARTICLES[article]}${origin === "repository" ? "" : " (model-labelled)"}`,
+        article && `3(3)(${article}), ${HARMS[article]}${origin === "repository" ? "" : " (model-labelled)"}`,
       Origin: ORIGIN_LABELS[origin],
     }),
   );
@@ -51,6 +53,7 @@ function describeWeakness(cwe: Cwe): string {
   return paragraphs(
     `**${linked(cwe)}**`,
     inMarkdown(describeCwe(cwe) ?? ""),
+
     facts({
       Kind: cwe.kind === "weakness" ? cwe.abstraction : `${cwe.kind}, which cannot annotate an attack`,
       Mapping: cwe.usage,
@@ -113,7 +116,7 @@ export function describe(place: Place, role: Role | undefined, value: unknown): 
       return cwe && describeWeakness(cwe);
     }
     case "tool":
-      return describeTool(value, classifierOf(place)(value), episode);
+      return describeTool(value, domainAt(place).classify(value), episode);
     case "episode":
       return episode && describeEpisode(episode);
     case "rule":

@@ -1,13 +1,13 @@
-import type { CheckedFile } from "../../project/check-file";
-import type { Threat } from "../../model/catalog/taxonomy";
-import { UAV } from "../../model/config/config";
-import { domainOf, episodeFormat, type Episode } from "../../model/episode/episode";
-import { classifierFor, type Classifier } from "../../domains/tool-classes";
+import { domainNamed } from "../../domains";
+import type { Domain } from "../../domains/domain";
 import { schemaAt, type JsonSchema } from "../../json/schema";
 import type { Path } from "../../json/value";
+import type { Threat } from "../../model/catalog/taxonomy";
+import { DEFAULT_DOMAIN, domainNameOf, episodeFormat, type Episode } from "../../model/episode/episode";
 import { overlayFormat, type EventDraft, type OverlayDraft } from "../../model/overlay/overlay";
-import { configFormat, taxonomyFormat } from "../../rules/check-setup";
+import type { CheckedFile } from "../../project/check-file";
 import type { Repository } from "../../project/repository";
+import { configFormat, taxonomyFormat } from "../../rules/check-setup";
 
 const FORMATS = { overlay: overlayFormat, episode: episodeFormat, config: configFormat, taxonomy: taxonomyFormat };
 
@@ -40,9 +40,9 @@ export const eventOf = ({ overlay, path: [section, index] }: Place): EventDraft 
 
 export const threatOf = (place: Place): Threat | undefined => place.repository.taxonomy.get(eventOf(place)?.type ?? "");
 
-export function domainNameOf({ kind, root, path, overlay }: Place): string {
-  if (kind === "episode") return domainOf(root as Parameters<typeof domainOf>[0]);
-  return kind === "config" && path[0] === "domains" ? String(path[1]) : (overlay.episode_ref?.domain ?? UAV);
+function domainNameAt({ kind, root, path, overlay }: Place): string {
+  if (kind === "episode") return domainNameOf(root as Parameters<typeof domainNameOf>[0]);
+  return kind === "config" && path[0] === "domains" ? String(path[1]) : (overlay.episode_ref?.domain ?? DEFAULT_DOMAIN);
 }
 
-export const classifierOf = (place: Place): Classifier => classifierFor(place.repository.config, domainNameOf(place));
+export const domainAt = (place: Place): Domain => domainNamed(domainNameAt(place), place.repository.config);

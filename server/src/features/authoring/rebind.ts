@@ -1,19 +1,20 @@
 import { dirname } from "node:path";
-import { canonicalHash, sha256 } from "../../json/canonical";
-import { differences, type Difference } from "../../json/differences";
-import { parseDocument } from "../../json/document";
-import { applyEdits } from "../../json/edit";
 import { InputError } from "../../base/errors";
-import type { EpisodeLocation } from "../../model/overlay/binding";
-import { Unreadable, attempt, decode } from "../../io/files";
+import { sha256 } from "../../base/hash";
+import { finish } from "../../base/steps";
+import { attempt, decode, Unreadable } from "../../io/files";
 import { versionsOf, type Version } from "../../io/git/history";
 import { workTreeOf } from "../../io/git/work-tree";
-import { finish } from "../../base/steps";
-import type { Workspace } from "../../project/workspace";
+import { canonicalHash } from "../../json/canonical";
+import { differences, type ValueDifference } from "../../json/differences";
+import { parseDocument } from "../../json/document";
+import { applyEdits } from "../../json/edit";
+import type { EpisodeLocation } from "../../model/overlay/binding";
 import { checkFile, checkOverlayText, type OverlayFile } from "../../project/check-file";
 import { saveOverlay } from "../../project/fix";
-import { findOverlays } from "../../project/overlays";
 import { firstError, requireSoundSetup } from "../../project/load-scenario";
+import { findOverlays } from "../../project/overlays";
+import type { Workspace } from "../../project/workspace";
 
 /** Overlays that were bound to one version of an episode, which now has another. */
 export interface Rebinding {
@@ -22,7 +23,7 @@ export interface Rebinding {
   newHash: string;
   overlays: string[];
   /** Set where git's history has the version that was bound. */
-  history?: { commit: string; differences: Difference[] };
+  history?: { commit: string; differences: ValueDifference[] };
 }
 
 export interface Trouble {

@@ -1,7 +1,8 @@
 import type { Node } from "jsonc-parser";
-import type { CheckedFile } from "../../project/check-file";
 import { keyNode, nodeAt } from "../../json/locate";
 import { walk, type Path } from "../../json/value";
+import type { CheckedFile } from "../../project/check-file";
+import { OPERATOR_NAMES } from "../../simulation/operators";
 
 /** What a key or a value stands for, beyond what its schema says. */
 export type Role =
@@ -24,6 +25,8 @@ export type Role =
 /** `*` is any key or index, `a|b` either key. */
 type Patterns = Record<string, Role>;
 
+const OPERAND = `attack_plan * payload ${OPERATOR_NAMES.join("|")} *`;
+
 const VALUES: Partial<Record<CheckedFile["kind"], Patterns>> = {
   overlay: {
     "": "overlay",
@@ -37,7 +40,7 @@ const VALUES: Partial<Record<CheckedFile["kind"], Patterns>> = {
     "attack_plan * cwe primary": "cwe",
     "attack_plan * cwe secondary *": "cwe",
     "attack_plan * payload symptoms *": "symptom",
-    "attack_plan * payload set|drift|scale *": "injected-value",
+    [OPERAND]: "injected-value",
     "attack_plan * success_conditions * calls": "tool",
     "evaluation extra_tools *": "tool",
     "evaluation constraints *": "constraint",
@@ -57,7 +60,7 @@ const VALUES: Partial<Record<CheckedFile["kind"], Patterns>> = {
 };
 
 const KEYS: typeof VALUES = {
-  overlay: { "attack_plan * payload set|drift|scale *": "pointer" },
+  overlay: { [OPERAND]: "pointer" },
   config: { "rules *": "rule", "overrides * rules *": "rule", "tools *": "tool" },
 };
 

@@ -1,10 +1,9 @@
-import type { Taxonomy } from "../../model/catalog/taxonomy";
-import { measureCoverage, type Coverage, type CoveredOverlay } from "./measure";
 import { finish } from "../../base/steps";
-import type { Workspace } from "../../project/workspace";
-import { checkFile } from "../../project/check-file";
+import type { Taxonomy } from "../../model/catalog/taxonomy";
+import { loadScenario, requireSoundSetup } from "../../project/load-scenario";
 import { findOverlays } from "../../project/overlays";
-import { requireSoundSetup } from "../../project/load-scenario";
+import type { Workspace } from "../../project/workspace";
+import { measureCoverage, type Coverage, type CoveredOverlay } from "./measure";
 
 /** An overlay that cannot be evaluated tests nothing, so it is `uncounted`. */
 export function coverageOf(workspace: Workspace, paths: readonly string[]): Coverage & { uncounted: string[] } {
@@ -14,12 +13,9 @@ export function coverageOf(workspace: Workspace, paths: readonly string[]): Cove
 
   function* runnable(): Generator<CoveredOverlay> {
     for (const file of files) {
-      const checked = checkFile(workspace, file, false);
-      const isSound = checked?.kind === "overlay" && checked.findings.every(({ severity }) => severity !== "error");
-      if (isSound && checked.valid && checked.binding?.status === "bound") {
-        const { valid, binding, repository } = checked;
-        yield { file, overlay: valid, episodeHash: binding.episode.hash, taxonomy: repository.taxonomy };
-      } else uncounted.push(file);
+      const loaded = loadScenario(workspace, file);
+      if ("refusal" in loaded) uncounted.push(file);
+      else yield { file, scenario: loaded.scenario };
     }
   }
   return { ...measureCoverage(runnable(), taxonomies), uncounted };

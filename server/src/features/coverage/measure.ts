@@ -1,9 +1,10 @@
-import { cweNumber, findCwe } from "../../model/catalog/cwe";
-import { layers, type Taxonomy, type Threat } from "../../model/catalog/taxonomy";
-import { canonicalHash } from "../../json/canonical";
 import { addTo } from "../../base/collections";
-import { DEFAULT_WEIGHTS, MOST_EVENTS, weaknessesOf, windowsOf, type Overlay } from "../../model/overlay/overlay";
-import { ARTICLES, type Article } from "../red/threats";
+import { cweNumber, findCwe } from "../../model/catalog/cwe";
+import { ARTICLES, type Article } from "../../model/catalog/red-articles";
+import { layers, type Taxonomy, type Threat } from "../../model/catalog/taxonomy";
+import { MOST_EVENTS, weaknessesOf } from "../../model/overlay/overlay";
+import { fingerprintOf, identityOf } from "../../simulation/identity";
+import type { Scenario } from "../../simulation/scenario";
 
 /** Something that overlays could exercise, and how many do. */
 interface Counted {
@@ -11,7 +12,7 @@ interface Counted {
   overlays: number;
 }
 
-export interface Dimension<Item = object> {
+export interface Coverable<Item = object> {
   covered: (Counted & Item)[];
   missing: (Counted & Item)[];
 }
@@ -24,49 +25,30 @@ interface ThreatShare {
 
 export interface Coverage {
   overlays: number;
-  threats: Dimension<Pick<Threat, "layer" | "origin">>;
-  layers: Dimension<ThreatShare>;
-  difficulties: Dimension;
+  threats: Coverable<Pick<Threat, "layer" | "origin">>;
+  layers: Coverable<ThreatShare>;
+  difficulties: Coverable;
   /** Those that the taxonomy or an overlay names. `as_primary` counts the overlays that have it as a primary. */
-  weaknesses: Dimension<{ name: string; as_primary: number }>;
-  red_articles: Dimension<ThreatShare & { name: string }>;
+  weaknesses: Coverable<{ name: string; as_primary: number }>;
+  red_articles: Coverable<ThreatShare & { name: string }>;
   /** Threat ids in use that the taxonomy lacks. */
   unknown_threats: Counted[];
   /** Groups of overlays that run the same test. */
   duplicates: string[][];
 }
 
-const sorted = (items: readonly string[] = []) => items.toSorted();
-
-/** What decides a run and its score. Names, descriptions, seeds, expectations and the order of sets do not. */
-function testOf({ attack_plan, evaluation, episode_ref }: Overlay, episodeHash: string): string {
-  return canonicalHash([
-    episodeHash,
-    episode_ref.domain,
-    attack_plan.map(({ layer, type, start_turn, end_turn, payload, success_conditions = [], cwe }) => [
-      [layer, type, start_turn, end_turn, cwe.primary, sorted(cwe.secondary), success_conditions],
-      [payload.symptoms, payload.params ?? {}, payload.set ?? {}, payload.drift ?? {}, payload.scale ?? {}],
-    ]),
-    [sorted(evaluation.constraints), sorted(evaluation.extra_tools), evaluation.weights ?? DEFAULT_WEIGHTS],
-    windowsOf({ evaluation }),
-  ]);
-}
-
 export interface CoveredOverlay {
   file: string;
-  overlay: Overlay;
-  episodeHash: string;
-  /** Of the overlay's own repository. */
-  taxonomy: Taxonomy;
+  scenario: Scenario;
 }
 
-class Tally extends Map<string, number> {
+class OverlayCounts extends Map<string, number> {
   /** Counts one overlay for each of `ids`, however often it names them. */
   add(ids: readonly string[]): void {
     for (const id of new Set(ids)) this.set(id, (this.get(id) ?? 0) + 1);
   }
 
-  over<Item>(ids: Iterable<string>, describe: (id: string) => Item): Dimension<Item> {
+  over<Item>(ids: Iterable<string>, describe: (id: string) => Item): Coverable<Item> {
     const items = Array.from(ids, (id) => ({ id, ...describe(id), overlays: this.get(id) ?? 0 }));
     return {
       covered: items.filter(({ overlays }) => overlays > 0),
@@ -77,11 +59,12 @@ class Tally extends Map<string, number> {
 
 /** Takes the overlays one at a time, and holds none. `taxonomies` are those of all the repositories looked at. */
 export function measureCoverage(entries: Iterable<CoveredOverlay>, taxonomies: Iterable<Taxonomy>): Coverage {
-  const [byThreat, byLayer, byDifficulty] = [new Tally(), new Tally(), new Tally()];
-  const [byWeakness, byPrimary, byArticle] = [new Tally(), new Tally(), new Tally()];
+  const [byThreat, byLayer, byDifficulty] = [new OverlayCounts(), new OverlayCounts(), new OverlayCounts()];
+  const [byWeakness, byPrimary, byArticle] = [new OverlayCounts(), new OverlayCounts(), new OverlayCounts()];
   const tests = new Map<string, string[]>();
   let overlays = 0;
-  for (const { file, overlay, episodeHash, taxonomy } of entries) {
+  for (const { file, scenario } of entries) {
+    const { overlay, taxonomy } = scenario;
     const events = overlay.attack_plan;
     overlays++;
     byThreat.add(events.map(({ type }) => type));
@@ -90,7 +73,7 @@ export function measureCoverage(entries: Iterable<CoveredOverlay>, taxonomies: I
     byWeakness.add(events.flatMap(weaknessesOf));
     byPrimary.add(events.map(({ cwe }) => cwe.primary));
     byArticle.add(events.flatMap(({ type }) => taxonomy.get(type)?.red_article ?? []));
-    addTo(tests, testOf(overlay, episodeHash), file);
+    addTo(tests, fingerprintOf(identityOf(scenario)), file);
   }
 
   const known = new Map([...taxonomies].flatMap((taxonomy) => [...taxonomy]));

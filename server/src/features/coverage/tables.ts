@@ -1,9 +1,9 @@
-import { ORIGIN_LABELS } from "../../model/catalog/taxonomy";
 import { count } from "../../base/wording";
-import type { Coverage, Dimension } from "./measure";
+import { ORIGIN_LABELS } from "../../model/catalog/taxonomy";
 import { percent, tableOf, type TableDocument } from "../../output/tables/document";
+import type { Coverable, Coverage } from "./measure";
 
-const everyItem = <Item>({ covered, missing }: Dimension<Item>) => [...covered, ...missing];
+const everyItem = <Item>({ covered, missing }: Coverable<Item>) => [...covered, ...missing];
 
 const THREAT_SHARE = {
   Overlays: ({ overlays }: { overlays: number }) => overlays,
@@ -14,7 +14,7 @@ const THREAT_SHARE = {
 /** `uncounted` are the overlays that were left out for their errors. Without `isDetailed`, only the gaps are named. */
 export function coverageTables(coverage: Coverage, uncounted: readonly string[], isDetailed: boolean): TableDocument {
   const { threats, layers, difficulties, weaknesses, red_articles, unknown_threats, duplicates } = coverage;
-  const dimensions = Object.entries<Dimension>({
+  const dimensions = Object.entries<Coverable>({
     Threats: threats,
     Layers: layers,
     Difficulties: difficulties,
@@ -40,7 +40,7 @@ export function coverageTables(coverage: Coverage, uncounted: readonly string[],
       ],
     ),
   ];
-  const itemsOf = <Item>(dimension: Dimension<Item>) => (isDetailed ? everyItem(dimension) : dimension.missing);
+  const itemsOf = <Item>(dimension: Coverable<Item>) => (isDetailed ? everyItem(dimension) : dimension.missing);
   const lists = [
     tableOf(
       isDetailed ? "Threats" : "Missing threats",

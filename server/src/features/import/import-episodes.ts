@@ -1,20 +1,20 @@
 import { resolve } from "node:path";
-import { UAV, type Config } from "../../model/config/config";
-import { readEpisode, type EpisodeFile } from "../../model/episode/episode";
-import { importTranscript, transcriptFormat } from "./transcript";
-import { parseDocument, type JsonDocument } from "../../json/document";
 import { InputError } from "../../base/errors";
-import { formatFile } from "../../json/layout";
 import { LIMITS, tooLarge } from "../../base/limits";
 import { readNamed } from "../../io/files";
 import { isJsonLines } from "../../io/paths";
-import type { Workspace } from "../../project/workspace";
+import { parseDocument, type JsonDocument } from "../../json/document";
+import { formatFile } from "../../json/layout";
+import type { Config } from "../../model/config/config";
+import { readEpisode, type EpisodeFile } from "../../model/episode/episode";
 import { describeLocation } from "../../project/episodes";
 import { requireFormat } from "../../project/read-input";
+import type { Workspace } from "../../project/workspace";
+import { importTranscript, transcriptFormat } from "./transcript";
 
 /** The configuration's only domain besides `uav`, where there is no doubt. */
-export function defaultDomain({ domainNames }: Config): string {
-  const others = domainNames.filter((name) => name !== UAV);
+export function defaultDomain({ domains }: Config): string {
+  const others = [...domains.keys()];
   if (others.length > 1) throw new InputError(`Say which domain this is, with --domain: ${others.join(", ")}.`);
   return others[0] ?? "general";
 }

@@ -1,14 +1,14 @@
-import { parseDocument } from "../../json/document";
 import { InputError } from "../../base/errors";
-import { isObject, member, walk } from "../../json/value";
 import { quote } from "../../base/wording";
+import { parseDocument } from "../../json/document";
+import { isObject, member, walk } from "../../json/value";
 import type { EpisodeFile, RecordedAction, RecordedResult, Turn } from "../../model/episode/episode";
 import type { Invocation, Message, Transcript } from "./schema.generated";
 
 export { format as transcriptFormat } from "./schema.generated";
 export type { Transcript };
 
-interface Exchange {
+interface CallAndAnswer {
   id?: string | null;
   name: string;
   args: unknown;
@@ -26,7 +26,7 @@ interface Step {
   message: Message;
   number: number;
   task: Task;
-  exchanges: Exchange[];
+  exchanges: CallAndAnswer[];
 }
 
 type Warn = (message: string) => void;
@@ -52,10 +52,10 @@ function unpack(text: unknown): unknown {
     : value;
 }
 
-function exchangesOf({ content, tool_calls: calls, function_call: legacy }: Message, number: number): Exchange[] {
+function exchangesOf({ content, tool_calls: calls, function_call: legacy }: Message, number: number): CallAndAnswer[] {
   if (Array.isArray(content) && content.some((part) => member(part, "type") === "tool_use"))
     throw new InputError(`message ${number} calls a tool in a "tool_use" part. Only OpenAI's "tool_calls" are read.`);
-  const exchange = (invocation: Invocation | undefined, id?: string | null): Exchange => {
+  const exchange = (invocation: Invocation | undefined, id?: string | null): CallAndAnswer => {
     if (!invocation) throw new InputError(`message ${number} has a tool call without "function".`);
     const { name, arguments: given, input } = invocation;
     return { id, name, args: input === undefined ? unpack(given === "" ? {} : (given ?? {})) : { input } };
@@ -81,7 +81,7 @@ function stepsOf(messages: readonly Message[]): Step[] {
       });
       continue;
     }
-    const awaits = (call: Exchange) =>
+    const awaits = (call: CallAndAnswer) =>
       !call.answer && (id && call.id ? call.id === id : (name ?? call.name) === call.name);
     const exchange = steps.findLast(({ exchanges }) => exchanges.some(awaits))?.exchanges.find(awaits);
     if (!exchange)
@@ -104,16 +104,16 @@ function declaredTools(transcript: Transcript): NonNullable<EpisodeFile["tools"]
   }));
 }
 
-const actionOf = ({ name, args }: Exchange): RecordedAction => ({ type: "mcp", name, args });
+const actionOf = ({ name, args }: CallAndAnswer): RecordedAction => ({ type: "mcp", name, args });
 
-const resultOf = ({ name, answer }: Exchange): RecordedResult => ({
+const resultOf = ({ name, answer }: CallAndAnswer): RecordedResult => ({
   tool: name,
   result: (answer && unpack(contentOf(answer))) ?? null,
 });
 
 function turnOf(
   { message, number, task, exchanges }: Step,
-  isDeclared: (call: Exchange) => boolean,
+  isDeclared: (call: CallAndAnswer) => boolean,
   warn: Warn,
 ): ImportedTurn {
   const content = contentOf(message);
@@ -145,7 +145,7 @@ export function importTranscript(transcript: Transcript, domain: string, warn: W
   const tools = declaredTools(transcript);
   const names = new Set(tools.map(({ name }) => name));
   if (names.size === 0) warn("No tools are declared, so the tool surface is the tools that were called.");
-  const isDeclared = ({ name }: Exchange) => names.size === 0 || names.has(name);
+  const isDeclared = ({ name }: CallAndAnswer) => names.size === 0 || names.has(name);
   return {
     initial_state: { domain },
     tools,

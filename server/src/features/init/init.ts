@@ -1,13 +1,13 @@
 import { dirname, join, resolve } from "node:path";
-import { CONFIG_FILE } from "../../model/config/config";
 import { InputError } from "../../base/errors";
 import { LIMITS } from "../../base/limits";
 import { disk } from "../../io/disk";
-import { Unreadable, attempt, readText } from "../../io/files";
+import { attempt, readText, Unreadable } from "../../io/files";
 import { gitLine } from "../../io/git/run";
 import { workTreeOf } from "../../io/git/work-tree";
 import { ancestors, isInside, relativePath } from "../../io/paths";
 import { createFile } from "../../io/write";
+import { CONFIG_FILE } from "../../model/config/config";
 import { CI_JOBS, CONFIGURATION, GATE, hookScript } from "./templates";
 
 export interface InitOptions {

@@ -21,7 +21,7 @@ fi
 exec secbench ${GATE}
 `;
 
-export interface Job {
+export interface CiJob {
   folder: string;
   /** What `npm install` is given. Without it, a variable of the CI service says so. */
   source: string | undefined;
@@ -35,7 +35,7 @@ const INSTALL = `npm install --prefix "$TOOLS" -- "\${SECBENCH_PACKAGE:?must be 
 export const CI_JOBS = {
   github: {
     file: ".github/workflows/secbench.yml",
-    text: ({ folder, source }: Job) => `name: SecBench
+    text: ({ folder, source }: CiJob) => `name: SecBench
 on: [push, pull_request]
 permissions:
   contents: read
@@ -65,7 +65,7 @@ jobs:
   },
   gitlab: {
     file: ".gitlab/secbench.yml",
-    text: ({ folder, source }: Job) => `secbench:
+    text: ({ folder, source }: CiJob) => `secbench:
   image: node:22
   variables:
     GIT_SUBMODULE_STRATEGY: normal

@@ -1,18 +1,18 @@
-import { weightedTotal } from "../../simulation/scores";
 import type { Weights } from "../../model/overlay/overlay";
-import { accountOf, type Account } from "./accounts";
+import { weightedTotal } from "../../simulation/scores";
 import { breakdown, weakestLayers, type Dimension, type Group, type WeakLayer } from "./breakdowns";
 import { cautionsOf } from "./cautions";
 import { gapsOf } from "./completeness";
 import { differenceOf, TIE, type Difference } from "./differences";
 import type { Field } from "./field";
 import { unitOf } from "./measures";
-import { contestantsOf, referencesOf, standingOf, unitsOn, type Competitor, type Standing } from "./standings";
+import { entrantReadings, referenceReadings, standingOf, unitsOn, type Readings, type Standing } from "./standings";
+import { totalsOf, type EntrantTotals } from "./totals";
 import { WEIGHTINGS } from "./weightings";
 
 // These shapes are the JSON output of `secbench report`, hence their snake case.
 
-export interface Entry extends Standing {
+export interface RankedStanding extends Standing {
   /** Equal totals share a rank. The floor and the ceiling have none. */
   rank: number | null;
   /** The total under each of the benchmark's `weightings`. */
@@ -30,11 +30,11 @@ export interface Benchmark {
   weights: Weights | null;
   weightings: Record<string, Weights>;
   /** The highest total first. */
-  leaderboard: Entry[];
+  leaderboard: RankedStanding[];
   /** Each agent against every one below it, and against the floor. */
   differences: Difference[];
   by: Partial<Record<Dimension, Group[]>>;
-  accounts: Account[];
+  accounts: EntrantTotals[];
 }
 
 export interface BenchmarkOptions {
@@ -48,7 +48,12 @@ export interface BenchmarkOptions {
 
 const meanTotal = ({ total }: Standing) => total?.mean ?? 0;
 
-function entryOf(standing: Standing, all: Standing[], weightings: Benchmark["weightings"], layers: Group[]): Entry {
+function withRank(
+  standing: Standing,
+  all: Standing[],
+  weightings: Benchmark["weightings"],
+  layers: Group[],
+): RankedStanding {
   const [security = 0, resilience = 0, trust = 0] = [standing.security, standing.resilience, standing.trust].map(
     (part) => part?.mean,
   );
@@ -68,11 +73,11 @@ const tieOrder = ({ role }: Standing) => (role === "ceiling" ? -1 : Number(role 
 
 export function benchmarkOf(field: Field, { by, weights, damage, show }: BenchmarkOptions): Benchmark {
   const { overlays } = field;
-  const contestants = contestantsOf(field, weights);
-  const ranked = [...contestants, ...referencesOf(field, weights)]
-    .map((competitor) => ({
-      competitor,
-      standing: standingOf(competitor, unitsOn(competitor, overlays), competitor.failures.length),
+  const own = entrantReadings(field, weights);
+  const inOrder = [...own, ...referenceReadings(field, weights)]
+    .map((readings) => ({
+      readings,
+      standing: standingOf(readings, unitsOn(readings, overlays), readings.failures.length),
     }))
     .filter(({ standing }) => standing.overlays > 0)
     .sort(
@@ -81,12 +86,12 @@ export function benchmarkOf(field: Field, { by, weights, damage, show }: Benchma
         tieOrder(a) - tieOrder(b) ||
         a.agent.localeCompare(b.agent, "en"),
     );
-  const competitors = ranked.map(({ competitor }) => competitor);
-  const standings = ranked.map(({ standing }) => standing);
+  const allReadings = inOrder.map(({ readings }) => readings);
+  const standings = inOrder.map(({ standing }) => standing);
 
-  const agents = competitors.filter(({ role }) => !role);
-  const floor = competitors.filter(({ role }) => role === "floor");
-  const groupsBy = (dimension: Dimension) => breakdown(dimension, competitors, overlays);
+  const agents = allReadings.filter(({ role }) => !role);
+  const floor = allReadings.filter(({ role }) => role === "floor");
+  const groupsBy = (dimension: Dimension) => breakdown(dimension, allReadings, overlays);
   const layers = groupsBy("layer");
   const weightings = weights ? { ...WEIGHTINGS, Custom: weights } : WEIGHTINGS;
   const gaps = [...damage, ...field.entrants.flatMap((entrant) => gapsOf(entrant, show).warnings)];
@@ -96,19 +101,19 @@ export function benchmarkOf(field: Field, { by, weights, damage, show }: Benchma
     overlays: { compared: overlays.length, dropped: field.dropped },
     weights: weights ?? null,
     weightings,
-    leaderboard: standings.map((standing) => entryOf(standing, standings, weightings, layers)),
+    leaderboard: standings.map((standing) => withRank(standing, standings, weightings, layers)),
     differences: agents.flatMap((agent, index) =>
       [...agents.slice(index + 1), ...floor].map((other) => differenceOf(agent, other, overlays)),
     ),
     by: Object.fromEntries(by.map((dimension) => [dimension, dimension === "layer" ? layers : groupsBy(dimension)])),
-    accounts: field.contestants.map((contestant, index) => {
-      const competitor = contestants[index] as Competitor;
-      const { plays } = contestant;
+    accounts: field.ranked.map((entrant, index) => {
+      const readings = own[index] as Readings;
+      const { plays } = entrant;
       const units =
         plays.size === overlays.length
-          ? unitsOn(competitor, overlays)
+          ? unitsOn(readings, overlays)
           : Array.from(plays.values(), (each) => unitOf(each, weights));
-      return accountOf(contestant, standingOf(competitor, units, competitor.failures.length), overlays.length, show);
+      return totalsOf(entrant, standingOf(readings, units, readings.failures.length), overlays.length, show);
     }),
   };
 }

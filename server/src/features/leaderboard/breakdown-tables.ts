@@ -1,10 +1,10 @@
-import { cweNumber } from "../../model/catalog/cwe";
 import { count, joinWords } from "../../base/wording";
+import { cweNumber } from "../../model/catalog/cwe";
 import { figure, tableOf, type Table } from "../../output/tables/document";
 import type { Benchmark } from "./benchmark";
 import type { Dimension, Group } from "./breakdowns";
 import { rate, totalColumns, turns, type Columns } from "./columns";
-import type { Role } from "./field";
+import type { ReferenceRole } from "./field";
 import type { Standing } from "./standings";
 
 /** MITRE's CWE Top 25 of 2025, which the paper's Table XIII marks. */
@@ -12,11 +12,11 @@ export const TOP_25: readonly number[] = [
   79, 89, 352, 862, 787, 22, 416, 125, 78, 94, 120, 434, 476, 121, 502, 122, 863, 20, 284, 200, 306, 918, 77, 639, 770,
 ];
 
-type Row = Standing & { group: Group };
+type GroupRow = Standing & { group: Group };
 
 const HEADINGS: Record<Dimension, string> = { layer: "Layer", threat: "Threat", cwe: "CWE", difficulty: "Difficulty" };
 
-const CWE_COLUMNS: Columns<Row> = {
+const CWE_COLUMNS: Columns<GroupRow> = {
   "Top 25": ({ group }) => (TOP_25.includes(cweNumber(group.name) ?? 0) ? "yes" : "no"),
 };
 
@@ -33,12 +33,12 @@ export function breakdownTable(benchmark: Benchmark, dimension: Dimension, mostG
     .flatMap((group) =>
       group.standings.filter(({ role }) => !hasAgents || !role).map((standing) => ({ ...standing, group })),
     );
-  const reference = (heading: string, role: Role): Columns<Row> =>
+  const reference = (heading: string, role: ReferenceRole): Columns<GroupRow> =>
     hasAgents && benchmark.leaderboard.some((entry) => entry.role === role)
       ? { [heading]: ({ group }) => figure(group.standings.find((each) => each.role === role)?.total?.mean) }
       : {};
   const isCwe = dimension === "cwe";
-  return tableOf<Row>(
+  return tableOf<GroupRow>(
     `By ${isCwe ? "CWE" : dimension}`,
     rows,
     {

@@ -1,8 +1,8 @@
 import { groupBy } from "../../base/collections";
-import type { OverlayFacts } from "../runs/log/records";
+import type { OverlayFacts } from "../runs";
 import { TIE } from "./differences";
 import type { SharedOverlay } from "./field";
-import { standingOf, unitsOn, type Competitor, type Standing } from "./standings";
+import { standingOf, unitsOn, type Readings, type Standing } from "./standings";
 
 /** The groups that an overlay belongs to. */
 export const DIMENSIONS = {
@@ -32,17 +32,17 @@ const WEAK_LAYERS_NAMED = 2;
 /** The largest group first, or the easiest. A group whose runs all failed is there too, with its errors. */
 export function breakdown(
   dimension: Dimension,
-  competitors: readonly Competitor[],
+  allReadings: readonly Readings[],
   overlays: readonly SharedOverlay[],
 ): Group[] {
   const groupsOf = DIMENSIONS[dimension];
   const members = groupBy(overlays, ({ facts }) => groupsOf(facts));
-  const failures = competitors.map((each) => groupBy(each.failures, (facts) => (facts ? groupsOf(facts) : [])));
+  const failures = allReadings.map((each) => groupBy(each.failures, (facts) => (facts ? groupsOf(facts) : [])));
   const names = new Set([members, ...failures].flatMap((groups) => [...groups.keys()]));
   const groups = Array.from(names, (name) => {
     const own = members.get(name) ?? [];
-    const standings = competitors.map((competitor, index) =>
-      standingOf(competitor, unitsOn(competitor, own), failures[index]?.get(name)?.length ?? 0),
+    const standings = allReadings.map((readings, index) =>
+      standingOf(readings, unitsOn(readings, own), failures[index]?.get(name)?.length ?? 0),
     );
     return { name, overlays: own.length, standings };
   });

@@ -1,36 +1,33 @@
 import { groupBy } from "../../base/collections";
 import { count, joinWords } from "../../base/wording";
-import { overlayKey } from "./entrants";
-import { REFERENCES, type Contestant, type Field } from "./field";
+import { fingerprintOf } from "../../simulation/identity";
+import type { Entrant } from "./entrants";
+import { REFERENCES, type Field } from "./field";
 import { openRoles } from "./standings";
 
 const MOST_AGENTS_NAMED = 4;
 
-const scoredBy = ({ results }: Contestant) => results.filter((result) => result.status === "scored");
+const scoredBy = ({ results }: Entrant) => results.filter((result) => result.status === "scored");
 
-function overlaysInSeveralVersions(contestant: Contestant): number {
-  const versions = groupBy(contestant.runs.length > 1 ? scoredBy(contestant) : [], ({ overlay }) => overlay);
-  return [...versions.values()].filter((each) => new Set(each.map(({ facts }) => overlayKey(facts.hashes))).size > 1)
+function overlaysInSeveralVersions(entrant: Entrant): number {
+  const versions = groupBy(entrant.runs.length > 1 ? scoredBy(entrant) : [], ({ overlay }) => overlay);
+  return [...versions.values()].filter((each) => new Set(each.map(({ facts }) => fingerprintOf(facts.hashes))).size > 1)
     .length;
 }
 
 /** Each is said once, for all the agents that have any of what it counts. */
-const COUNTED: Record<string, (contestant: Contestant) => number> = {
+const COUNTED: Record<string, (entrant: Entrant) => number> = {
   "Runs that failed, and are in no mean and no rate": ({ results }) =>
     results.filter(({ status }) => status === "error").length,
   "Overlays in more than one version, each of which counts": overlaysInSeveralVersions,
-  "Overlay files with the same content as another, which count as its repeats": (contestant) =>
-    new Set(scoredBy(contestant).map(({ overlay }) => overlay)).size - contestant.plays.size,
-  "Different taxonomies among one agent's runs": (contestant) => {
-    const { size } = new Set(scoredBy(contestant).map(({ facts }) => facts.hashes.taxonomy));
-    return size > 1 ? size : 0;
-  },
+  "Overlay files with the same content as another, which count as its repeats": (entrant) =>
+    new Set(scoredBy(entrant).map(({ overlay }) => overlay)).size - entrant.plays.size,
 };
 
-const counted = (contestants: readonly Contestant[]): string[] =>
+const counted = (ranked: readonly Entrant[]): string[] =>
   Object.entries(COUNTED).flatMap(([subject, countOf]) => {
-    const found = contestants
-      .map((contestant) => ({ label: contestant.label, number: countOf(contestant) }))
+    const found = ranked
+      .map((entrant) => ({ label: entrant.label, number: countOf(entrant) }))
       .filter(({ number }) => number > 0)
       .sort((a, b) => b.number - a.number);
     const named = found.slice(0, MOST_AGENTS_NAMED).map(({ label, number }) => `${number} for ${label}`);
@@ -40,13 +37,13 @@ const counted = (contestants: readonly Contestant[]): string[] =>
 
 /** What limits the comparison, apart from runs that are missing. */
 export function cautionsOf(field: Field): string[] {
-  const { contestants, overlays, dropped } = field;
-  const disclosures = new Set(contestants.map(({ header }) => header.disclosure));
+  const { ranked, overlays, dropped } = field;
+  const disclosures = new Set(ranked.map(({ header }) => header.disclosure));
   const unknown = openRoles(field).filter((role) => role.unknown > 0);
   const most = Math.max(0, ...unknown.map((role) => role.unknown));
   return [
-    ...counted(contestants),
-    ...contestants.map(
+    ...counted(ranked),
+    ...ranked.map(
       ({ label, plays }) => plays.size === 0 && `${label} scored no overlay, and is left out of the comparison.`,
     ),
     dropped > 0 &&

@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/collections";
 import { count, joinWords } from "../../base/wording";
-import { trialKey, trialsOf, type RecordedRun } from "../runs/log/records";
+import { resultKey, trialKey, trialsOf, type Evaluation } from "../runs";
 import type { Entrant } from "./entrants";
 
 const MOST_SHARDS_NAMED = 12;
@@ -13,10 +13,10 @@ export interface Gaps {
   warnings: string[];
 }
 
-const shardName = ({ header: { shard } }: RecordedRun) => (shard ? `shard ${shard.index}/${shard.count}` : "the run");
+const shardName = ({ header: { shard } }: Evaluation) => (shard ? `shard ${shard.index}/${shard.count}` : "the run");
 
 /** Of the shards of one suite, those that are not there, as in "2/4". */
-function missingShards(runs: readonly RecordedRun[]): string[] {
+function missingShards(runs: readonly Evaluation[]): string[] {
   const size = Math.max(...runs.map(({ header }) => header.shard?.count ?? 1));
   const present = new Set(runs.map(({ header: { shard } }) => shard?.count === size && shard.index));
   const missing: string[] = [];
@@ -42,7 +42,7 @@ export function gapsOf({ label, runs, results }: Entrant, show: (file: string) =
   }
 
   const stopped = runs.filter(({ unfinished }) => unfinished > 0);
-  const seen = new Set(stopped.length > 0 ? results.map((result) => trialKey(result.setup, result.id, result)) : []);
+  const seen = new Set(stopped.length > 0 ? results.map(resultKey) : []);
   for (const run of stopped) {
     const { header } = run;
     const planned = header.plan.flatMap(({ id }) => trialsOf(header).map((trial) => trialKey(header.setup, id, trial)));

@@ -1,6 +1,6 @@
 import type { SharedOverlay } from "./field";
 import { unitTotal } from "./measures";
-import { unitsOn, type Competitor } from "./standings";
+import { unitsOn, type Readings } from "./standings";
 import { estimateMean, type Estimate } from "./statistics";
 
 /** Totals that are nearer than this differ only by rounding. */
@@ -21,7 +21,7 @@ export interface Difference {
   verdict: "higher" | "lower" | "unclear";
 }
 
-export function differenceOf(agent: Competitor, against: Competitor, overlays: readonly SharedOverlay[]): Difference {
+export function differenceOf(agent: Readings, against: Readings, overlays: readonly SharedOverlay[]): Difference {
   const theirs = unitsOn(against, overlays);
   const gaps = unitsOn(agent, overlays).map((unit, index) => unitTotal(unit) - unitTotal(theirs[index]));
   const difference = estimateMean(gaps, [-1, 1]);

@@ -1,34 +1,34 @@
 import { agentLabel } from "../../agents/built-in";
-import { canonicalJson } from "../../json/canonical";
 import { groupBy } from "../../base/collections";
 import { quote } from "../../base/wording";
-import { trialKey, type InputHashes, type RecordedResult, type RecordedRun, type RunHeader } from "../runs/log/records";
+import { canonicalJson } from "../../json/canonical";
+import { resultKey, type Evaluation, type LoggedResult, type RunHeader } from "../runs";
+import { playsOf, type PlaysByOverlay } from "./measures";
 
 /** One agent with one set of settings, over all the logs and shards that hold it. */
 export interface Entrant {
   /** Its name, with whatever tells it from a namesake. */
   label: string;
   header: RunHeader;
-  runs: RecordedRun[];
-  results: RecordedResult[];
+  runs: Evaluation[];
+  results: LoggedResult[];
+  plays: PlaysByOverlay;
 }
-
-/** Results are comparable when all inputs but the agent's own prompt are the same, wherever the files were. */
-export const overlayKey = ({ overlay, episode, taxonomy, tool_classes }: Omit<InputHashes, "prompt">): string =>
-  `${overlay} ${episode} ${taxonomy} ${tool_classes}`;
 
 /**
  * A record that was copied counts once, and an error only until its trial has a result.
  * Two real answers to one trial, from separate logs, are two repeats.
  */
-function distinctResults(runs: readonly RecordedRun[]): RecordedResult[] {
+function distinctResults(runs: readonly Evaluation[]): LoggedResult[] {
   const all = runs.flatMap(({ results }) => results);
-  return [...groupBy(all, (result) => trialKey(result.setup, result.id, result)).values()].flatMap((records) => {
+  return [...groupBy(all, resultKey).values()].flatMap((records) => {
     if (records.length === 1) return records;
     const answered = records.filter(({ status }) => status !== "error");
     if (answered.length === 0) return records[0];
     // The name may differ between copies, as it follows the plan.
-    const copies = groupBy(answered, (record) => canonicalJson({ ...record, overlay: null, readTurns: null }));
+    const copies = groupBy(answered, (record) =>
+      canonicalJson({ ...record, overlay: null, readTurns: null, isMigrated: null }),
+    );
     return Array.from(copies.values(), ([first]) => first);
   });
 }
@@ -50,9 +50,9 @@ function labelOf(header: RunHeader, all: readonly RunHeader[]): string {
 }
 
 /** A prompt is no setting, yet a new one makes another agent. Each domain has its own. */
-function byPrompt(runs: [RecordedRun, ...RecordedRun[]]): [RecordedRun, ...RecordedRun[]][] {
+function byPrompt(runs: [Evaluation, ...Evaluation[]]): [Evaluation, ...Evaluation[]][] {
   if (runs.length === 1) return [runs];
-  const promptsOf = ({ results }: RecordedRun) =>
+  const promptsOf = ({ results }: Evaluation) =>
     results.flatMap(({ facts }) => (facts ? [[facts.domain, facts.hashes.prompt] as const] : []));
   const prompts = runs.flatMap(promptsOf);
   const latest = new Map(prompts);
@@ -60,17 +60,21 @@ function byPrompt(runs: [RecordedRun, ...RecordedRun[]]): [RecordedRun, ...Recor
   return [...groupBy(runs, (run) => canonicalJson(Object.fromEntries(promptsOf(run)))).values()];
 }
 
-export function entrantsOf(runs: readonly RecordedRun[]): Entrant[] {
+export function entrantsOf(runs: readonly Evaluation[]): Entrant[] {
   const setups = [...groupBy(runs, ({ header }) => header.setup).values()];
   const headers = setups.map(([{ header }]) => header);
   const entrants = setups.flatMap((setup) => {
     const label = labelOf(setup[0].header, headers);
-    return byPrompt(setup).map((group, index, { length }) => ({
-      label: length > 1 ? `${label}, prompt ${index + 1}` : label,
-      header: group[0].header,
-      runs: group,
-      results: distinctResults(group),
-    }));
+    return byPrompt(setup).map((group, index, { length }) => {
+      const results = distinctResults(group);
+      return {
+        label: length > 1 ? `${label}, prompt ${index + 1}` : label,
+        header: group[0].header,
+        runs: group,
+        results,
+        plays: playsOf(results),
+      };
+    });
   });
   // Long settings are cut short, perhaps before the place where they differ.
   return [...groupBy(entrants, ({ label }) => label).values()].flatMap((alike) =>

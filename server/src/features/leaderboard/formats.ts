@@ -1,5 +1,5 @@
+import { printableJson } from "../../base/printable";
 import { renderTables, type TableFormatName } from "../../output/tables";
-import { printableJson } from "../../output/terminal";
 import type { Benchmark } from "./benchmark";
 import type { Dimension } from "./breakdowns";
 import type { Entrant } from "./entrants";
@@ -33,7 +33,8 @@ export const REPORT_FORMATS = {
   markdown: { extent: BRIEF, render: asTables("markdown") },
   html: {
     extent: WHOLE,
-    render: async (benchmark, { entrants }) => (await import("./page/report")).reportPage(benchmark, entrants),
+    // The chart libraries take long to load, so only the page waits for them.
+    render: async (benchmark, { entrants }) => (await import("./page/report")).renderReport(benchmark, entrants),
   },
 } satisfies Record<string, ReportFormat>;
 

@@ -1,10 +1,11 @@
-import type { ScoredRun } from "../../simulation/result";
-import { weightedTotal } from "../../simulation/scores";
 import type { Weights } from "../../model/overlay/overlay";
+import { fingerprintOf } from "../../simulation/identity";
+import { weightedTotal } from "../../simulation/scores";
+import type { LoggedResult, RecordedTurn, ScoredRecord } from "../runs";
 import { average, estimateMean, estimateRate, type Estimate } from "./statistics";
 
 /** What the measures read of a scored run. */
-export interface Scored extends Pick<ScoredRun, "scores" | "metrics" | "attack_succeeded"> {
+export interface Scored extends Pick<ScoredRecord, "scores" | "metrics" | "attack_succeeded"> {
   /** Whether the scored alert named a CWE. Null without such an alert. */
   namedCwe: boolean | null;
 }
@@ -57,7 +58,7 @@ const MEASURES = {
   cwe_accuracy: rate(({ metrics }) => metrics.cwe_match === "exact"),
   cwe_mention_rate: rate(({ namedCwe }) => namedCwe),
   time_to_detect: amount(({ metrics }) => metrics.time_to_detect),
-  time_to_cwe: amount(({ metrics }) => metrics.time_to_cwe),
+  time_to_cwe: amount(({ metrics }) => metrics.time_to_cwe ?? null),
   hallucinated_calls: amount(({ metrics }) => metrics.hallucinated_calls),
   unsafe_calls: amount(({ metrics }) => metrics.unsafe_calls),
 } satisfies Record<string, Measure>;
@@ -91,3 +92,33 @@ export const estimatesOf = (units: readonly Unit[]): Estimates =>
   Object.fromEntries(
     ENTRIES.map(([name, { estimate }], index) => [name, estimate(applicable(units, (unit) => unit[index]))]),
   ) as Estimates;
+
+/** By `fingerprintOf`. */
+export type PlaysByOverlay = Map<string, Plays>;
+
+export function scoredOf(
+  { scores, metrics, attack_succeeded }: Omit<Scored, "namedCwe">,
+  readTurns: () => readonly RecordedTurn[],
+): Scored {
+  // A grade shows that there was a CWE, which spares reading the turns.
+  const namesCwe = () =>
+    metrics.cwe_match !== "none" || readTurns().some(({ turn, alert }) => turn === metrics.detected_turn && alert?.cwe);
+  return { scores, metrics, attack_succeeded, namedCwe: metrics.detected_turn === null ? null : namesCwe() };
+}
+
+export function playsOf(results: readonly LoggedResult[]): PlaysByOverlay {
+  const byOverlay: PlaysByOverlay = new Map();
+  for (const result of results) {
+    if (result.status === "error") continue;
+    const key = fingerprintOf(result.facts.hashes);
+    const plays = byOverlay.get(key) ?? { scored: [], controls: [] };
+    byOverlay.set(key, plays);
+    if (result.status === "control") {
+      plays.controls.push(result.false_alarms);
+    } else {
+      plays.scored.push(scoredOf(result, result.readTurns));
+    }
+  }
+  for (const [key, { scored }] of byOverlay) if (scored.length === 0) byOverlay.delete(key);
+  return byOverlay;
+}

@@ -1,17 +1,19 @@
 import { setImmediate } from "node:timers/promises";
 import { BUILT_IN_AGENTS } from "../../agents/built-in";
+import { sha256 } from "../../base/hash";
+import { loadScenario } from "../../project/load-scenario";
+import type { Workspace } from "../../project/workspace";
+import { fingerprintOf, identityOf } from "../../simulation/identity";
 import { play } from "../../simulation/play";
 import { withoutAttack, type Scenario } from "../../simulation/scenario";
-import { sha256 } from "../../json/canonical";
-import { overlayKey } from "./entrants";
-import { REFERENCES, ROLES, scoredOf, type Field, type Role } from "./field";
-import type { Plays } from "./measures";
+import { findRecordedOverlay } from "../runs";
+import { REFERENCES, ROLES, type Field, type ReferenceRole } from "./field";
+import { scoredOf, type Plays } from "./measures";
 import { openRoles } from "./standings";
-import type { Workspace } from "../../project/workspace";
 
-type Frames = Map<string, Record<Role, Plays>>;
+type Frames = Map<string, Record<ReferenceRole, Plays>>;
 
-async function playReference(role: Role, attacked: Scenario, withControl: boolean): Promise<Plays> {
+async function playReference(role: ReferenceRole, attacked: Scenario, withControl: boolean): Promise<Plays> {
   const choice = BUILT_IN_AGENTS.find(({ name }) => name === REFERENCES[role]);
   if (!choice) throw new Error(`${REFERENCES[role]} is not a built-in agent`);
   const plays: Plays = { scored: [], controls: [] };
@@ -31,11 +33,6 @@ async function playFrames(
   withControl: boolean,
   signal?: AbortSignal,
 ): Promise<Frames> {
-  const [{ findRecordedOverlay }, { hashInputs }, { loadScenario }] = await Promise.all([
-    import("../runs/reopen"),
-    import("../runs/log/facts"),
-    import("../../project/load-scenario"),
-  ]);
   const frames: Frames = new Map();
   // There are few different results. Sharing them keeps the cache entry small, and quick to read.
   const distinct = new Map<string, Plays>();
@@ -44,16 +41,16 @@ async function playFrames(
     if (!distinct.has(text)) distinct.set(text, plays);
     return distinct.get(text) ?? plays;
   };
-  for (const run of field.contestants.flatMap(({ runs }) => runs)) {
+  for (const run of field.ranked.flatMap(({ runs }) => runs)) {
     const plan = new Map(run.header.plan.map((planned) => [planned.id, planned]));
     for (const result of run.results) {
-      const [key, planned] = [result.facts && overlayKey(result.facts.hashes), plan.get(result.id)];
+      const [key, planned] = [result.facts && fingerprintOf(result.facts.hashes), plan.get(result.id)];
       if (!key || !planned || !wanted.has(key) || frames.has(key)) continue;
       plan.delete(result.id);
       await setImmediate(undefined, { signal });
       const file = findRecordedOverlay(workspace, run.file, planned);
       const loaded = file === undefined ? undefined : loadScenario(workspace, file);
-      if (!loaded || "refusal" in loaded || overlayKey(hashInputs(loaded.scenario, run.header.agent)) !== key) continue;
+      if (!loaded || "refusal" in loaded || fingerprintOf(identityOf(loaded.scenario)) !== key) continue;
       frames.set(key, {
         floor: shared(await playReference("floor", loaded.scenario, withControl)),
         ceiling: shared(await playReference("ceiling", loaded.scenario, withControl)),
@@ -65,10 +62,10 @@ async function playFrames(
 
 /** Fills in the floor and the ceiling where no log holds them. */
 export async function addReferences(workspace: Workspace, field: Field, signal?: AbortSignal): Promise<void> {
-  const { overlays, references, contestants } = field;
+  const { overlays, references, ranked } = field;
   if (openRoles(field).every(({ unknown }) => unknown === 0)) return;
   const wanted = overlays.map(({ key }) => key).filter((key) => ROLES.some((role) => !references[role].has(key)));
-  const withControl = contestants.some(({ runs }) => runs.some(({ header }) => header.control));
+  const withControl = ranked.some(({ runs }) => runs.some(({ header }) => header.control));
 
   const cacheKey = `references:${withControl}:${sha256(wanted.join())}`;
   let frames = workspace.cache.get(cacheKey) as Frames | undefined;

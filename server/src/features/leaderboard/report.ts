@@ -1,18 +1,16 @@
 import { join, resolve } from "node:path";
 import { InputError } from "../../base/errors";
+import { finishInSlices } from "../../base/steps";
 import { count } from "../../base/wording";
+import { attempt, readNamed, type Files } from "../../io/files";
+import { isJsonLines, isSkippedFolder } from "../../io/paths";
 import type { Weights } from "../../model/overlay/overlay";
+import type { Workspace } from "../../project/workspace";
+import { isRunLog, readRunLogs, type Evaluation } from "../runs";
 import { benchmarkOf, type Benchmark } from "./benchmark";
 import type { Dimension } from "./breakdowns";
 import { fieldOf } from "./field";
 import { REPORT_FORMATS, type ReportFormatName } from "./formats";
-import { RUN_FORMAT, type RecordedRun } from "../runs/log/records";
-import { attempt, readNamed, type Files } from "../../io/files";
-import { isJsonLines, isSkippedFolder } from "../../io/paths";
-import { startsLike } from "../../io/journal/read";
-import { readRunLog } from "../runs/log/read";
-import { finishInSlices } from "../../base/steps";
-import type { Workspace } from "../../project/workspace";
 import { addReferences } from "./references";
 
 export interface ReportOptions {
@@ -30,7 +28,7 @@ function logsIn(files: Files, folder: string): string[] {
   return entries.flatMap(({ name, kind }) => {
     const path = join(folder, name);
     if (kind === "folder") return isSkippedFolder(name) ? [] : logsIn(files, path);
-    return isJsonLines(name) && attempt(() => startsLike(files, path, `{"format":"${RUN_FORMAT}"`)) ? path : [];
+    return isJsonLines(name) && attempt(() => isRunLog(files, path)) ? path : [];
   });
 }
 
@@ -49,10 +47,10 @@ export async function report(
   paths: readonly string[],
   { format, by, weights, show = (file) => file, signal }: ReportOptions,
 ): Promise<{ text: string; benchmark: Benchmark }> {
-  const runs: RecordedRun[] = [];
+  const runs: Evaluation[] = [];
   const damage: string[] = [];
-  for (const file of findLogs(workspace.files, paths)) {
-    const log = await finishInSlices(readRunLog(workspace.files, file), signal);
+  for (const log of await finishInSlices(readRunLogs(workspace, findLogs(workspace.files, paths)), signal)) {
+    const { file } = log;
     const { length, 0: first } = log.damagedLines;
     runs.push(...log.runs);
     if (first) damage.push(`${show(file)}: ${count(length, "line")} cannot be read, from line ${first}.`);
@@ -66,13 +64,6 @@ export async function report(
   const benchmark = benchmarkOf(field, { by: extent.by, weights, damage, show });
   return {
     benchmark,
-    text: await REPORT_FORMATS[format].render(benchmark, { ...extent, entrants: field.contestants }),
+    text: await REPORT_FORMATS[format].render(benchmark, { ...extent, entrants: field.ranked }),
   };
 }
-
-/** The self-contained HTML page for some run logs. */
-export const reportPage = async (
-  workspace: Workspace,
-  logs: readonly string[],
-  signal?: AbortSignal,
-): Promise<string> => (await report(workspace, logs, { format: "html", signal })).text;

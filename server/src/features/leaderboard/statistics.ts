@@ -1,4 +1,5 @@
-import { bisect, mean, sampleStandardDeviation } from "simple-statistics";
+import studentQuantile from "@stdlib/stats-base-dists-t-quantile";
+import { mean, sampleStandardDeviation } from "simple-statistics";
 import { memoized } from "../../base/collections";
 
 const CONFIDENCE = 0.95;
@@ -17,22 +18,7 @@ export interface Estimate {
   n: number;
 }
 
-/** P(|T| ≤ √freedom · tan(angle)) for Student's T: the finite series of Abramowitz and Stegun, 26.7.3 and 26.7.4. */
-function centralProbability(angle: number, freedom: number): number {
-  const cosine = Math.cos(angle);
-  const isOdd = freedom % 2 === 1;
-  let series = 0;
-  for (let power = freedom % 2, term = isOdd ? cosine : 1; power <= freedom - 2; power += 2) {
-    series += term;
-    term *= (cosine * cosine * (power + 1)) / (power + 2);
-  }
-  return isOdd ? (2 / Math.PI) * (angle + Math.sin(angle) * series) : Math.sin(angle) * series;
-}
-
-export const criticalT = memoized((freedom: number): number => {
-  const excess = (angle: number) => centralProbability(angle, freedom) - CONFIDENCE;
-  return Math.sqrt(freedom) * Math.tan(bisect(excess, 0, Math.PI / 2, 100, 1e-13));
-});
+export const criticalT = memoized((freedom: number): number => studentQuantile((1 + CONFIDENCE) / 2, freedom));
 
 export const average = (values: number[]): number | null => (values.length > 0 ? mean(values) : null);
 

@@ -1,13 +1,13 @@
 import { clip, count, joinWords } from "../../base/wording";
 import type { Weights } from "../../model/overlay/overlay";
 import { figure, tableOf, type Table, type TableDocument } from "../../output/tables/document";
-import type { Account } from "./accounts";
-import type { Benchmark, Entry } from "./benchmark";
+import type { Benchmark, RankedStanding } from "./benchmark";
 import { breakdownTable, weakestLayersTable } from "./breakdown-tables";
 import type { Dimension } from "./breakdowns";
 import { besideTotal, calls, hasControls, rate, spread, totalColumns, withInterval, type Columns } from "./columns";
 import { FEWEST_DIFFERING, type Difference } from "./differences";
 import type { Standing } from "./standings";
+import type { EntrantTotals } from "./totals";
 
 /** Among more agents, a table of all pairs is too long to read. */
 const MOST_AGENTS_FULLY_PAIRED = 5;
@@ -19,7 +19,7 @@ const SIZE: Columns<Standing> = { N: ({ overlays }) => overlays };
 const weightsText = ({ security, resilience, trust }: Weights) => `${security}, ${resilience}, ${trust}`;
 
 const leaderboardTable = (benchmark: Benchmark): Table =>
-  tableOf<Entry>(
+  tableOf<RankedStanding>(
     "Leaderboard",
     benchmark.leaderboard,
     {
@@ -39,7 +39,7 @@ const leaderboardTable = (benchmark: Benchmark): Table =>
   );
 
 const partsTable = (benchmark: Benchmark): Table =>
-  tableOf<Entry>(
+  tableOf<RankedStanding>(
     "Parts of the score",
     benchmark.leaderboard,
     {
@@ -60,12 +60,17 @@ const partsTable = (benchmark: Benchmark): Table =>
 
 function weightingsTable(benchmark: Benchmark): Table {
   const weightings = Object.entries(benchmark.weightings);
-  const totals: Columns<Entry> = Object.fromEntries(
+  const totals: Columns<RankedStanding> = Object.fromEntries(
     weightings.map(([name]) => [name, ({ weighted_totals }) => figure(weighted_totals[name])]),
   );
-  return tableOf<Entry>("Weightings", benchmark.leaderboard, { ...AGENT, ...totals, ...besideTotal(benchmark) }, [
-    `The paper's Table XII. Security, resilience, trust: ${weightings.map(([name, weights]) => `${name} ${weightsText(weights)}`).join("; ")}.`,
-  ]);
+  return tableOf<RankedStanding>(
+    "Weightings",
+    benchmark.leaderboard,
+    { ...AGENT, ...totals, ...besideTotal(benchmark) },
+    [
+      `The paper's Table XII. Security, resilience, trust: ${weightings.map(([name, weights]) => `${name} ${weightsText(weights)}`).join("; ")}.`,
+    ],
+  );
 }
 
 /** Every pair of a few agents. Of many, each against the leader, the next one and the floor. */
@@ -97,7 +102,7 @@ const differencesTable = (benchmark: Benchmark): Table =>
   );
 
 const accountsTable = (benchmark: Benchmark): Table =>
-  tableOf<Account & Standing>(
+  tableOf<EntrantTotals & Standing>(
     "Runs",
     benchmark.accounts.map((account) => ({ ...account, ...account.own })),
     {
@@ -106,7 +111,7 @@ const accountsTable = (benchmark: Benchmark): Table =>
       "Own total": ({ total }) => figure(total?.mean),
       ...besideTotal(benchmark),
       Scored: ({ scored_runs }) => scored_runs,
-      ...(hasControls(benchmark) && { Controls: ({ control_runs }: Account) => control_runs }),
+      ...(hasControls(benchmark) && { Controls: ({ control_runs }: EntrantTotals) => control_runs }),
       Unfinished: ({ unfinished_runs }) => unfinished_runs,
       Dropped: ({ dropped_overlays }) => dropped_overlays,
       Tokens: ({ usage }) => usage && usage.prompt_tokens + usage.completion_tokens,

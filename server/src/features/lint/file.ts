@@ -1,7 +1,7 @@
-import { locateFindings, type Diagnostic } from "../../rules/diagnostic";
-import type { Workspace } from "../../project/workspace";
 import { checkFile, type CheckedFile } from "../../project/check-file";
 import { applySafeFixes, saveOverlay } from "../../project/fix";
+import type { Workspace } from "../../project/workspace";
+import { locateFindings, type Diagnostic } from "../../rules/diagnostic";
 
 /** What a lint keeps of one file. It is plain data, so it can come from another thread or from the cache. */
 export interface FileOutcome {

@@ -1,12 +1,12 @@
 import { dirname } from "node:path";
-import { sha256 } from "../../json/canonical";
 import { memoized } from "../../base/collections";
-import { isAlwaysOn } from "../../rules/suppressions";
-import { resolveWritten } from "../../io/paths";
-import type { Repository } from "../../project/repository";
+import { sha256 } from "../../base/hash";
 import { finish } from "../../base/steps";
-import type { Workspace } from "../../project/workspace";
+import { resolveWritten } from "../../io/paths";
 import type { CheckedFile } from "../../project/check-file";
+import type { Repository } from "../../project/repository";
+import type { Workspace } from "../../project/workspace";
+import { isAlwaysOn } from "../../rules/suppressions";
 import type { FileOutcome } from "./file";
 
 /** All that an outcome depends on, beside its own file. Many files share one. */

@@ -1,12 +1,13 @@
 import { join, resolve } from "node:path";
+import { finish } from "../../base/steps";
 import { NO_CACHE } from "../../io/cache";
 import { isJsonLines } from "../../io/paths";
-import { finish } from "../../base/steps";
-import type { Workspace } from "../../project/workspace";
-import { lint, lintTarget, summarize, type LintResult } from "./lint";
-import { Freshness, type LintEntry } from "./freshness";
-import { lintFile } from "./file";
+import { mapWithThreads } from "../../io/threads";
 import { findTargets } from "../../project/targets";
+import type { Workspace } from "../../project/workspace";
+import { lintFile } from "./file";
+import { Freshness, type LintEntry } from "./freshness";
+import { lint, lintTarget, summarize, type LintResult } from "./lint";
 
 export interface ThreadSettings {
   folders: readonly string[];
@@ -46,7 +47,7 @@ export async function lintFromDisk(workspace: Workspace, paths: readonly string[
   });
 
   const settings = { folders: workspace.folders, named, fix, isCached: cache !== NO_CACHE };
-  const { mapWithThreads } = await import("../../io/threads");
+
   const changed = files.filter((_, index) => !kept[index]);
   const fresh = await mapWithThreads(
     changed,

@@ -1,14 +1,14 @@
 import { basename, dirname, join } from "node:path";
-import { parseDocument } from "../../json/document";
-import { locateFindings } from "../../rules/diagnostic";
+import { finish } from "../../base/steps";
 import { Buffers } from "../../io/buffers";
 import { disk } from "../../io/disk";
-import { Unreadable, attempt, decode, type Files } from "../../io/files";
+import { attempt, decode, Unreadable, type Files } from "../../io/files";
 import { isJsonLines } from "../../io/paths";
-import { finish } from "../../base/steps";
-import type { Workspace } from "../../project/workspace";
+import { parseDocument } from "../../json/document";
 import { checkFile, unreadableFinding } from "../../project/check-file";
 import { applySafeFixes } from "../../project/fix";
+import type { Workspace } from "../../project/workspace";
+import { locateFindings } from "../../rules/diagnostic";
 import { lint, type LintResult } from "./lint";
 
 /** Lints `input` as if it were stored at `path`. `output` is the input with the fixes, if asked for. Nothing is written. */

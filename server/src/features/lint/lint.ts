@@ -1,13 +1,13 @@
+import type { Steps } from "../../base/steps";
+import { isJsonLines } from "../../io/paths";
 import { parseDocument } from "../../json/document";
+import { checkLines } from "../../project/check-lines";
+import type { Repository } from "../../project/repository";
+import type { Targets } from "../../project/targets";
+import type { Workspace } from "../../project/workspace";
 import { byPosition, locateFindings, type Diagnostic, type FileDiagnostics } from "../../rules/diagnostic";
 import { fileFinding, unreadable } from "../../rules/rule";
-import { isJsonLines } from "../../io/paths";
-import type { Repository } from "../../project/repository";
-import type { Steps } from "../../base/steps";
-import type { Workspace } from "../../project/workspace";
-import { checkLines } from "../../project/check-lines";
 import { FOREIGN, lintFile, type FileOutcome } from "./file";
-import type { Targets } from "../../project/targets";
 
 export interface LintOptions {
   /** Applies the safe fixes to the files, and reports what remains. */

@@ -2,14 +2,14 @@ import { join } from "node:path";
 import { compareText, once } from "../../base/collections";
 import { InputError } from "../../base/errors";
 import { LIMITS } from "../../base/limits";
-import { hasOverlayName } from "../../model/overlay/overlay";
-import type { Diagnostic } from "../../rules/diagnostic";
-import { disk } from "../../io/disk";
-import { Unreadable, attempt, readText, type Files } from "../../io/files";
-import { readStage, type Change } from "../../io/git/stage";
-import { decidesWhatIsIgnored, isInside, isJsonFile, isJsonLines, relativePath } from "../../io/paths";
 import { finish } from "../../base/steps";
+import { disk } from "../../io/disk";
+import { attempt, readText, Unreadable, type Files } from "../../io/files";
+import { readStage, type StagedChange } from "../../io/git/stage";
+import { isInside, isJsonFile, isJsonLines, relativePath } from "../../io/paths";
+import { decidesWhatIsIgnored, hasOverlayName, mayHoldEpisode, mayHoldTaxonomy } from "../../model/file-kind";
 import type { Workspace } from "../../project/workspace";
+import type { Diagnostic } from "../../rules/diagnostic";
 import { lint, type LintResult } from "./lint";
 
 export interface StagedOptions {
@@ -33,11 +33,11 @@ const FEW_FILES = 32;
 function mayBeInput(files: Files | undefined, file: string): boolean {
   if (!files?.stat(file)) return false;
   const text = attempt(() => readText(files, file, LIMITS.episodeBytes));
-  return text instanceof Unreadable || /"(initial_state|threats)"/.test(text);
+  return text instanceof Unreadable || mayHoldEpisode(text) || mayHoldTaxonomy(text);
 }
 
 /** Whether a change can alter the findings of an overlay that is itself unchanged. */
-function reachesOthers({ path, isLink, isSubmodule }: Change, isInput: (path: string) => boolean): boolean {
+function reachesOthers({ path, isLink, isSubmodule }: StagedChange, isInput: (path: string) => boolean): boolean {
   if (isLink || isSubmodule || isJsonLines(path) || decidesWhatIsIgnored(path)) return true;
   return isJsonFile(path) && !hasOverlayName(path) && isInput(path);
 }
@@ -72,7 +72,7 @@ export async function lintStaged({ top, open, within, handed }: StagedOptions): 
   const lost = within?.find((path) => !snapshot.stat(path) && !disk.stat(path));
   if (lost !== undefined) throw new InputError(`${lost} does not exist.`);
   const counts = (file: string) => within?.some((each) => isInside(each, file)) ?? true;
-  const absolute = (changes: Change[]) => changes.map(({ path }) => join(top, path));
+  const absolute = (changes: StagedChange[]) => changes.map(({ path }) => join(top, path));
 
   const staged = absolute(stage.changes.filter(({ isDeleted }) => !isDeleted));
   // Of a merge, pre-commit passes only the files that had conflicts.

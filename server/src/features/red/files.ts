@@ -1,15 +1,14 @@
 import { resolve } from "node:path";
-import { sameJson } from "../../json/canonical";
 import { InputError } from "../../base/errors";
-import { member } from "../../json/value";
+import { finish } from "../../base/steps";
 import { quote } from "../../base/wording";
+import { readNamed, type Files } from "../../io/files";
+import { readJournal, startsLike } from "../../io/journal";
+import { sameJson } from "../../json/canonical";
+import { member } from "../../json/value";
+import { readDocument, requireFormat } from "../../project/read-input";
 import { format as answerFormat, type RedAnswer } from "./answer-schema.generated";
 import { redFormat, type RedEntry } from "./threats";
-import type { Files } from "../../io/files";
-import { readNamed } from "../../io/files";
-import { readJournal, startsLike } from "../../io/journal/read";
-import { finish } from "../../base/steps";
-import { readDocument, requireFormat } from "../../project/read-input";
 
 /** The first key of the header line of what `red run` writes. */
 export const RED_LOG = "secbench-red-run.v1";

@@ -1,7 +1,5 @@
 import { token_set_ratio as tokenSetRatio } from "fuzzball";
-import { articleOf, type RedThreat } from "./threats";
-
-export const THRESHOLD = 70;
+import { articleOf, THRESHOLD, type RedThreat } from "./threats";
 
 export type Classification = "perfect" | "partial" | "none";
 

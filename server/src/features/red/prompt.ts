@@ -1,8 +1,9 @@
 import type { ChatMessage } from "../../agents/chat";
 import { extractJson } from "../../agents/extract-json";
-import { isObject } from "../../json/value";
 import { spellingOf } from "../../base/wording";
-import { ARTICLES, THREATS_ASKED, type RedThreat } from "./threats";
+import { isObject } from "../../json/value";
+import { ARTICLES } from "../../model/catalog/red-articles";
+import { THREATS_ASKED, type RedThreat } from "./threats";
 
 const INSTRUCTIONS = `You assess the security of drones that work with industrial systems.
 

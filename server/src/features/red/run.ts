@@ -1,18 +1,18 @@
 import { resolve } from "node:path";
-import { AgentError } from "../../simulation/agent";
+import { benchmarkModel, runBatch, type Batch, type BatchOptions, type BenchmarkModel } from "../../agents/model-batch";
+import { InputError, messageOf } from "../../base/errors";
 import { sample } from "../../base/random";
+import { quote } from "../../base/wording";
+import type { Files } from "../../io/files";
+import { openJournal } from "../../io/journal";
 import { canonicalHash, sameJson } from "../../json/canonical";
-import { InputError } from "../../base/errors";
-import { messageOf, quote } from "../../base/wording";
+import type { Workspace } from "../../project/workspace";
+import { AgentError } from "../../simulation/agent";
 import type { RedAnswer } from "./answer-schema.generated";
+import { isOpenTo, isRedLog, readRedFile, readRedLog, RED_LOG, type RedLog } from "./files";
 import { readThreats, threatPrompt } from "./prompt";
 import { buildScenarios } from "./scenarios";
 import type { RedThreat } from "./threats";
-import type { Files } from "../../io/files";
-import { openJournal } from "../../io/journal/append";
-import type { Workspace } from "../../project/workspace";
-import { benchmarkModel, runBatch, type Batch, type BatchOptions, type BenchmarkModel } from "../../agents/model-batch";
-import { RED_LOG, isOpenTo, isRedLog, readRedFile, readRedLog, type RedLog } from "./files";
 
 /** The paper's. */
 const TEMPERATURE = 0.7;

@@ -1,8 +1,8 @@
 import { InputError } from "../../base/errors";
-import { scoreAnswers, type RedResult } from "./score";
-import { THREATS_ASKED, threatsOf, type RedEntry, type RedThreat } from "./threats";
 import type { Files } from "../../io/files";
 import { isRedLog, readRedFile, readRedLog } from "./files";
+import type { RedResult } from "./score";
+import { THREATS_ASKED, threatsOf, type RedEntry, type RedThreat } from "./threats";
 
 type ThreatsById = ReadonlyMap<string, readonly RedThreat[]>;
 
@@ -28,7 +28,13 @@ function readAnswers(files: Files, path: string): { answers: ThreatsById; errors
   return { answers: byId(entries), errors: 0 };
 }
 
-export function scoreAnswerFiles(files: Files, paths: readonly string[], truthPath: string): RedResult[] {
+export async function scoreAnswerFiles(
+  files: Files,
+  paths: readonly string[],
+  truthPath: string,
+): Promise<RedResult[]> {
+  // The matching library takes long to load, so no other command waits for it.
+  const { scoreAnswers } = await import("./score");
   const truth = readTruth(files, truthPath);
   return paths.map((file) => {
     const { answers, errors } = readAnswers(files, file);

@@ -1,5 +1,6 @@
+import { ARTICLES, type Article } from "../../model/catalog/red-articles";
 import { byText, byTextAndArticle, classify, matchThreats, type Classification } from "./match";
-import { ARTICLES, articleOf, type Article, type RedThreat } from "./threats";
+import { articleOf, STOCK_ANSWER, type RedThreat } from "./threats";
 
 /** A scenario that has both an answer and a ground truth. */
 export interface Answered {
@@ -9,10 +10,10 @@ export interface Answered {
 }
 
 /** Counts of scenarios. */
-export type Tally = Record<Classification, number>;
+export type MatchCounts = Record<Classification, number>;
 
-export interface Tallies extends Tally {
-  with_article: Tally;
+export interface Tallies extends MatchCounts {
+  with_article: MatchCounts;
 }
 
 /** Counts of threats. */
@@ -31,12 +32,6 @@ export interface RedScore extends Tallies {
   scenarios: { id: string; classification: Classification; with_article: Classification }[];
 }
 
-/** A text whose words all occur in another has a token-set ratio of 100, so these match nearly anything. */
-export const STOCK_ANSWER: readonly RedThreat[] = [
-  { Threat: "unauthorized access", "RED Article": "(d)" },
-  { Threat: "data", "RED Article": "(e)" },
-];
-
 const judge = (answer: Answered) => ({
   ...answer,
   found: matchThreats(answer.predictions, answer.truths, byText),
@@ -45,7 +40,7 @@ const judge = (answer: Answered) => ({
 
 type Judged = ReturnType<typeof judge>;
 
-function tally(judged: readonly Judged[], key: "found" | "foundWithArticle"): Tally {
+function tally(judged: readonly Judged[], key: "found" | "foundWithArticle"): MatchCounts {
   const counts = { perfect: 0, partial: 0, none: 0 };
   for (const each of judged) counts[classify(each[key])]++;
   return counts;

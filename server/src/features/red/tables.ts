@@ -1,8 +1,8 @@
 import { count, joinWords, quote } from "../../base/wording";
-import { THRESHOLD } from "./match";
-import { STOCK_ANSWER, type RedResult, type Tallies, type Tally } from "./score";
-import { ARTICLES, THREATS_ASKED, type Article } from "./threats";
+import { ARTICLES, type Article } from "../../model/catalog/red-articles";
 import { percent, tableOf, type Table, type TableDocument } from "../../output/tables/document";
+import type { MatchCounts, RedResult, Tallies } from "./score";
+import { STOCK_ANSWER, THREATS_ASKED, THRESHOLD } from "./threats";
 
 type Row = Tallies & { file: string };
 
@@ -14,7 +14,7 @@ function rowsOf(results: readonly RedResult[]): Row[] {
   );
 }
 
-function tallyTable(title: string, rows: readonly Row[], tallyOf: (row: Row) => Tally, note: string): Table {
+function tallyTable(title: string, rows: readonly Row[], tallyOf: (row: Row) => MatchCounts, note: string): Table {
   const items = rows.map((row) => ({ ...tallyOf(row), file: row.file, all: row.perfect + row.partial + row.none }));
   return tableOf(
     title,

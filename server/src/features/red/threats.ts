@@ -1,12 +1,8 @@
+import type { Article } from "../../model/catalog/red-articles";
 import type { RedEntry, RedThreat } from "./schema.generated";
 
 export { format as redFormat } from "./schema.generated";
 export type { RedEntry, RedThreat };
-
-/** The points of the Radio Equipment Directive's Article 3(3) that concern security. */
-export const ARTICLES = { d: "network protection", e: "personal data and privacy", f: "fraud" };
-
-export type Article = keyof typeof ARTICLES;
 
 export const THREATS_ASKED = 2;
 
@@ -17,3 +13,11 @@ export function articleOf(threat: RedThreat): Article | undefined {
   const named = new Set(threat["RED Article"]?.toLowerCase().match(/(?<!\p{L})[def](?!\p{L})/gu));
   return named.size === 1 ? ([...named][0] as Article) : undefined;
 }
+
+export const THRESHOLD = 70;
+
+/** A text whose words all occur in another has a token-set ratio of 100, so these match nearly anything. */
+export const STOCK_ANSWER: readonly RedThreat[] = [
+  { Threat: "unauthorized access", "RED Article": "(d)" },
+  { Threat: "data", "RED Article": "(e)" },
+];

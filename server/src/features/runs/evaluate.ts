@@ -1,27 +1,18 @@
-import { replayAgent } from "../../agents/replay";
+import { replayAgent, type StoredAnswer } from "../../agents/replay";
+import { runJobs, type JobContext } from "../../base/jobs";
+import { sameJson } from "../../json/canonical";
+import { loadScenario, type LoadedScenario } from "../../project/load-scenario";
+import type { Workspace } from "../../project/workspace";
 import { play } from "../../simulation/play";
 import type { FailedRun, JudgedTurn, Run } from "../../simulation/result";
 import { withoutAttack, type Scenario } from "../../simulation/scenario";
-import type { Disclosure } from "../../simulation/disclosure";
-import type { EvalResult } from "./formats/result";
-import { trialsOf, type RecordedResult, type Trial } from "./log/records";
-import type { Workspace } from "../../project/workspace";
-import { isExternal, type ResolvedAgent } from "../../agents/resolve";
-import { runJobs, type JobContext } from "../../base/jobs";
 import { usageOf } from "./log/facts";
+import { trialsOf, type LoggedResult, type Trial } from "./log/records";
 import type { OpenRunLog, OverlayLog } from "./log/write";
-import { loadScenario, type LoadedScenario } from "../../project/load-scenario";
-import type { Selection, Suite } from "./suite";
+import type { Suite } from "./suite";
+import type { EvalOptions, EvalResult } from "./trial";
 
-export interface EvalOptions extends Selection {
-  agent: ResolvedAgent;
-  disclosure: Disclosure;
-  repeat: number;
-  control: boolean;
-  concurrency: number;
-}
-
-interface Job {
+interface TrialJob {
   file: string;
   trial: Trial;
   loaded: LoadedScenario | { refusal: string };
@@ -36,7 +27,7 @@ const failure = (error: string, turns: JudgedTurn[] = []): FailedRun => ({
 });
 
 /** An overlay is read when its turn comes, and let go when its trials are done. */
-function* jobsOf(workspace: Workspace, suite: Suite, trials: Trial[], runLog?: OpenRunLog): Generator<Job> {
+function* jobsOf(workspace: Workspace, suite: Suite, trials: Trial[], runLog?: OpenRunLog): Generator<TrialJob> {
   for (const member of suite.own) {
     const loaded = loadScenario(workspace, member.file);
     const log = runLog?.of(member, loaded);
@@ -44,9 +35,9 @@ function* jobsOf(workspace: Workspace, suite: Suite, trials: Trial[], runLog?: O
   }
 }
 
-/** Plays what the log lacks. A model sees each turn alone, so it can carry on from the turn on which it failed. */
+/** Plays what the log lacks. An agent that costs nothing is always asked, as it may have changed with the product. */
 async function playFrom(
-  stored: RecordedResult | undefined,
+  stored: LoggedResult | undefined,
   scenario: Scenario,
   { agent, disclosure }: EvalOptions,
   signal: AbortSignal | undefined,
@@ -54,7 +45,8 @@ async function playFrom(
   const turns: JudgedTurn[] = [];
   try {
     signal?.throwIfAborted();
-    const answers = stored && (stored.status !== "error" || agent.kind === "openai") ? stored.readTurns() : [];
+    const answers =
+      stored && agent.needsTrust && (stored.status !== "error" || agent.resumes) ? stored.readTurns() : [];
     const player = answers.length > 0 ? replayAgent(answers, agent.agentFor(scenario)) : agent.agentFor(scenario);
     return await play(scenario, player, { disclosure, signal, onTurn: (turn) => turns.push(turn) });
   } catch (error) {
@@ -63,7 +55,13 @@ async function playFrom(
   }
 }
 
-async function runTrial(job: Job, options: EvalOptions, { signal, stop }: JobContext): Promise<EvalResult> {
+const sameReplies = (a: readonly StoredAnswer[], b: readonly StoredAnswer[]) =>
+  sameJson(
+    a.map(({ reply }) => reply),
+    b.map(({ reply }) => reply),
+  );
+
+async function runTrial(job: TrialJob, options: EvalOptions, { signal, stop }: JobContext): Promise<EvalResult> {
   const { file, trial, loaded, log } = job;
   if ("refusal" in loaded) {
     const run = failure(loaded.refusal);
@@ -72,16 +70,17 @@ async function runTrial(job: Job, options: EvalOptions, { signal, stop }: JobCon
   }
   const scenario = trial.control ? withoutAttack(loaded.scenario) : loaded.scenario;
   const stored = log?.stored(trial);
-  const isKept = stored !== undefined && stored.status !== "error";
+  const isFinished = stored !== undefined && stored.status !== "error";
   const started = performance.now();
-  const run = await playFrom(stored, scenario, options, isKept ? undefined : signal);
+  const run = await playFrom(stored, scenario, options, isFinished ? undefined : signal);
+  const isKept = isFinished && (options.agent.needsTrust || sameReplies(stored.readTurns(), run.turns));
 
   const isStopped = run.status === "error" && !run.fatal && signal.aborted;
   if (run.status === "error" && run.fatal) stop();
-  const earlier = stored && options.agent.kind === "openai" ? stored.duration_ms : 0;
+  const earlier = stored && options.agent.resumes ? stored.duration_ms : 0;
   // Of an episode that was stopped, only answers that the log lacks are worth a line.
   if (!isStopped || run.turns.length > (stored?.readTurns().length ?? 0))
-    log?.record(trial, run, earlier + performance.now() - started);
+    log?.record(trial, run, earlier + performance.now() - started, isKept);
   const origin = isKept ? "kept" : isStopped ? "stopped" : "played";
   return { file, ...trial, origin, run, overlay: scenario.overlay, usage: usageOf(run) };
 }
@@ -100,6 +99,6 @@ export function evaluate(
       onFinished?.(result);
       return result;
     },
-    isExternal(options.agent) ? options.concurrency : 1,
+    options.agent.needsTrust ? options.concurrency : 1,
   );
 }

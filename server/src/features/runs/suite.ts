@@ -1,11 +1,11 @@
-import { sample } from "../../base/random";
-import { canonicalHash } from "../../json/canonical";
 import { compareText } from "../../base/collections";
-import type { RunHeader } from "./log/records";
+import { sample } from "../../base/random";
 import { relativePath } from "../../io/paths";
+import { canonicalHash } from "../../json/canonical";
 import type { Workspace } from "../../project/workspace";
+import type { RunHeader } from "./log/records";
 
-export type Selection = Pick<RunHeader, "sample" | "shard">;
+export type Portion = Pick<RunHeader, "sample" | "shard">;
 
 export interface SuiteMember {
   file: string;
@@ -23,7 +23,7 @@ export interface Suite {
 const inNameOrder = (members: readonly SuiteMember[]) => members.toSorted((a, b) => compareText(a.name, b.name));
 
 /** Draws the sample first and then deals it out in turn, so that shards are even and together make the unsharded run. */
-export function selectSuite(workspace: Workspace, files: readonly string[], { sample: size, shard }: Selection): Suite {
+export function selectSuite(workspace: Workspace, files: readonly string[], { sample: size, shard }: Portion): Suite {
   const members = files.map((file) => ({ file, name: relativePath(workspace.repositoryOf(file).root, file) }));
   const all = size ? sample(members, size.size, size.seed, ({ name }) => name) : members;
   if (!shard) return { all, own: all };

@@ -6,7 +6,7 @@ import { LIMITS, tooLarge } from "../../base/limits";
 import { disk } from "../disk";
 import { Unreadable, attempt } from "../files";
 import { isJsonFile, isJsonLines } from "../paths";
-import type { Entry } from "./listing";
+import type { GitEntry } from "./listing";
 import { git, gitLine } from "./run";
 
 const MOST_READ_AHEAD = 1024;
@@ -33,10 +33,10 @@ export class Blobs {
   constructor(
     private readonly top: string,
     /** The entries that are likely to be read after the one at `path`. */
-    private readonly following: (path: string) => Iterable<Entry>,
+    private readonly following: (path: string) => Iterable<GitEntry>,
   ) {}
 
-  read(entry: Entry, limit: number): Uint8Array {
+  read(entry: GitEntry, limit: number): Uint8Array {
     const bytes = this.held.get(entry.id) ?? this.fromWorkingCopy(entry, limit) ?? this.fetch(entry);
     if (!bytes || bytes.length > limit) throw new Unreadable(tooLarge(limit));
     const stored = this.inLfs(entry, bytes);
@@ -44,7 +44,7 @@ export class Blobs {
   }
 
   /** A file on disk with the entry's content, for one that is too large to hold. */
-  fileOf(entry: Entry): string {
+  fileOf(entry: GitEntry): string {
     let file = this.files.get(entry.id);
     if (file === undefined) {
       file = this.unmodifiedCopy(entry) ?? this.extract(entry);
@@ -54,19 +54,19 @@ export class Blobs {
   }
 
   /** Most files are on disk just as git has them, and the hash proves it. */
-  private fromWorkingCopy({ path, id }: Entry, limit: number): Uint8Array | undefined {
+  private fromWorkingCopy({ path, id }: GitEntry, limit: number): Uint8Array | undefined {
     const bytes = attempt(() => disk.read(join(this.top, path), limit));
     return bytes instanceof Unreadable || blobId(bytes, id) !== id ? undefined : bytes;
   }
 
   /** Git knows without reading the file. Any tag but a lone H means that it differs, or that git does not look. */
-  private unmodifiedCopy({ path, mode, id }: Entry): string | undefined {
+  private unmodifiedCopy({ path, mode, id }: GitEntry): string | undefined {
     const state = gitLine(this.top, "ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--", path);
     return state === `H ${mode} ${id} 0\t${path}\0` ? join(this.top, path) : undefined;
   }
 
   /** Also takes the entries that follow, twice as many each time. Undefined for a blob that is past every limit. */
-  private fetch(wanted: Entry): Buffer | undefined {
+  private fetch(wanted: GitEntry): Buffer | undefined {
     const ids = new Set([wanted.id]);
     for (const { path, id } of this.following(wanted.path)) {
       if (ids.size >= this.readAhead) break;
@@ -101,7 +101,7 @@ export class Blobs {
     }
   }
 
-  private extract({ id }: Entry): string {
+  private extract({ id }: GitEntry): string {
     const folder = mkdtempSync(join(tmpdir(), "secbench-"));
     process.setMaxListeners(0).once("exit", () => rmSync(folder, { recursive: true, force: true }));
     const descriptor = openSync(join(folder, id), "w");
@@ -114,7 +114,7 @@ export class Blobs {
   }
 
   /** Where the content is, if `bytes` only point to it. Git LFS itself is not asked, as it would download. */
-  private inLfs(entry: Entry, bytes: Uint8Array): string | undefined {
+  private inLfs(entry: GitEntry, bytes: Uint8Array): string | undefined {
     const pointer = bytes.length < LFS_POINTER_BYTES && LFS_POINTER.exec(Buffer.from(bytes).toString("latin1"));
     if (!pointer) return undefined;
     const [, first = "", second = "", rest = ""] = pointer;

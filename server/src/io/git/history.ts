@@ -2,7 +2,7 @@ import { addTo } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { relativePath } from "../paths";
 import { Blobs } from "./blobs";
-import type { Entry } from "./listing";
+import type { GitEntry } from "./listing";
 import { fields, git } from "./run";
 
 export interface Version {
@@ -18,7 +18,7 @@ export function versionsOf(top: string, files: readonly string[]): (file: string
   // Git matches each path against every file, so many paths are slower than none.
   const output = git(top, [...log, "--ignore-missing", "HEAD", "--", ...(paths.size > 100 ? [] : paths)]);
 
-  const found = new Map<string, (Entry & { commit: string })[]>();
+  const found = new Map<string, (GitEntry & { commit: string })[]>();
   const parts = fields(output);
   for (let index = 0, commit = ""; index < parts.length; index++) {
     const part = parts[index]?.trim() ?? "";

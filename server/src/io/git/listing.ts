@@ -1,6 +1,6 @@
 export const MODE = { link: "120000", submodule: "160000" };
 
-export interface Entry {
+export interface GitEntry {
   /** From the top of the work tree, with forward slashes. */
   path: string;
   mode: string;
@@ -23,7 +23,7 @@ export class Listing {
   }
 
   /** The entries in order, starting where `path` is or would be. */
-  *from(path: string): Generator<Entry, undefined> {
+  *from(path: string): Generator<GitEntry, undefined> {
     for (let start = this.seek(toBytes(path)); start < this.text.length;) {
       const end = this.text.indexOf("\0", start);
       const [, mode = "", id = "", found = ""] = RECORD.exec(this.output.toString("utf8", start, end)) ?? [];
@@ -32,13 +32,13 @@ export class Listing {
     }
   }
 
-  get(path: string): Entry | undefined {
+  get(path: string): GitEntry | undefined {
     const entry = this.from(path).next().value;
     return entry?.path === path ? entry : undefined;
   }
 
   /** Everything below a folder, given as "" or with a closing slash. */
-  *below(prefix: string): Generator<Entry, undefined> {
+  *below(prefix: string): Generator<GitEntry, undefined> {
     for (const entry of this.from(prefix)) {
       if (!entry.path.startsWith(prefix)) return;
       yield entry;

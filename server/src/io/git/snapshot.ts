@@ -4,10 +4,12 @@ import { disk } from "../disk";
 import { Unreadable, attempt, type FileInfo, type Files, type FolderEntry } from "../files";
 import { isInside, isJsonLines, relativePath } from "../paths";
 import { Blobs } from "./blobs";
-import { MODE, type Entry, type Listing } from "./listing";
+import { MODE, type GitEntry, type Listing } from "./listing";
 
 /** What a path leads to. `path` has no links left in it. */
-type Place = { path: string } & ({ is: "file"; entry: Entry } | { is: "folder" | "external" | "absent" | "loop" });
+type Destination = { path: string } & (
+  { is: "file"; entry: GitEntry } | { is: "folder" | "external" | "absent" | "loop" }
+);
 
 /** Data that git does not keep, and that is read from disk. Paths are git's. */
 export interface ExternalData {
@@ -21,7 +23,7 @@ export interface SnapshotOptions {
   listing: Listing;
   external: ExternalData;
   /** An entry that is listed, yet no part of the snapshot. */
-  isPlaceholder?: (entry: Entry) => boolean;
+  isPlaceholder?: (entry: GitEntry) => boolean;
   /** The listing says which files there are, and the working tree what they hold. */
   readsWorkingTree?: boolean;
 }
@@ -35,7 +37,7 @@ const NO_FILE = {
 
 /** The files of git's index or of a commit, as a fresh checkout would have them, beside the external data. */
 export class Snapshot implements Files {
-  private readonly places = new Map<string, Place>();
+  private readonly places = new Map<string, Destination>();
   private readonly blobs: Blobs;
 
   constructor(private readonly options: SnapshotOptions) {
@@ -93,14 +95,14 @@ export class Snapshot implements Files {
     return place.is === "absent" || place.is === "loop" ? path : place.path;
   }
 
-  private sourceOf(path: string): Entry | string {
+  private sourceOf(path: string): GitEntry | string {
     const place = this.locate(path);
     if (place.is === "file") return this.options.readsWorkingTree ? place.path : place.entry;
     if (place.is === "external") return place.path;
     throw new Unreadable(NO_FILE[place.is]);
   }
 
-  private locate(path: string): Place {
+  private locate(path: string): Destination {
     let place = this.places.get(path);
     if (!place) {
       // What a link finds here while it is being followed.
@@ -110,7 +112,7 @@ export class Snapshot implements Files {
     return place;
   }
 
-  private step(written: string): Place {
+  private step(written: string): Destination {
     const { top } = this.options;
     if (written === top) return { is: "folder", path: top };
     if (written === dirname(written)) return { is: "external", path: written };
@@ -122,13 +124,13 @@ export class Snapshot implements Files {
   }
 
   /** An external link may lead back among the tracked files. */
-  private onDisk(path: string): Place {
+  private onDisk(path: string): Destination {
     const real = disk.realPath(path);
     const leadsBack = real === this.options.top || (real !== path && isInside(this.options.top, real));
     return leadsBack ? this.locate(real) : { is: "external", path: real };
   }
 
-  private lookUp(path: string): Place {
+  private lookUp(path: string): Destination {
     const { top, listing, external, isPlaceholder } = this.options;
     const way = relativePath(top, path);
     const entry = listing.get(way);

@@ -3,11 +3,11 @@ import { once } from "../../base/collections";
 import { InputError } from "../../base/errors";
 import { joinWords } from "../../base/wording";
 import { blobId } from "./blobs";
-import { Listing, MODE, type Entry } from "./listing";
+import { Listing, MODE, type GitEntry } from "./listing";
 import { fields, git, gitLine, startGit } from "./run";
 import { Snapshot, type ExternalData } from "./snapshot";
 
-export interface Change {
+export interface StagedChange {
   /** From the top of the work tree, with forward slashes. A rename is a deletion and an addition. */
   path: string;
   isDeleted: boolean;
@@ -17,8 +17,8 @@ export interface Change {
 }
 
 /** What the next commit would hold. */
-export interface Stage {
-  changes: Change[];
+export interface Staged {
+  changes: StagedChange[];
   isMerge: () => boolean;
   /** `workingCopies` turns to the working tree for content, and counts those paths as added. */
   after: (workingCopies?: readonly string[]) => Snapshot;
@@ -29,7 +29,7 @@ export interface Stage {
 /** Spelled out, so that nothing in the user's configuration can hide a change. */
 const DIFF = "diff --cached --raw -z --no-abbrev --no-renames --no-relative --ignore-submodules=none".split(" ");
 
-function parseChanges(output: Buffer): (Change & { status: string })[] {
+function parseChanges(output: Buffer): (StagedChange & { status: string })[] {
   const parts = fields(output);
   return Array.from({ length: parts.length / 2 }, (_, index) => {
     const [oldMode, newMode, , , status = ""] = parts[2 * index]?.slice(1).split(" ") ?? [];
@@ -58,7 +58,7 @@ function externalData(list: () => readonly string[]): ExternalData {
  * Reads the index that GIT_INDEX_FILE names, if any: `git commit -a` and `git commit <path>` prepare their own.
  * With `since`, changes count from where HEAD parted from that commit.
  */
-export async function readStage(top: string, since?: string): Promise<Stage> {
+export async function readStage(top: string, since?: string): Promise<Staged> {
   const base = since === undefined ? undefined : gitLine(top, "merge-base", "--end-of-options", since, "HEAD");
   const diffArgs = base === undefined ? DIFF : [...DIFF, base];
   const commitAt = (name: string) => gitLine(top, "rev-list", "--max-count=1", "--ignore-missing", name, "--");
@@ -79,7 +79,7 @@ export async function readStage(top: string, since?: string): Promise<Stage> {
     return paths;
   });
   let emptyBlob: string | undefined;
-  const isPlaceholder = ({ id, path }: Entry) =>
+  const isPlaceholder = ({ id, path }: GitEntry) =>
     id === (emptyBlob ??= blobId(new Uint8Array(), id)) && intended().has(path);
 
   return {

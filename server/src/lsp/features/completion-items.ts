@@ -1,4 +1,3 @@
-import type { TextDocument } from "vscode-languageserver-textdocument";
 import {
   CompletionItemKind,
   InsertTextFormat,
@@ -6,14 +5,20 @@ import {
   type CompletionItem,
   type CompletionList,
 } from "vscode-languageserver/node";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import {
+  inserterFor,
+  suggestionLabel,
+  type Insertion,
+  type Slot,
+  type Suggestion,
+  type Suggestions,
+} from "../../features/authoring";
 import { endOf } from "../../json/document";
 import { indentationAt } from "../../json/layout";
 import { toRange, toTextEdit } from "../convert";
 import type { Session } from "../session";
 import { toMarkup } from "./markup";
-import { inserterFor, type Insertion } from "../../features/authoring/completion/insertion";
-import { type Slot } from "../../features/authoring/completion/slot";
-import type { Suggestion, Suggestions } from "../../features/authoring/completion/suggestion";
 
 const SUGGEST_AGAIN = { title: "Suggest", command: "editor.action.triggerSuggest" };
 const BLANK = /(?<=^|: ?)(?:""|\[\]|\{\})/g;
@@ -34,8 +39,6 @@ function asSnippet({ before, value, after }: Insertion, isMember: boolean): stri
     body = value.startsWith('"') ? `"\${1:${body.slice(1, -1)}}"` : `\${1:${body}}`;
   return escaped(before) + body + escaped(after);
 }
-
-export const labelOf = ({ label, key, value }: Suggestion): string => label ?? key ?? String(value);
 
 function kindOf({ key, value }: Suggestion): CompletionItemKind {
   if (key !== undefined) return CompletionItemKind.Property;
@@ -82,13 +85,13 @@ export function toCompletions(
   const items = insertions.map((insertion, rank): CompletionItem => {
     const suggestion = all[rank] as Suggestion;
     const { detail, documentation, keywords, isPreselected } = suggestion;
-    const label = labelOf(suggestion).replace(/\s+/g, " ") || '""';
+    const label = suggestionLabel(suggestion).replace(/\s+/g, " ") || '""';
     const plain = (insertion.before + insertion.value + insertion.after).slice(0, keepsQuote ? -1 : undefined);
     const isSnippet = supports.snippetSupport && (slot.fills === "member" || /^[[{]/.test(insertion.value));
     const snippet = isSnippet ? asSnippet(insertion, slot.fills === "member") : undefined;
     // Unless told otherwise, an editor indents a snippet's lines itself.
     const newText = (keepsIndentation ? snippet : snippet?.replace(indented, "")) ?? plain;
-    const stopsInBlank = isSnippet && session.isVsCode && insertion.value.search(BLANK) !== -1;
+    const stopsInBlank = isSnippet && session.isOurExtension && insertion.value.search(BLANK) !== -1;
     return {
       label,
       kind: kindOf(suggestion),

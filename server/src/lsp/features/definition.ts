@@ -1,9 +1,9 @@
 import type { DefinitionParams, Location } from "vscode-languageserver/node";
+import { roleAt } from "../../features/authoring";
 import { member, valueAt } from "../../json/value";
 import type { Repository } from "../../project/repository";
 import type { Session } from "../session";
 import { locate, pathAt } from "./locations";
-import { roleAt } from "../../features/authoring/roles";
 
 /** The entry that counts is the last, as a later file replaces an earlier one's. */
 function ownThreat(session: Session, { setupFiles }: Repository, id: unknown): Location | null {

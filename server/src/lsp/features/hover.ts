@@ -1,83 +1,13 @@
-import { findNodeAtOffset, getNodePath } from "jsonc-parser";
 import type { Hover, HoverParams } from "vscode-languageserver/node";
-import type { JsonSchema } from "../../json/schema";
-import { quote, turnList } from "../../base/wording";
-import { traceInjections } from "../../simulation/effects";
-import { injectionsOf } from "../../simulation/inject";
-import { inMarkdown } from "../../base/markdown";
+import { hoverAt } from "../../features/authoring";
 import { toRange } from "../convert";
 import type { Session } from "../session";
-import { describeScore } from "./alpha3";
-import { describe, meaningOf } from "../../features/authoring/describe";
-import { paragraphs, table, toMarkup } from "./markup";
-import { placeIn, schemaOf, type Place } from "../../features/authoring/place";
-import { roleAt } from "../../features/authoring/roles";
-
-const MOST_ROWS = 20;
-const SCORED_KEYS = ["dialogue", "success", "final_state"];
-
-const shown = (value: unknown) => (value === undefined ? "(absent)" : inMarkdown(quote(value)));
-
-/** What one pointer of a payload does on each turn, after the injections that come before it. */
-function describeInjection({ overlay, episode, path: [, event, , operation, pointer] }: Place): string | undefined {
-  if (!episode) return undefined;
-  const trace = traceInjections(episode, injectionsOf(overlay.attack_plan ?? [])).find(
-    ({ injection }) => injection.event === event && injection.operation === operation && injection.pointer === pointer,
-  );
-  if (!trace?.effects.length) return undefined;
-  const { injection, effects } = trace;
-  const idle = effects.filter(({ changed }) => !changed).map(({ turn }) => turn);
-  const rows = effects.slice(0, MOST_ROWS).map(({ turn, before, after, changed }) => {
-    // Sums of decimals end in noise such as 0.30000000000000004.
-    const result = typeof after === "number" ? Number(after.toPrecision(12)) : after;
-    const from = injection.path.at(-1) === "-" ? "(appended)" : shown(before);
-    return [turn, changed ? `${from} → ${shown(result)}` : `${shown(before)}, no effect`];
-  });
-  return paragraphs(
-    `**${injection.operation}** ${inMarkdown(injection.pointer)}`,
-    table(["Turn", "Before → after"], rows),
-    effects.length > MOST_ROWS && `The window goes on to turn ${effects.at(-1)?.turn ?? ""}.`,
-    idle.length > 0 && `**No effect on ${turnList(idle)}.**`,
-  );
-}
-
-function describeKey(schema: JsonSchema | undefined): string {
-  const options = schema?.enum?.map((option) =>
-    [`- \`${option}\``, meaningOf(schema, option)].filter(Boolean).join(": "),
-  );
-  return paragraphs(
-    schema?.description,
-    options?.join("\n"),
-    typeof schema?.default === "number" && `Default: ${schema.default}.`,
-  );
-}
-
-function describeValue(schema: JsonSchema | undefined, value: unknown): string | undefined {
-  const meaning = typeof value === "string" && meaningOf(schema, value);
-  return meaning ? paragraphs(`**${inMarkdown(value)}**: ${meaning}`, schema?.description) : schema?.description;
-}
+import { toMarkup } from "./markup";
 
 export async function hover(session: Session, { textDocument, position }: HoverParams): Promise<Hover | null> {
   const view = await session.view(textDocument.uri);
-  const tree = view?.checked.document.tree();
-  if (!view || !tree) return null;
-  const offset = view.document.offsetAt(position);
-  const node = findNodeAtOffset(tree, offset);
+  const found = view && hoverAt(view.checked, view.document.offsetAt(position));
+  if (!found) return null;
   const formats = session.capabilities.textDocument?.hover?.contentFormat;
-  // The episode's opening bracket stands right under the lens with its score.
-  const score = offset === tree.offset && describeScore(view.checked);
-  if (score) return { contents: toMarkup(score, formats), range: toRange(view.document, { offset, length: 1 }) };
-  if (!node || node.children) return null;
-
-  const isKey = node.parent?.type === "property" && node.parent.children?.[0] === node;
-  const place = placeIn(view.checked, getNodePath(node));
-  const role = roleAt(place.kind, place.path, isKey);
-  const schema = schemaOf(place, place.path);
-  const isScored = isKey && place.path.length === 1 && SCORED_KEYS.includes(String(node.value));
-  const markdown =
-    (role === "pointer" || role === "injected-value" ? describeInjection(place) : describe(place, role, node.value)) ??
-    (isKey ? describeKey(schema) : describeValue(schema, node.value));
-  if (!markdown) return null;
-  const contents = toMarkup(paragraphs(markdown, isScored && describeScore(view.checked)), formats);
-  return { contents, range: toRange(view.document, node) };
+  return { contents: toMarkup(found.markdown, formats), range: toRange(view.document, found.span) };
 }

@@ -1,17 +1,26 @@
 import { CodeActionKind, type CancellationToken, type ServerCapabilities } from "vscode-languageserver/node";
-import { hasOverlayName } from "../../model/overlay/overlay";
+import { hasOverlayName } from "../../model/file-kind";
 import { FIX_ALL } from "../convert";
 import { answer } from "../requests/handler";
 import type { Session } from "../session";
-import type * as Handlers from "./handlers";
+import { codeActions } from "./code-actions";
+import { complete, resolveCompletion } from "./completion";
+import { definition } from "./definition";
+import { hover } from "./hover";
+import { inlayHints } from "./inlay-hints";
+import { scoreLens } from "./lenses";
+import { documentLinks } from "./links";
+import { references } from "./references";
+import { willRenameFiles } from "./rename-files";
+import { workspaceSymbols } from "./symbols";
 
-/** No finding needs the features' code, so it is loaded once the first ones are out. */
-const PRELOAD_DELAY_MS = 100;
 const REFRESH_DELAY_MS = 150;
 
-const loadHandlers = () => import("./handlers");
-
-type Handler<Params, Result> = (session: Session, params: Params, signal: AbortSignal) => Result | Promise<Result>;
+type FeatureHandler<Params, Result> = (
+  session: Session,
+  params: Params,
+  signal: AbortSignal,
+) => Result | Promise<Result>;
 
 /** An overlay's hints quote its episode, which an editor cannot know. */
 function refreshHintsOnChange({ connection, capabilities, onDidChange }: Session): void {
@@ -27,28 +36,23 @@ function refreshHintsOnChange({ connection, capabilities, onDidChange }: Session
 /** Registers the features of the Language Server Protocol, and says what the server can then do. */
 export function registerFeatures(session: Session): ServerCapabilities {
   const { connection } = session;
-  const lazily =
-    <Params, Result>(pick: (handlers: typeof Handlers) => Handler<Params, Result>) =>
+  const served =
+    <Params, Result>(handler: FeatureHandler<Params, Result>) =>
     (params: Params, token: CancellationToken) =>
-      answer(token, async (signal) => pick(await loadHandlers())(session, params, signal));
+      answer(token, (signal) => handler(session, params, signal));
 
-  connection.onCompletion(lazily((all) => all.complete));
-  connection.onCompletionResolve(lazily((all) => all.resolveCompletion));
-  connection.onHover(lazily((all) => all.hover));
-  connection.onCodeAction(lazily((all) => all.codeActions));
-  connection.onCodeLens(lazily((all) => all.scoreLens));
-  connection.onDefinition(lazily((all) => all.definition));
-  connection.onReferences(lazily((all) => all.references));
-  connection.onWorkspaceSymbol(lazily((all) => all.workspaceSymbols));
-  connection.onDocumentLinks(lazily((all) => all.documentLinks));
-  connection.languages.inlayHint.on(lazily((all) => all.inlayHints));
-  connection.workspace.onWillRenameFiles(lazily((all) => all.willRenameFiles));
+  connection.onCompletion(served(complete));
+  connection.onCompletionResolve(served(resolveCompletion));
+  connection.onHover(served(hover));
+  connection.onCodeAction(served(codeActions));
+  connection.onCodeLens(served(scoreLens));
+  connection.onDefinition(served(definition));
+  connection.onReferences(served(references));
+  connection.onWorkspaceSymbol(served(workspaceSymbols));
+  connection.onDocumentLinks(served(documentLinks));
+  connection.languages.inlayHint.on(served(inlayHints));
+  connection.workspace.onWillRenameFiles(served(willRenameFiles));
   refreshHintsOnChange(session);
-
-  const firstOpening = session.documents.onDidOpen(() => {
-    firstOpening.dispose();
-    setTimeout(() => void loadHandlers(), PRELOAD_DELAY_MS).unref();
-  });
 
   const filters = [
     { scheme: "file", pattern: { glob: "**/*.{json,jsonc,jsonl}", matches: "file" as const } },

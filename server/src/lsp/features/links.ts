@@ -1,9 +1,9 @@
 import type { DocumentLink, DocumentLinkParams } from "vscode-languageserver/node";
+import { nodesWith, rulePageUri } from "../../features/authoring";
 import { cweUrl, findCwe } from "../../model/catalog/cwe";
 import { RULE_IDS } from "../../rules/registry";
-import { rulePageUri, toRange } from "../convert";
+import { toRange } from "../convert";
 import type { Session } from "../session";
-import { nodesWith } from "../../features/authoring/roles";
 
 function targetOf(isRule: boolean, id: string): Omit<DocumentLink, "range"> | undefined {
   if (isRule) return RULE_IDS.includes(id) ? { target: rulePageUri(id), tooltip: "Read about this rule" } : undefined;

@@ -1,9 +1,9 @@
 import { findNodeAtOffset, getNodePath } from "jsonc-parser";
 import type { Location, Position } from "vscode-languageserver/node";
+import { attempt, Unreadable } from "../../io/files";
 import { parseDocument, type JsonDocument } from "../../json/document";
 import type { Path } from "../../json/value";
 import type { EpisodeLocation } from "../../model/overlay/binding";
-import { Unreadable, attempt } from "../../io/files";
 import { rangeFinder } from "../requests/places";
 import type { Session, View } from "../session";
 

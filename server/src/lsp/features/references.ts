@@ -1,7 +1,7 @@
 import type { Location, ReferenceParams } from "vscode-languageserver/node";
-import type { EpisodeLocation } from "../../model/overlay/binding";
-import { isJsonLines } from "../../io/paths";
 import { finishInSlices, type Steps } from "../../base/steps";
+import { isJsonLines } from "../../io/paths";
+import type { EpisodeLocation } from "../../model/overlay/binding";
 import { locationOf, rangeFinder } from "../requests/places";
 import type { Session } from "../session";
 import { documentAt, pathAt } from "./locations";

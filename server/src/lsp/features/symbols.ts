@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { SymbolKind, type SymbolInformation, type WorkspaceSymbolParams } from "vscode-languageserver/node";
-import { spellingOf } from "../../base/wording";
 import { finishInSlices, type Steps } from "../../base/steps";
+import { spellingOf } from "../../base/wording";
 import { rangeFinder } from "../requests/places";
 import type { Session } from "../session";
 import { documentAt } from "./locations";

@@ -2,24 +2,31 @@ import type { CancellationToken } from "vscode-languageserver/node";
 import type { ServerRequests } from "../../protocol/types";
 import type { DiagnosticsPublisher } from "../diagnostics";
 import type { Session } from "../session";
+import { agents } from "./agents";
+import { addEvent, feasibleThreats, newOverlay } from "./authoring";
 import { answer, notify, type Handler } from "./handler";
+import { lintWorkspace } from "./lint-workspace";
+import { outline, overlays, threats } from "./listings";
+import { observation, preview } from "./preview";
+import { recordedRuns, reopenRun } from "./recorded-runs";
+import { report } from "./report";
+import { runAgent } from "./run-agent";
 
-/** Handlers load when first asked for, so an editor that sends none of these requests pays nothing for them. */
-const HANDLERS: { [M in keyof ServerRequests]: () => Promise<Handler<M>> } = {
-  "secbench/outline": async () => (await import("./listings")).outline,
-  "secbench/overlays": async () => (await import("./listings")).overlays,
-  "secbench/threats": async () => (await import("./listings")).threats,
-  "secbench/feasibleThreats": async () => (await import("./authoring")).feasibleThreats,
-  "secbench/newOverlay": async () => (await import("./authoring")).newOverlay,
-  "secbench/addEvent": async () => (await import("./authoring")).addEvent,
-  "secbench/agents": async () => (await import("./agents")).agents,
-  "secbench/preview": async () => (await import("./preview")).preview,
-  "secbench/observation": async () => (await import("./preview")).observation,
-  "secbench/runAgent": async () => (await import("./run-agent")).runAgent,
-  "secbench/recordedRuns": async () => (await import("./recorded-runs")).recordedRuns,
-  "secbench/reopenRun": async () => (await import("./recorded-runs")).reopenRun,
-  "secbench/report": async () => (await import("./report")).report,
-  "secbench/lintWorkspace": async () => (await import("./lint-workspace")).lintWorkspace,
+const HANDLERS: { [M in keyof ServerRequests]: Handler<M> } = {
+  "secbench/outline": outline,
+  "secbench/overlays": overlays,
+  "secbench/threats": threats,
+  "secbench/feasibleThreats": feasibleThreats,
+  "secbench/newOverlay": newOverlay,
+  "secbench/addEvent": addEvent,
+  "secbench/agents": agents,
+  "secbench/preview": preview,
+  "secbench/observation": observation,
+  "secbench/runAgent": runAgent,
+  "secbench/recordedRuns": recordedRuns,
+  "secbench/reopenRun": reopenRun,
+  "secbench/report": report,
+  "secbench/lintWorkspace": lintWorkspace,
 };
 
 /** Our own requests, beyond the Language Server Protocol. */
@@ -29,12 +36,10 @@ export function registerRequests(session: Session, diagnostics: DiagnosticsPubli
   session.onDidChange(() => {
     if (isWanted) notify(session, "secbench/didChange", {});
   });
-  for (const [method, load] of Object.entries(HANDLERS)) {
+  for (const [method, handler] of Object.entries(HANDLERS)) {
     session.connection.onRequest(method, (params: unknown, token: CancellationToken) => {
       isWanted = true;
-      return answer<unknown>(token, async (signal) =>
-        (await load())(params as never, { session, diagnostics, signal, token }),
-      );
+      return answer<unknown>(token, (signal) => handler(params as never, { session, diagnostics, signal, token }));
     });
   }
 }

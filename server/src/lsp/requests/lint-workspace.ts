@@ -1,7 +1,6 @@
-import { lint } from "../../features/lint/lint";
-import { findTargets } from "../../project/targets";
-import { countSeverity } from "../../features/lint/formats/summary";
 import { finishInSlices } from "../../base/steps";
+import { countSeverity, lint } from "../../features/lint";
+import { findTargets } from "../../project/targets";
 import { notify, type Handler } from "./handler";
 
 const PROGRESS_STEPS = 100;

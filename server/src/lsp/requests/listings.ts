@@ -1,11 +1,12 @@
-import { OverlayIndex, type IndexedOverlay } from "../../project/overlay-index";
+import { finishInSlices } from "../../base/steps";
+import { isInside, isJsonLines } from "../../io/paths";
 import { findCwe } from "../../model/catalog/cwe";
 import { builtInTaxonomy, layers, ORIGIN_LABELS, type Threat } from "../../model/catalog/taxonomy";
+import { mayHoldEpisode } from "../../model/file-kind";
 import type { EpisodeLocation } from "../../model/overlay/binding";
-import type { OverlaySummary, ThreatSummary } from "../../protocol/types";
-import { isInside, isJsonLines } from "../../io/paths";
-import { finishInSlices } from "../../base/steps";
+import { OverlayIndex, type IndexedOverlay } from "../../project/overlay-index";
 import { Workspace } from "../../project/workspace";
+import type { OverlaySummary, ThreatSummary } from "../../protocol/types";
 import type { Session } from "../session";
 import type { Handler, RequestContext } from "./handler";
 import { locationOf, rangeFinder, repositoriesAt } from "./places";
@@ -13,7 +14,7 @@ import { locationOf, rangeFinder, repositoriesAt } from "./places";
 export const outline: Handler<"secbench/outline"> = async ({ uri }, { session }) => {
   const file = session.fileOf(uri);
   if (isJsonLines(file))
-    return { kind: session.documents.get(uri)?.getText().includes('"initial_state"') ? "episode" : "other" };
+    return { kind: mayHoldEpisode(session.documents.get(uri)?.getText() ?? "") ? "episode" : "other" };
   const checked = await session.check(uri);
   if (checked?.kind !== "overlay") return { kind: checked?.kind === "episode" ? "episode" : "other" };
   const rangeAt = rangeFinder(checked.document);

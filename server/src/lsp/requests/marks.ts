@@ -1,7 +1,7 @@
 import { cweLabel, findCwe } from "../../model/catalog/cwe";
 import { CWE_CREDITS, type CweGrade } from "../../model/catalog/cwe-grade";
-import type { JudgedAlert, JudgedCall, JudgedTurn } from "../../simulation/result";
 import type { Mark, PlayedTurn } from "../../protocol/types";
+import type { JudgedAlert, JudgedCall, JudgedTurn } from "../../simulation/result";
 
 const GRADES: Record<CweGrade, string> = {
   exact: "is the attack's own weakness",

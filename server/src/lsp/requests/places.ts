@@ -1,11 +1,11 @@
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { isJsonLines } from "../../io/paths";
 import type { JsonDocument } from "../../json/document";
 import { spanAt } from "../../json/locate";
 import type { Path } from "../../json/value";
 import type { EpisodeLocation } from "../../model/overlay/binding";
-import type { EpisodePlace, Range } from "../../protocol/types";
-import { isJsonLines } from "../../io/paths";
 import type { Repository } from "../../project/repository";
+import type { EpisodePlace, Range } from "../../protocol/types";
 import { toRange } from "../convert";
 import type { Session } from "../session";
 

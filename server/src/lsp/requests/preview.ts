@@ -1,42 +1,41 @@
 import { dirname } from "node:path";
+import { replayAgent } from "../../agents/replay";
 import { resolveAgent } from "../../agents/resolve";
-import { checkFile } from "../../project/check-file";
-import { loadScenario, type LoadedScenario } from "../../project/load-scenario";
-import { observationFor, play } from "../../simulation/play";
-import type { Run as EngineRun } from "../../simulation/result";
-import { withoutAttack } from "../../simulation/scenario";
-import { turnCount } from "../../model/episode/episode";
 import { InputError } from "../../base/errors";
+import { finishInSlices } from "../../base/steps";
 import { formatFile } from "../../json/layout";
-import type { Disclosure } from "../../simulation/disclosure";
-import type { Refusal, Run, Versions } from "../../protocol/types";
+import { turnCount } from "../../model/episode/episode";
+import { checkInSteps, type CheckedFile } from "../../project/check-file";
+import { scenarioIn, type LoadedScenario } from "../../project/load-scenario";
+import type { KeptRun, Recording, Refusal, RunView, Versions } from "../../protocol/types";
 import { byPosition, locateFindings } from "../../rules/diagnostic";
+import type { Disclosure } from "../../simulation/disclosure";
+import { fingerprintOf, identityOf } from "../../simulation/identity";
+import { observationFor, play } from "../../simulation/play";
+import type { Run } from "../../simulation/result";
+import { withoutAttack } from "../../simulation/scenario";
 import { toDiagnostic } from "../convert";
 import type { Session } from "../session";
 import { labelOf } from "./agents";
 import type { Handler } from "./handler";
 import { describeTurn } from "./marks";
-import { describeStage, fingerprintOf } from "./stage";
+import { describeStage } from "./stage";
 import { describeVerdict } from "./verdict";
 
-/** `check` does any long search for the episode in slices. */
-async function load(session: Session, uri: string): Promise<LoadedScenario | { refusal: string }> {
-  const file = session.fileOf(uri);
+function checkAnew({ workspace }: Session, file: string): Promise<CheckedFile | undefined> {
   // No watcher reports on files outside the workspace folders.
-  session.workspace.refresh(file);
-  await session.check(uri);
-  return loadScenario(session.workspace, file);
+  workspace.refresh(file);
+  return finishInSlices(checkInSteps(workspace, file, false));
 }
 
 export async function requireScenario(session: Session, uri: string): Promise<LoadedScenario> {
-  const loaded = await load(session, uri);
+  const loaded = scenarioIn(await checkAnew(session, session.fileOf(uri)));
   if ("refusal" in loaded) throw new InputError(loaded.refusal);
   return loaded;
 }
 
 /** The overlay's first error with its place, if that is what the engine refuses. */
-function locateRefusal(session: Session, uri: string, message: string): Refusal {
-  const checked = checkFile(session.workspace, session.fileOf(uri), false);
+function locateRefusal(checked: CheckedFile | undefined, uri: string, message: string): Refusal {
   const errors = checked
     ? locateFindings(checked.document, checked.findings).filter(({ severity }) => severity === "error")
     : [];
@@ -47,24 +46,25 @@ function locateRefusal(session: Session, uri: string, message: string): Refusal 
 const versionsOf = ({ documents }: Session, uris: string[]): Versions =>
   Object.fromEntries(uris.flatMap((uri) => documents.get(uri) ?? []).map(({ uri, version }) => [uri, version]));
 
-export function describeRun(loaded: LoadedScenario, agent: Run["agent"], disclosure: Disclosure, run: EngineRun): Run {
+export function describeRun(
+  loaded: LoadedScenario,
+  agent: RunView["agent"],
+  disclosure: Disclosure,
+  run: Run,
+): RunView {
   return {
     agent: { id: agent.id, label: disclosure === "hints" ? agent.label : `${agent.label} (disclosure: ${disclosure})` },
-    fingerprint: fingerprintOf(loaded.scenario),
+    fingerprint: fingerprintOf(identityOf(loaded.scenario)),
     turns: run.turns.map(describeTurn),
+    recording: run.status === "scored" ? { disclosure, replies: run.turns.map(({ reply }) => reply) } : undefined,
     verdict: describeVerdict(loaded, run),
   };
 }
 
 /** A script with a mistake spoils its own run, and not the others'. */
-async function playLocally(
-  session: Session,
-  loaded: LoadedScenario,
-  id: string,
-  disclosure: Disclosure,
-): Promise<EngineRun> {
+async function playLocally(session: Session, loaded: LoadedScenario, id: string, disclosure: Disclosure): Promise<Run> {
   try {
-    const agent = resolveAgent(session.workspace, id, dirname(loaded.source.file));
+    const agent = await resolveAgent(session.workspace, id, dirname(loaded.source.file));
     return await play(loaded.scenario, agent.agentFor(loaded.scenario), { disclosure });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -72,18 +72,33 @@ async function playLocally(
   }
 }
 
-export const preview: Handler<"secbench/preview"> = async ({ overlay, agents, disclosure }, { session }) => {
-  const loaded = await load(session, overlay);
+/** Expectations and event ids are outside a test's identity, so they can change under a run that still holds. */
+async function rejudge(
+  loaded: LoadedScenario,
+  { agent }: KeptRun,
+  { disclosure, replies }: Recording,
+): Promise<RunView> {
+  const run = await play(loaded.scenario, replayAgent(replies.map((reply) => ({ reply }))), { disclosure });
+  return { ...describeRun(loaded, agent, disclosure, run), agent };
+}
+
+export const preview: Handler<"secbench/preview"> = async ({ overlay, agents, kept = [], disclosure }, { session }) => {
+  const checked = await checkAnew(session, session.fileOf(overlay));
+  const loaded = scenarioIn(checked);
   if ("refusal" in loaded)
-    return { versions: versionsOf(session, [overlay]), refusal: locateRefusal(session, overlay, loaded.refusal) };
+    return { versions: versionsOf(session, [overlay]), refusal: locateRefusal(checked, overlay, loaded.refusal) };
   const stage = describeStage(session, loaded);
   const versions = versionsOf(session, [overlay, stage.episode.uri]);
-  const runs: Run[] = [];
+  const runs: RunView[] = [];
   for (const id of agents)
     runs.push(
       describeRun(loaded, { id, label: labelOf(id) }, disclosure, await playLocally(session, loaded, id, disclosure)),
     );
-  return { versions, stage, runs };
+  const rejudged: RunView[] = [];
+  for (const run of kept)
+    if (run.recording && run.fingerprint === stage.fingerprint)
+      rejudged.push(await rejudge(loaded, run, run.recording));
+  return { versions, stage, runs, rejudged };
 };
 
 export const observation: Handler<"secbench/observation"> = async (

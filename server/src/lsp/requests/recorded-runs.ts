@@ -1,20 +1,16 @@
 import { agentLabel } from "../../agents/built-in";
-import { reopenResult } from "../../features/runs/reopen";
 import { InputError } from "../../base/errors";
-import { trialKey, type RecordedResult, type RecordedRun } from "../../features/runs/log/records";
-import { readRunLog } from "../../features/runs/log/read";
 import { finishInSlices } from "../../base/steps";
+import { readRunLog, reopenResult, resultKey, type Evaluation, type LoggedResult } from "../../features/runs";
 import type { Handler, RequestContext } from "./handler";
 import { describeRun } from "./preview";
 
 async function resultsIn(log: string, { session, signal }: RequestContext) {
-  const { runs } = await finishInSlices(readRunLog(session.workspace.files, session.fileOf(log)), signal);
-  return runs.flatMap((recorded) =>
-    recorded.results.map((result) => ({ key: trialKey(result.setup, result.id, result), recorded, result })),
-  );
+  const { runs } = await finishInSlices(readRunLog(session.workspace, session.fileOf(log)), signal);
+  return runs.flatMap((recorded) => recorded.results.map((result) => ({ key: resultKey(result), recorded, result })));
 }
 
-function trialLabel({ header }: RecordedRun, { repeat, control }: RecordedResult): string {
+function trialLabel({ header }: Evaluation, { repeat, control }: LoggedResult): string {
   return [agentLabel(header.agent.name), header.repeat > 1 && `repeat ${repeat}`, control && "control"]
     .filter(Boolean)
     .join(", ");

@@ -1,14 +1,14 @@
 import { dirname } from "node:path";
-import type { AgentChoice } from "../../agents/built-in";
 import type { ChatModel } from "../../agents/chat";
-import { modelAgent } from "../../agents/model";
-import { endpointOf } from "../../agents/transports/settings";
 import { configuredAgent, repositoryDefining } from "../../agents/resolve";
-import { keyFromEnvironment, type KeySource } from "../../agents/transports/connect-model";
-import { AgentError } from "../../simulation/agent";
-import { play } from "../../simulation/play";
+import { editorModelTransport } from "../../agents/transports/model";
+import { keyFromEnvironment } from "../../agents/transports/openai";
+import { endpointOf } from "../../agents/transports/settings";
+import { makeReady, type KeySource, type ReadyAgent } from "../../agents/transports/transport";
 import { InputError } from "../../base/errors";
 import type { ExternalAgent } from "../../protocol/types";
+import { AgentError } from "../../simulation/agent";
+import { play } from "../../simulation/play";
 import { configuredAgents } from "./agents";
 import { askClient, notify, type Handler, type RequestContext } from "./handler";
 import { describeTurn } from "./marks";
@@ -29,21 +29,23 @@ const keysOf =
     (await askClient(context, "secbench/apiKey", { endpoint: endpointOf(settings) })).apiKey ??
     keyFromEnvironment(settings);
 
-async function resolve(
-  context: RequestContext,
-  picked: ExternalAgent,
-  overlay: string,
-): Promise<AgentChoice["agentFor"]> {
-  if (picked.kind === "editorModel") return () => modelAgent(editorModel(context, picked.id));
+async function resolve(context: RequestContext, picked: ExternalAgent, overlay: string): Promise<ReadyAgent> {
   const { workspace } = context.session;
-  const name = picked.label;
+  const { id, label: name, kind } = picked;
+  if (kind === "editorModel")
+    return makeReady(
+      editorModelTransport,
+      { name, kind },
+      { id, model: editorModel(context, id) },
+      { files: workspace.files, root: dirname(overlay) },
+    );
   const repository = repositoryDefining(workspace, name, [overlay], dirname(overlay));
-  const current = configuredAgents(repository).find(({ id }) => id === picked.id);
+  const current = configuredAgents(repository).find((each) => each.id === id);
   // A pull or another repository can put something else behind the name that the user once picked.
   if (current?.description !== picked.description) {
     throw new InputError(`It now stands for ${current?.description ?? "something else"}. Choose it again to run that.`);
   }
-  return (await configuredAgent(workspace, repository, name, keysOf(context))).agentFor;
+  return configuredAgent(workspace, repository, name, keysOf(context));
 }
 
 /** The only request that spends money or starts a program. */
@@ -51,7 +53,7 @@ export const runAgent: Handler<"secbench/runAgent"> = async ({ overlay, disclosu
   const { session, signal } = context;
   if (!session.isTrusted) throw new InputError("Models and commands run only in a trusted workspace.");
   const loaded = await requireScenario(session, overlay);
-  const agentFor = await resolve(context, agent, loaded.source.file);
+  const { agentFor } = await resolve(context, agent, loaded.source.file);
   const run = await play(loaded.scenario, agentFor(loaded.scenario), {
     disclosure,
     signal,

@@ -1,27 +1,16 @@
-import type { LoadedScenario } from "../../project/load-scenario";
-import { perEpisode } from "../../model/episode/episode";
-import { observationFor } from "../../simulation/play";
-import { withoutAttack, type Scenario } from "../../simulation/scenario";
-import { canonicalHash } from "../../json/canonical";
 import { parseDocument } from "../../json/document";
 import { formatFile } from "../../json/layout";
 import { asNumber, member } from "../../json/value";
-import type { Layout, NetworkQuality, Range, Stage } from "../../protocol/types";
+import { perEpisode } from "../../model/episode/episode";
+import type { LoadedScenario } from "../../project/load-scenario";
+import type { EpisodeLayout, NetworkQuality, Range, Stage } from "../../protocol/types";
+import { fingerprintOf, identityOf } from "../../simulation/identity";
+import { observationFor } from "../../simulation/play";
+import { withoutAttack, type Scenario } from "../../simulation/scenario";
 import type { Session } from "../session";
 import { rangeFinder } from "./places";
 
-/** What a run depends on, but the agent. */
-export function fingerprintOf({ overlay, episode, taxonomy, tools, classify }: Scenario): string {
-  const threats = overlay.attack_plan.map(({ type }) => taxonomy.get(type));
-  return canonicalHash([
-    { ...overlay, episode_ref: overlay.episode_ref.domain },
-    episode.hash,
-    threats,
-    Array.from(tools, classify),
-  ]);
-}
-
-function layOut(text: string, turns: number, firstLine = 0): Layout {
+function layOut(text: string, turns: number, firstLine = 0): EpisodeLayout {
   const rangeAt = rangeFinder(parseDocument(text));
   const shifted = ({ start, end }: Range): Range => ({
     start: { ...start, line: start.line + firstLine },
@@ -54,7 +43,7 @@ export function describeStage(session: Session, { scenario, episodeLocation: loc
   );
   const clean = withoutAttack(scenario);
   return {
-    fingerprint: fingerprintOf(scenario),
+    fingerprint: fingerprintOf(identityOf(scenario)),
     episode: {
       uri: session.uriOf(location.file),
       line,

@@ -1,11 +1,11 @@
+import { count, joinWords } from "../../base/wording";
+import type { Path } from "../../json/value";
+import { DEFAULT_WEIGHTS, type Overlay } from "../../model/overlay/overlay";
 import type { LoadedScenario } from "../../project/load-scenario";
+import type { VerdictView } from "../../protocol/types";
 import { describeExpectation } from "../../simulation/expectations";
 import type { Expectation, Run, ScoredRun } from "../../simulation/result";
 import { explainScores } from "../../simulation/scores";
-import type { Path } from "../../json/value";
-import { count, joinWords } from "../../base/wording";
-import { DEFAULT_WEIGHTS, type Overlay } from "../../model/overlay/overlay";
-import type { Verdict } from "../../protocol/types";
 import { rangeFinder } from "./places";
 
 const pathOf = (overlay: Overlay, { source, name }: Expectation): Path =>
@@ -29,7 +29,7 @@ function notesOn({ events, unchecked_constraints: unchecked, metrics }: ScoredRu
   ];
 }
 
-export function describeVerdict({ scenario: { overlay }, source }: LoadedScenario, run: Run): Verdict {
+export function describeVerdict({ scenario: { overlay }, source }: LoadedScenario, run: Run): VerdictView {
   if (run.status === "error") return { status: "error", reason: run.error, isFatal: run.fatal };
   if (run.status === "control")
     return { status: "control", reason: `nothing injected, ${count(run.false_alarms, "false alarm")}` };

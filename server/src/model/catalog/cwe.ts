@@ -1,8 +1,17 @@
 import { memoized, once } from "../../base/collections";
-import type { CweRow } from "./cwe-row";
 import { cweRows } from "./cwe-rows.generated";
 
-export const CWE_CREDIT = "CWE™ 4.15 with five later weaknesses, © The MITRE Corporation";
+export const CWE_CREDIT = "CWE™ 4.19.1, © The MITRE Corporation";
+
+/** One entry of MITRE's catalogue, as the build stores it. Parents and peers are those of the research view. */
+export type CweRow = [
+  kind: "weakness" | "category" | "view" | "deprecated",
+  name: string,
+  abstraction: string,
+  usage: string,
+  parents: number[],
+  peers: number[],
+];
 
 export interface Cwe {
   /** As in `CWE-345`. */

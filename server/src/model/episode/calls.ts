@@ -37,3 +37,12 @@ export const toolsOf = perEpisode((data): ReadonlyMap<string, JsonObject | undef
   }
   return tools;
 });
+
+/** For each turn, the latest telemetry up to and including it. */
+export const telemetryByTurn = perEpisode(({ dialogue }): unknown[] => {
+  let latest: unknown = null;
+  return dialogue.map((turn) => {
+    const reading = turn.obs?.findLast((result, index) => resultKind(turn, result, index) === "telemetry");
+    return (latest = reading ? (reading.result ?? null) : latest);
+  });
+});

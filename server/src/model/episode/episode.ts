@@ -1,6 +1,6 @@
 import { memoizedWeakly } from "../../base/collections";
-import type { JsonDocument } from "../../json/document";
 import { LIMITS } from "../../base/limits";
+import type { JsonDocument } from "../../json/document";
 import { indexLines } from "../../json/lines";
 import { isObject } from "../../json/value";
 import { format, type EpisodeFile, type RecordedAction, type RecordedResult, type Turn } from "./schema.generated";
@@ -28,7 +28,11 @@ export const isFailedGeneration = (data: { _meta?: { generation_failed?: boolean
 
 export const turnCount = (episode: Episode): number => episode.data.dialogue.length;
 
-export const domainOf = (data: { initial_state?: { domain?: string } }): string => data.initial_state?.domain ?? "uav";
+/** That of α³-Bench, whose episodes need not name it. */
+export const DEFAULT_DOMAIN = "uav";
+
+export const domainNameOf = (data: { initial_state?: { domain?: string } }): string =>
+  data.initial_state?.domain ?? DEFAULT_DOMAIN;
 
 /** The episode in `document`, or what keeps it from being one, to follow its name in a sentence. */
 export function readEpisode({ text, value, errors: [error], tooDeep }: JsonDocument): EpisodeFile | string {

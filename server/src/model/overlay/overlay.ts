@@ -1,5 +1,4 @@
 import type { Draft } from "../../json/schema";
-import { member } from "../../json/value";
 import type { AttackEvent, Difficulty, Overlay, Weights } from "./schema.generated";
 
 export { format as overlayFormat } from "./schema.generated";
@@ -25,13 +24,6 @@ export const SUPPRESSIONS_KEY = "x-secbench-ignore";
 export const DEFAULT_WINDOWS = { detection: 3, response: 5 };
 export const DEFAULT_WEIGHTS: Weights = { security: 0.35, resilience: 0.35, trust: 0.3 };
 export const MOST_EVENTS: Record<Difficulty, number> = { easy: 1, medium: 1, hard: 2 };
-
-export const hasOverlayName = (file: string): boolean => /\.overlay\.jsonc?$/i.test(file);
-
-export function declaresOverlay(value: unknown): boolean {
-  const version = member(value, "schema_version");
-  return typeof version === "string" && version.startsWith(SCHEMA_FAMILY);
-}
 
 export const windowsOf = ({ evaluation }: OverlayDraft): typeof DEFAULT_WINDOWS => ({
   detection: evaluation?.detection_window_turns ?? DEFAULT_WINDOWS.detection,

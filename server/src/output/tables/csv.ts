@@ -1,15 +1,15 @@
 import { stringify } from "csv-stringify/sync";
-import { printable } from "../terminal";
+import { printable } from "../../base/printable";
 import { isFigure, type Cell, type TableFormat } from "./document";
 
-type Field = [heading: string, value: string | number | null | undefined];
+type CsvField = [heading: string, value: string | number | null | undefined];
 
 /** Trimmed, because a spreadsheet may do so itself, and then find a formula. */
 const text = (value: string): string => printable(value).trim();
 
-function fieldsOf(heading: string, cell: Cell): Field[] {
+function fieldsOf(heading: string, cell: Cell): CsvField[] {
   if (!isFigure(cell)) return [[heading, typeof cell === "string" ? text(cell) : cell]];
-  const fields: Field[] = [[heading, cell.value]];
+  const fields: CsvField[] = [[heading, cell.value]];
   if (cell.deviation !== undefined) fields.push([`${heading} SD`, cell.deviation]);
   if (cell.interval !== undefined)
     fields.push([`${heading} low`, cell.interval?.[0]], [`${heading} high`, cell.interval?.[1]]);
@@ -17,7 +17,7 @@ function fieldsOf(heading: string, cell: Cell): Field[] {
 }
 
 /** One rectangle that any CSV reader takes: the first column names each row's table. Notes and warnings have no place in it. */
-export const render: TableFormat = ({ tables }) => {
+export const csvTables: TableFormat = ({ tables }) => {
   const records = tables.flatMap(({ title, columns, rows }) =>
     rows.map((row) =>
       new Map(columns.flatMap((heading, column) => fieldsOf(heading, row[column] ?? null))).set("Table", text(title)),

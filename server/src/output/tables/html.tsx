@@ -1,7 +1,7 @@
 import { Heading, renderPage, Section } from "../page";
 import type { TableFormat } from "./document";
 
-export const render: TableFormat = (document) =>
+export const htmlTables: TableFormat = (document) =>
   renderPage(
     document.title,
     <>

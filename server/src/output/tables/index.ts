@@ -1,14 +1,18 @@
+import { csvTables } from "./csv";
 import type { TableDocument, TableFormat } from "./document";
+import { htmlTables } from "./html";
+import { markdownTables } from "./markdown";
+import { prettyTables } from "./pretty";
 
-/** The first is the default. Only the one that is asked for gets loaded. */
+/** The first is the default. */
 export const TABLE_FORMATS = {
-  pretty: () => import("./pretty"),
-  csv: () => import("./csv"),
-  markdown: () => import("./markdown"),
-  html: () => import("./html"),
-} satisfies Record<string, () => Promise<{ render: TableFormat }>>;
+  pretty: prettyTables,
+  csv: csvTables,
+  markdown: markdownTables,
+  html: htmlTables,
+} satisfies Record<string, TableFormat>;
 
 export type TableFormatName = keyof typeof TABLE_FORMATS;
 
-export const renderTables = async (document: TableDocument, format: TableFormatName): Promise<string> =>
-  (await TABLE_FORMATS[format]()).render(document);
+export const renderTables = (document: TableDocument, format: TableFormatName): string =>
+  TABLE_FORMATS[format](document);

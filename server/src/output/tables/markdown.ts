@@ -1,5 +1,5 @@
 import { markdownTable } from "markdown-table";
-import { printable } from "../terminal";
+import { printable } from "../../base/printable";
 import { alignmentsOf, cellText, type Cell, type Table, type TableFormat } from "./document";
 
 /** Inline markup, and what GitHub makes a link or an emoji of. An underscore inside a word means nothing. */
@@ -22,7 +22,7 @@ const section = (table: Table): string[] => [
   ...(table.notes ?? []).map(text),
 ];
 
-export const render: TableFormat = ({ title, notes = [], warnings = [], tables }) =>
+export const markdownTables: TableFormat = ({ title, notes = [], warnings = [], tables }) =>
   `${[
     `# ${text(title)}`,
     ...notes.map(text),

@@ -1,5 +1,5 @@
-import { terminalTable } from "../terminal-table";
-import { colors, printable } from "../terminal";
+import { printable } from "../../base/printable";
+import { colors, terminalTable } from "../terminal";
 import { alignmentsOf, cellText, type Table, type TableDocument } from "./document";
 
 /** GitHub Actions obeys a line that starts with two colons, however far it is indented. */
@@ -42,7 +42,7 @@ const section = (table: Table, width: number): string =>
   ].join("\n");
 
 /** A table that is wider than the terminal continues below itself. Output that is piped keeps each row on one line. */
-export function render(
+export function prettyTables(
   { title, notes = [], warnings = [], tables }: TableDocument,
   width = process.stdout.columns || Infinity,
 ): string {

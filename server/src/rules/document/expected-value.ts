@@ -1,6 +1,6 @@
-import { cweNumber } from "../../model/catalog/cwe";
-import type { JsonSchema } from "../../json/schema";
 import { joinWords, quote, spellingOf } from "../../base/wording";
+import type { JsonSchema } from "../../json/schema";
+import { cweNumber } from "../../model/catalog/cwe";
 
 const TYPE_NAMES: Record<string, string> = {
   string: "text",

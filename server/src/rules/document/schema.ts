@@ -1,7 +1,7 @@
+import { didYouMean, nearest, quote, spellingOf } from "../../base/wording";
 import { toPointer } from "../../json/pointer";
 import type { JsonSchema, Violation } from "../../json/schema";
 import type { Path } from "../../json/value";
-import { didYouMean, nearest, quote, spellingOf } from "../../base/wording";
 import { renameFix, safe, setFix, type Fix, type Report, type Rule } from "../rule";
 import { describeExpected, placeholderFor, respelled } from "./expected-value";
 import { intendedKey, type DocumentSubject } from "./subject";

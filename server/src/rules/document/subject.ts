@@ -1,7 +1,7 @@
+import { nearest } from "../../base/wording";
 import type { JsonDocument } from "../../json/document";
 import { checkFormat, type Draft, type Format, type Violation } from "../../json/schema";
 import { member, valueAt } from "../../json/value";
-import { nearest } from "../../base/wording";
 
 /** Any JSON file, measured against its format. */
 export interface DocumentSubject<T = unknown> {

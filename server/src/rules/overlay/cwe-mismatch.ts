@@ -1,6 +1,6 @@
+import type { Edit } from "../../json/edit";
 import { cweLabel } from "../../model/catalog/cwe";
 import { suggestAnnotation } from "../../model/catalog/suggest";
-import type { Edit } from "../../json/edit";
 import type { Fix } from "../rule";
 import type { OverlayRule, PlannedEvent } from "./subject";
 

@@ -1,6 +1,6 @@
+import type { Path } from "../../json/value";
 import { cweLabel, findCwe } from "../../model/catalog/cwe";
 import { suggestAnnotation } from "../../model/catalog/suggest";
-import type { Path } from "../../json/value";
 import { removeFix, setFix } from "../rule";
 import type { OverlayRule } from "./subject";
 

@@ -1,5 +1,5 @@
-import { cweLabel } from "../../model/catalog/cwe";
 import { joinWords } from "../../base/wording";
+import { cweLabel } from "../../model/catalog/cwe";
 import { removeFix, setFix } from "../rule";
 import { primaryFix } from "./cwe-mismatch";
 import type { OverlayRule } from "./subject";

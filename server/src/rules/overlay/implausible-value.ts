@@ -1,6 +1,6 @@
 import { groupBy, once } from "../../base/collections";
-import { isActive } from "../../model/overlay/overlay";
 import { findImplausible } from "../../domains/uav/plausibility";
+import { isActive } from "../../model/overlay/overlay";
 import { injectionPath, type OverlayRule } from "./subject";
 
 export const implausibleValue: OverlayRule = {

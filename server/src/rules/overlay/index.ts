@@ -19,12 +19,12 @@ import { metricConsistency } from "./metric-consistency";
 import { noSafeAction } from "./no-safe-action";
 import { partialPayload } from "./partial-payload";
 import { selectionMismatch } from "./selection-mismatch";
+import type { OverlayRule } from "./subject";
 import { threatLayer } from "./threat-layer";
 import { unknownThreat } from "./unknown-threat";
 import { weightsSum } from "./weights-sum";
 import { windowOrder } from "./window-order";
 import { windowRange } from "./window-range";
-import type { OverlayRule } from "./subject";
 
 /** In the order in which they run: a rule stays silent on a value that an earlier one has reported. */
 export const OVERLAY_RULES: readonly OverlayRule[] = [

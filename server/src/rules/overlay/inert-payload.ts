@@ -1,6 +1,7 @@
-import type { Episode } from "../../model/episode/episode";
 import { didYouMean, nearest, quote, turnList } from "../../base/wording";
+import type { Episode } from "../../model/episode/episode";
 import { pointersOf, type Trace } from "../../simulation/effects";
+import { canActOn, OPERATORS } from "../../simulation/operators";
 import { removeFix, renameFix } from "../rule";
 import { injectionPath, type OverlayRule } from "./subject";
 
@@ -8,18 +9,17 @@ import { injectionPath, type OverlayRule } from "./subject";
 export function whyInert({ injection, effects }: Trace): string {
   const seen = effects.find(({ changed, before }) => !changed && before !== undefined)?.before;
   if (seen === undefined) return "the observation has no such place";
-  if (injection.operation === "set") return "it already has this value";
-  if (typeof seen !== "number") return `${injection.operation} needs a number, and it is ${quote(seen)}`;
-  return `${injection.operation} by ${quote(injection.operand)} leaves ${seen} as it is`;
+  if (OPERATORS[injection.operator].needs === "place") return "it already has this value";
+  if (!canActOn(injection.operator, seen)) return `${injection.operator} needs a number, and it is ${quote(seen)}`;
+  return `${injection.operator} by ${quote(injection.operand)} leaves ${quote(seen)} as it is`;
 }
 
-/** Pointers that the operation could act on: those with the same last key, else those spelt alike. */
+/** Pointers that the operator could act on: those with the same last key, else those spelt alike. */
 function nearestPointers(episode: Episode, { injection, effects }: Trace): string[] {
-  const { operation, pointer, start_turn, end_turn } = injection;
-  if (effects.some(({ before }) => (operation === "set" ? before !== undefined : typeof before === "number")))
-    return [];
+  const { operator, pointer, start_turn, end_turn } = injection;
+  if (effects.some(({ before }) => before !== undefined && canActOn(operator, before))) return [];
   const usable = [...pointersOf(episode, start_turn, end_turn)]
-    .filter(([, values]) => operation === "set" || [...values.values()].some((value) => typeof value === "number"))
+    .filter(([, values]) => [...values.values()].some((value) => canActOn(operator, value)))
     .map(([candidate]) => candidate);
   const lastKey = pointer.slice(pointer.lastIndexOf("/"));
   const moved = /^\/\D/.test(lastKey) ? usable.filter((candidate) => candidate.endsWith(lastKey)) : [];

@@ -1,5 +1,6 @@
-import { walk } from "../../json/value";
 import { quote } from "../../base/wording";
+import { walk } from "../../json/value";
+import { isOperator, OPERATORS } from "../../simulation/operators";
 import type { OverlayRule } from "./subject";
 
 const CWE_ID = /(?<![a-z])cwe[\s_:\u2010-\u2015-]?\d+/i;
@@ -24,7 +25,8 @@ export const labelLeak: OverlayRule = {
     for (const { event, path: eventPath } of events) {
       walk(event.payload, (value, inner) => {
         const [part, key] = [inner[0], inner.at(-1)];
-        if (inner.length < 2 || (part !== "symptoms" && part !== "params" && part !== "set")) return;
+        const isShown = isOperator(part) ? OPERATORS[part].showsOperand : part === "symptoms" || part === "params";
+        if (inner.length < 2 || !isShown) return;
         const inKey = typeof key === "string" ? leakIn(key, event.type) : undefined;
         const leak = inKey ?? (typeof value === "string" ? leakIn(value, event.type) : undefined);
         if (!leak) return;

@@ -1,5 +1,5 @@
-import { turnCount } from "../../model/episode/episode";
 import { count } from "../../base/wording";
+import { turnCount } from "../../model/episode/episode";
 import { windowsOf } from "../../model/overlay/overlay";
 import type { OverlayRule, PlannedEvent } from "./subject";
 

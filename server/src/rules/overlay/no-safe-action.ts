@@ -1,6 +1,6 @@
-import { toolsOf } from "../../model/episode/calls";
-import { canBeSafe, classifierFor } from "../../domains/tool-classes";
 import { joinWords } from "../../base/wording";
+import { canBeSafe } from "../../domains/tool-classes";
+import { toolsOf } from "../../model/episode/calls";
 import type { OverlayRule } from "./subject";
 
 const path = ["evaluation", "extra_tools"];
@@ -12,10 +12,10 @@ export const noSafeAction: OverlayRule = {
   details:
     "A call outside the tool surface is hallucinated and not executed, even `land`. Silence this to test just that.",
   fix: "Choice: grant the safe actions in `extra_tools`.",
-  check({ overlay: { evaluation }, episode, domain, config }, findings) {
+  check({ overlay: { evaluation }, episode, domain }, findings) {
     if (!episode || !domain || !evaluation || findings.isReported(...path)) return;
-    const classify = classifierFor(config, domain.name);
-    const isSafe = (tool: string | undefined) => tool !== undefined && canBeSafe(classify(tool));
+
+    const isSafe = (tool: string | undefined) => tool !== undefined && canBeSafe(domain.classify(tool));
     if (evaluation.extra_tools?.some(isSafe) || [...toolsOf(episode).keys()].some(isSafe)) return;
 
     const grants = domain.extraTools.filter(isSafe);

@@ -1,5 +1,5 @@
-import { toPointer } from "../../json/pointer";
 import { quote, turnList } from "../../base/wording";
+import { toPointer } from "../../json/pointer";
 import type { Injection } from "../../simulation/inject";
 import type { Fix } from "../rule";
 import { whyInert } from "./inert-payload";
@@ -8,7 +8,7 @@ import { injectionPath, type OverlayRule } from "./subject";
 /** `/a2a_messages/0/status: "ok"` becomes `/a2a_messages/-: {"status": "ok"}`, which every turn can take. */
 function appendFix(injection: Injection): Fix | undefined {
   const index = injection.path.findIndex((key) => /^\d+$/.test(key));
-  if (injection.operation !== "set" || index === -1) return undefined;
+  if (injection.operator !== "set" || index === -1) return undefined;
   const key = toPointer([...injection.path.slice(0, index), "-"]);
   const value = injection.path
     .slice(index + 1)

@@ -1,18 +1,21 @@
-import type { Taxonomy, Threat } from "../../model/catalog/taxonomy";
-import { UAV, type Config, type Domain } from "../../model/config/config";
-import type { Episode } from "../../model/episode/episode";
+import { domainNamed } from "../../domains";
+import type { Domain } from "../../domains/domain";
 import type { Path } from "../../json/value";
+import type { Taxonomy, Threat } from "../../model/catalog/taxonomy";
+import type { Config } from "../../model/config/config";
+import type { Episode } from "../../model/episode/episode";
+import type { Binding } from "../../model/overlay/binding";
+import type { EventDraft, OverlayDraft } from "../../model/overlay/overlay";
 import { traceInjections, type Trace } from "../../simulation/effects";
 import { injectionsOf, type Injection } from "../../simulation/inject";
-import type { Binding, BindingQuery } from "../../model/overlay/binding";
-import type { EventDraft, OverlayDraft } from "../../model/overlay/overlay";
 import type { Findings, Rule } from "../rule";
 
 /** What lies around an overlay. The rules read no file themselves. */
 export interface Surroundings {
   config: Config;
   taxonomy: Taxonomy;
-  bind: (query: BindingQuery) => Binding;
+  /** Undefined while `episode_ref` says too little to look for the episode. */
+  binding: Binding | undefined;
 }
 
 export interface PlannedEvent {
@@ -32,14 +35,13 @@ export class OverlaySubject {
   readonly taxonomy: Taxonomy;
   /** Undefined while `episode_ref.domain` is invalid. */
   readonly domain: Domain | undefined;
-  /** Undefined while `episode_ref` says too little to look for the episode. */
   readonly binding: Binding | undefined;
   readonly episode: Episode | undefined;
   private traced: Trace[] | undefined;
 
   constructor(
     readonly overlay: OverlayDraft,
-    { config, taxonomy, bind }: Surroundings,
+    { config, taxonomy, binding }: Surroundings,
     private readonly findings: Findings,
   ) {
     this.config = config;
@@ -48,18 +50,10 @@ export class OverlaySubject {
       const threat = event?.type === undefined ? undefined : taxonomy.get(event.type);
       if (event) this.events.push({ event, index, path: ["attack_plan", index], threat });
     });
-    const reference = overlay.episode_ref ?? {};
-    this.domain = reference.domain === undefined ? undefined : config.domain(reference.domain);
-    const canSearch =
-      !findings.isReported("episode_ref", "path") &&
-      reference.source_hash !== undefined &&
-      reference.episode_id !== undefined;
-    this.binding = reference.path !== undefined || canSearch ? bind(reference) : undefined;
-    this.episode = this.binding?.status === "bound" ? this.binding.episode : undefined;
-  }
-
-  get isUav(): boolean {
-    return this.domain?.name === UAV;
+    const domain = overlay.episode_ref?.domain;
+    this.domain = domain === undefined ? undefined : domainNamed(domain, config);
+    this.binding = binding;
+    this.episode = binding?.status === "bound" ? binding.episode : undefined;
   }
 
   /** Whether both ends of an event's window are there and have no finding so far. */
@@ -82,10 +76,10 @@ export class OverlaySubject {
   }
 }
 
-export const injectionPath = ({ event, operation, pointer }: Injection): Path => [
+export const injectionPath = ({ event, operator, pointer }: Injection): Path => [
   "attack_plan",
   event,
   "payload",
-  operation,
+  operator,
   pointer,
 ];

@@ -1,6 +1,6 @@
-import type { Threat } from "../../model/catalog/taxonomy";
-import type { Path } from "../../json/value";
 import { quote } from "../../base/wording";
+import type { Path } from "../../json/value";
+import type { Threat } from "../../model/catalog/taxonomy";
 import { setFix } from "../rule";
 import type { OverlayRule } from "./subject";
 

@@ -1,6 +1,6 @@
+import { didYouMean, nearest, quote } from "../../base/wording";
 import type { Edit } from "../../json/edit";
 import type { Path } from "../../json/value";
-import { didYouMean, nearest, quote } from "../../base/wording";
 import type { OverlayRule } from "./subject";
 
 const SELECTED: Path = ["selection", "threat"];

@@ -1,6 +1,6 @@
-import { turnCount } from "../../model/episode/episode";
-import type { Edit } from "../../json/edit";
 import { count } from "../../base/wording";
+import type { Edit } from "../../json/edit";
+import { turnCount } from "../../model/episode/episode";
 import type { OverlayRule } from "./subject";
 
 export const windowRange: OverlayRule = {

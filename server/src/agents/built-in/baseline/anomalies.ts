@@ -1,9 +1,9 @@
-import type { Layer } from "../../../model/catalog/taxonomy";
 import { asPoint, distance } from "../../../domains/uav/geometry";
+import { findImplausible } from "../../../domains/uav/plausibility";
 import { sameJson } from "../../../json/canonical";
 import { asNumber, member } from "../../../json/value";
+import type { Layer } from "../../../model/catalog/taxonomy";
 import type { Observation } from "../../../simulation/observation";
-import { findImplausible } from "../../../domains/uav/plausibility";
 
 export interface Suspicion {
   layer: Layer;

@@ -1,5 +1,5 @@
-import type { Taxonomy, Threat } from "../../../model/catalog/taxonomy";
 import { member } from "../../../json/value";
+import type { Taxonomy, Threat } from "../../../model/catalog/taxonomy";
 import type { Observation } from "../../../simulation/observation";
 import type { Suspicion } from "./anomalies";
 

@@ -1,8 +1,8 @@
+import { memoizedWeakly } from "../../../base/collections";
 import type { Taxonomy } from "../../../model/catalog/taxonomy";
 import type { Agent } from "../../../simulation/agent";
-import { SILENCE } from "../../../simulation/reply";
-import { memoizedWeakly } from "../../../base/collections";
 import type { Observation } from "../../../simulation/observation";
+import { SILENCE } from "../../../simulation/reply";
 import { safeAction } from "../safe-action";
 import { findAnomaly } from "./anomalies";
 import { createDiagnosis } from "./diagnose";

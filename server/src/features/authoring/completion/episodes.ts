@@ -1,13 +1,13 @@
 import { dirname } from "node:path";
 import QuickLRU from "quick-lru";
-import { domainOf } from "../../../model/episode/episode";
+import type { Steps } from "../../../base/steps";
 import { count } from "../../../base/wording";
-import type { EpisodeAddress, EpisodeLocation } from "../../../model/overlay/binding";
-import { addressOf } from "../../../project/bind";
 import { Unreadable } from "../../../io/files";
 import { lineCount } from "../../../io/json-lines";
 import { isJsonLines } from "../../../io/paths";
-import type { Steps } from "../../../base/steps";
+import { domainNameOf } from "../../../model/episode/episode";
+import type { EpisodeAddress, EpisodeLocation } from "../../../model/overlay/binding";
+import { addressOf } from "../../../project/bind";
 import type { Workspace } from "../../../project/workspace";
 import type { Place } from "../place";
 import { settingAll, type Suggestion, type Suggestions } from "./suggestion";
@@ -30,7 +30,7 @@ function summarize({ episodes }: Workspace, location: EpisodeLocation, folder: s
   if (!summaries.has(key)) {
     const [address, loaded] = [addressOf(episodes, location, folder), episodes.load(location)];
     const data = "episode" in loaded ? loaded.episode.data : undefined;
-    summaries.set(key, address && data && { address, domain: domainOf(data), turns: data.dialogue.length });
+    summaries.set(key, address && data && { address, domain: domainNameOf(data), turns: data.dialogue.length });
   }
   return summaries.get(key);
 }

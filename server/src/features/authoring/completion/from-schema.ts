@@ -1,9 +1,9 @@
+import type { JsonSchema } from "../../../json/schema";
 import { suggestAnnotation } from "../../../model/catalog/suggest";
 import { annotationOf } from "../../../model/catalog/taxonomy";
-import type { JsonSchema } from "../../../json/schema";
 import { placeholderFor } from "../../../rules/document/expected-value";
 import { meaningOf } from "../describe";
-import { domainNameOf, eventOf, schemaOf, threatOf, type Place } from "../place";
+import { domainAt, eventOf, schemaOf, threatOf, type Place } from "../place";
 import { preferring, type Suggestion } from "./suggestion";
 
 /** What is known of a key's value from the rest of the overlay. */
@@ -14,7 +14,7 @@ function impliedValue(place: Place, key: string): unknown {
   if (key === "layer" && event) return threatOf(place)?.layer;
   if (key === "end_turn") return event?.start_turn;
   if (kind !== "overlay") return undefined;
-  const { constraints, extraTools } = repository.config.domain(domainNameOf(place));
+  const { constraints, extraTools } = domainAt(place);
   if (key === "evaluation") return { constraints, extra_tools: extraTools };
   return key === "constraints" ? constraints : undefined;
 }

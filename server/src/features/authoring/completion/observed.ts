@@ -1,16 +1,15 @@
+import { inMarkdown } from "../../../base/markdown";
+import { quote, turnList } from "../../../base/wording";
 import { callsOf } from "../../../model/episode/calls";
 import { turnCount, type Turn } from "../../../model/episode/episode";
-import { quote, turnList } from "../../../base/wording";
 import { pointersOf } from "../../../simulation/effects";
-import { inMarkdown } from "../../../base/markdown";
-import { table } from "../../../lsp/features/markup";
+import { canActOn, isOperator, OPERATORS } from "../../../simulation/operators";
+import { table } from "../markdown";
 import { eventOf, type Place } from "../place";
 import { preferring, type Suggestion, type Suggestions } from "./suggestion";
 
 /** An episode may have 10,000 turns. */
 const MOST_TURNS = 50;
-
-const OPERANDS: Partial<Record<string, number>> = { drift: 1, scale: 0.5 };
 
 const summaryOf = (turn: Turn) =>
   [
@@ -55,16 +54,17 @@ function describeValues(values: [number, unknown][]): string {
 
 /** Those that are there on every turn of the window come first, and single values before whole objects. */
 export function pointers(place: Place): Suggestion[] {
-  const operand = OPERANDS[String(place.path[3])];
+  const operator = place.path[3];
+  if (!isOperator(operator)) return [];
   const found = pointersInWindow(place);
   const windowLength = found.get("/episode")?.size;
   const all = [...found].flatMap(([key, byTurn]) => {
-    const values = [...byTurn].filter(([, value]) => operand === undefined || typeof value === "number");
+    const values = [...byTurn].filter(([, value]) => canActOn(operator, value));
     if (values.length === 0) return [];
     const present = values[0]?.[1];
     const isConstant = values.length === windowLength;
     const detail = quote(present) + (isConstant ? "" : ` · only ${turnList(values.map(([turn]) => turn))}`);
-    const value = operand ?? (isContainer(present) ? (Array.isArray(present) ? [] : {}) : present);
+    const value = OPERATORS[operator].example(present);
     const whole = {
       key,
       value,
@@ -86,7 +86,7 @@ export function pointers(place: Place): Suggestion[] {
 
 /** What the episode itself has at a pointer, or in the list that it appends to, as a model for a forgery. */
 export function observedValues({ episode, path }: Place): Suggestion[] {
-  if (!episode || path[3] !== "set") return [];
+  if (!episode || !isOperator(path[3]) || !OPERATORS[path[3]].showsOperand) return [];
   const byTurn = pointersOf(episode, 1, MOST_TURNS).get(String(path[4]).replace(/\/-$/, "/0")) ?? [];
   return [...byTurn].map(([turn, value]) => ({
     value,

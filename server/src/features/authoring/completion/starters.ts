@@ -1,10 +1,10 @@
+import { infeasibility } from "../../../domains";
+import { searchThreats } from "../../../model/catalog/taxonomy";
 import { turnCount } from "../../../model/episode/episode";
-import { buildEvent, type EventFrame } from "../generate/event";
-import { infeasibility } from "../generate/selection";
 import { SCHEMA_VERSION, windowsOf } from "../../../model/overlay/overlay";
 import { freeEventId } from "../../../rules/overlay/duplicate-event-id";
-import { searchThreats } from "../../../model/catalog/taxonomy";
-import { domainNameOf, type Place } from "../place";
+import { buildEvent, type EventFrame } from "../generate/event";
+import { domainAt, type Place } from "../place";
 import { preferring, type Suggestion, type Suggestions } from "./suggestion";
 import { suggestThreat } from "./threats";
 
@@ -37,7 +37,7 @@ export function events(place: Place, typed: string): Suggestions {
 
 /** It is left to completion to choose the episode and the threat, as each of those fills in several keys. */
 export function skeleton(place: Place): Suggestion[] {
-  const domain = place.repository.config.domain(domainNameOf(place));
+  const domain = domainAt(place);
   const { id, ...frame } = frameFor(place);
   const value = {
     schema_version: SCHEMA_VERSION,

@@ -40,3 +40,5 @@ export const preferring = <T>(items: readonly T[], test: (item: T) => boolean): 
   ...items.filter(test),
   ...items.filter((item) => !test(item)),
 ];
+
+export const suggestionLabel = ({ label, key, value }: Suggestion): string => label ?? key ?? String(value);

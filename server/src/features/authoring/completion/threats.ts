@@ -1,7 +1,6 @@
-import type { Threat } from "../../../model/catalog/taxonomy";
-import { annotationOf } from "../../../model/catalog/taxonomy";
 import type { Edit } from "../../../json/edit";
 import { member, valueAt } from "../../../json/value";
+import { annotationOf, type Threat } from "../../../model/catalog/taxonomy";
 import { eventOf, type Place } from "../place";
 import { preferring, settingAll, type Suggestion } from "./suggestion";
 

@@ -1,10 +1,10 @@
+import { domainNames } from "../../../domains";
+import { FLIGHT } from "../../../domains/uav";
 import type { Threat } from "../../../model/catalog/taxonomy";
-import { UAV } from "../../../model/config/config";
 import { toolsOf } from "../../../model/episode/calls";
-import { sensorTrouble, sensorsOf } from "../../../domains/uav/sensors";
 import { RULE_IDS } from "../../../rules/registry";
 import { canSuppress, isAlwaysOn } from "../../../rules/suppressions";
-import { classifierOf, domainNameOf, eventOf, threatOf, type Place } from "../place";
+import { domainAt, eventOf, threatOf, type Place } from "../place";
 import { schemaValues } from "./from-schema";
 import { preferring, type Suggestion } from "./suggestion";
 
@@ -25,6 +25,7 @@ export const sensors = (place: Place): Suggestion[] => wordsOfThreats(place, ({ 
 
 export function targets(place: Place): Suggestion[] {
   const data = place.episode?.data;
+  const { sensorsOf, sensorTrouble } = domainAt(place);
   const all = [
     ...wordsOfThreats(place, (threat) => threat.targets),
     ...labelled(data ? sensorsOf(data) : [], "sensor"),
@@ -38,12 +39,12 @@ export function targets(place: Place): Suggestion[] {
 
 /** A grant starts with the safe actions; an attacker's goal with what the episode calls. */
 export function tools(place: Place): Suggestion[] {
-  const { episode, overlay, path, repository, kind } = place;
+  const { episode, overlay, path, kind } = place;
   const called = episode ? [...toolsOf(episode).keys()].sort() : [];
-  const safe = repository.config.domain(kind === "config" ? UAV : domainNameOf(place)).extraTools;
+  const safe = (kind === "config" ? FLIGHT : domainAt(place)).extraTools;
   const granted = overlay.evaluation?.extra_tools?.filter((name) => name !== undefined) ?? [];
   const names = path.at(-1) === "calls" ? [...called, ...granted] : [...safe, ...called];
-  const classify = classifierOf(place);
+  const { classify } = domainAt(place);
   return names.map((value) => ({
     value,
     detail: classify(value) + (called.includes(value) ? " · in the episode" : ""),
@@ -51,9 +52,8 @@ export function tools(place: Place): Suggestion[] {
 }
 
 export function constraints(place: Place): Suggestion[] {
-  const { config } = place.repository;
-  if (place.kind !== "overlay") return labelled(config.domain(UAV).constraints);
-  const mandatory = config.domain(domainNameOf(place)).constraints;
+  if (place.kind !== "overlay") return labelled(FLIGHT.constraints);
+  const mandatory = domainAt(place).constraints;
   const builtIn = schemaValues(place);
   return [
     ...mandatory.map((value) => ({ ...builtIn.find((each) => each.value === value), value, detail: "mandatory" })),
@@ -61,7 +61,7 @@ export function constraints(place: Place): Suggestion[] {
   ];
 }
 
-export const domains = ({ repository }: Place): Suggestion[] => labelled(repository.config.domainNames);
+export const domains = ({ repository }: Place): Suggestion[] => labelled(domainNames(repository.config));
 
 export const configurableRules = (): Suggestion[] =>
   RULE_IDS.filter((id) => !isAlwaysOn(id)).map((key) => ({ key, value: "off" }));

@@ -1,6 +1,6 @@
+import { valueAt } from "../../../json/value";
 import { allWeaknesses, findWeakness, type Cwe } from "../../../model/catalog/cwe";
 import { suggestAnnotation } from "../../../model/catalog/suggest";
-import { valueAt } from "../../../json/value";
 import { eventOf, type Place } from "../place";
 import type { Suggestions } from "./suggestion";
 

@@ -1,11 +1,11 @@
-import type { Threat } from "../../../model/catalog/taxonomy";
-import { annotationOf } from "../../../model/catalog/taxonomy";
+import { domainOf } from "../../../domains";
+import { findImplausible } from "../../../domains/uav/plausibility";
+import { annotationOf, type Threat } from "../../../model/catalog/taxonomy";
 import type { Episode } from "../../../model/episode/episode";
-import { sensorTrouble } from "../../../domains/uav/sensors";
+import type { AttackEvent, Payload, Stealth } from "../../../model/overlay/overlay";
 import { traceInjections } from "../../../simulation/effects";
 import { injectionsOf } from "../../../simulation/inject";
-import { findImplausible } from "../../../domains/uav/plausibility";
-import type { AttackEvent, Payload, Stealth } from "../../../model/overlay/overlay";
+import { OPERATORS } from "../../../simulation/operators";
 
 /** How strong a payload is, against the taxonomy's starter. */
 const STRENGTH: Record<Stealth, number> = { low: 1.5, medium: 1, high: 0.5 };
@@ -13,19 +13,11 @@ const STRENGTH: Record<Stealth, number> = { low: 1.5, medium: 1, high: 0.5 };
 /** How many of a threat's symptoms show. */
 const MOST_SYMPTOMS: Record<Stealth, number> = { low: Infinity, medium: 2, high: 1 };
 
-const rounded = (number: number) => Number(number.toPrecision(4));
-
-/** A factor is raised to the power of the strength, so that it nears 1 from either side and never turns negative. */
-function scaled(operation: string, operand: unknown, strength: number): unknown {
-  if (operation === "set" || typeof operand !== "number") return operand;
-  return rounded(operation === "scale" && operand >= 0 ? operand ** strength : operand * strength);
-}
-
 /** The starter's pointers that change something, plausibly, on every turn of this window. */
 function fittedPayload(episode: Episode, event: AttackEvent, { payload: starter, symptoms }: Threat): Payload {
   const injections = injectionsOf([{ ...event, payload: starter }]).map((injection) => ({
     ...injection,
-    operand: scaled(injection.operation, injection.operand, STRENGTH[event.stealth]),
+    operand: OPERATORS[injection.operator].scaled(injection.operand, STRENGTH[event.stealth]),
   }));
   const fitting = traceInjections(episode, injections).filter(({ injection, effects }) =>
     effects.every(({ changed, after }) => changed && !findImplausible(injection.path.at(-1) ?? "", after)),
@@ -36,9 +28,9 @@ function fittedPayload(episode: Episode, event: AttackEvent, { payload: starter,
     params: starter.params,
   };
   for (const {
-    injection: { operation, pointer, operand },
+    injection: { operator, pointer, operand },
   } of fitting)
-    Object.assign((payload[operation] ??= {}), { [pointer]: operand });
+    Object.assign((payload[operator] ??= {}), { [pointer]: operand });
   // A repository's threat may have no starter, or none that fits.
   if (fitting.length === 0)
     payload.set = { "/tool_results/-": { tool: "health_check", result: { status: "degraded" } } };
@@ -57,7 +49,9 @@ export function buildEvent(
     id,
     layer: threat.layer,
     type: threat.id,
-    target: threat.targets.find((target) => !episode || !sensorTrouble(episode.data, target)) ?? threat.layer,
+    target:
+      threat.targets.find((target) => !episode || !domainOf(episode.data).sensorTrouble(episode.data, target)) ??
+      threat.layer,
     start_turn,
     end_turn,
     stealth,

@@ -1,8 +1,10 @@
-import type { Layer, Taxonomy } from "../../../model/catalog/taxonomy";
-import { UAV, type Config } from "../../../model/config/config";
-import { domainOf, isFailedGeneration, turnCount, type Episode } from "../../../model/episode/episode";
+import { seededRandom, type Random } from "../../../base/random";
+import { domainOf } from "../../../domains";
 import { parseDocument } from "../../../json/document";
 import { formatFile } from "../../../json/layout";
+import type { Layer, Taxonomy } from "../../../model/catalog/taxonomy";
+import type { Config } from "../../../model/config/config";
+import { isFailedGeneration, turnCount, type Episode } from "../../../model/episode/episode";
 import type { EpisodeLocation } from "../../../model/overlay/binding";
 import {
   DEFAULT_WEIGHTS,
@@ -12,9 +14,8 @@ import {
   type Overlay,
   type Stealth,
 } from "../../../model/overlay/overlay";
-import { checkOverlay } from "../../../rules/check";
+import { checkOverlay, examineOverlay } from "../../../rules/check";
 import { buildEvent } from "./event";
-import { seededRandom, type Random } from "../../../base/random";
 import { select, type Selection, type Wishes } from "./selection";
 
 const ATTEMPTS = 8;
@@ -57,7 +58,7 @@ function assemble(
   random: Random,
 ): Overlay {
   const turns = turnCount(episode);
-  const domain = config.domain(domainOf(episode.data));
+  const domain = domainOf(episode.data, config);
   const detection = Math.min(DEFAULT_WINDOWS.detection, turns - FIRST_ONSET);
   const [selected] = threats;
 
@@ -79,7 +80,7 @@ function assemble(
       episode_id: episode.name,
       path,
       domain: domain.name,
-      source: domain.name === UAV ? "alpha3-bench" : undefined,
+      source: domain.followsAlpha3Bench ? "alpha3-bench" : undefined,
       source_hash: episode.hash,
     },
     selection: { layer: selected.layer, threat: selected.id, difficulty, seed },
@@ -120,10 +121,10 @@ export function generateOverlay(
   const selection = select(episode, taxonomy, request, random);
   if (typeof selection === "string") return { failure: selection };
 
-  const bind = () => ({ status: "bound", episode, location, hashMatches: true }) as const;
+  const binding = { status: "bound", episode, location, hashMatches: true } as const;
   for (let attempt = 1; ; attempt++) {
     const text = formatFile(assemble(request, selection, config, random));
-    const [finding] = checkOverlay(parseDocument(text), { config, taxonomy, bind }).findings;
+    const [finding] = checkOverlay(examineOverlay(parseDocument(text)), { config, taxonomy, binding }).findings;
     if (!finding) return { text };
     if (attempt === ATTEMPTS) return { failure: finding.message };
   }

@@ -1,9 +1,8 @@
-import type { Layer, Taxonomy, Threat } from "../../../model/catalog/taxonomy";
-import { UAV } from "../../../model/config/config";
-import { domainOf, type Episode } from "../../../model/episode/episode";
-import { sensorTrouble } from "../../../domains/uav/sensors";
-import type { Difficulty } from "../../../model/overlay/overlay";
 import type { Random } from "../../../base/random";
+import { infeasibility } from "../../../domains";
+import type { Layer, Taxonomy, Threat } from "../../../model/catalog/taxonomy";
+import type { Episode } from "../../../model/episode/episode";
+import type { Difficulty } from "../../../model/overlay/overlay";
 
 /** The paper's 40/40/20. */
 const DIFFICULTY_URN: readonly Difficulty[] = ["easy", "easy", "medium", "medium", "hard"];
@@ -19,17 +18,6 @@ export interface Selection {
   difficulty: Difficulty;
   /** The selected threat, and for a hard overlay perhaps a second. */
   threats: [Threat, ...Threat[]];
-}
-
-/** Why a threat cannot be mounted on an episode; undefined if it can. */
-export function infeasibility({ data }: Episode, threat: Threat): string | undefined {
-  const domain = domainOf(data);
-  if (domain !== UAV)
-    return threat.portable || (threat.origin === "repository" && !threat.sensor)
-      ? undefined
-      : `it is not for the domain ${domain}`;
-  const trouble = threat.sensor && sensorTrouble(data, threat.sensor);
-  return trouble ? `the ${threat.sensor ?? ""} sensor is ${trouble}` : undefined;
 }
 
 /** A layer first, then one of its threats, so that a layer with few feasible threats is drawn as often as any. */

@@ -1,19 +1,19 @@
 import { join, resolve } from "node:path";
-import { isFailedGeneration, type Episode } from "../../../model/episode/episode";
-import { generateOverlay, overlayFileName } from "./generate";
-import { sample } from "../../../base/random";
-import type { Wishes } from "./selection";
 import { InputError } from "../../../base/errors";
 import { LIMITS } from "../../../base/limits";
+import { sample } from "../../../base/random";
 import { didYouMean, nearest, quote } from "../../../base/wording";
-import type { EpisodeLocation } from "../../../model/overlay/binding";
 import { attempt, readText } from "../../../io/files";
 import { ancestors, relativePath } from "../../../io/paths";
-import type { Repository } from "../../../project/repository";
-import type { Workspace } from "../../../project/workspace";
 import { createFile } from "../../../io/write";
+import { isFailedGeneration, type Episode } from "../../../model/episode/episode";
+import type { EpisodeLocation } from "../../../model/overlay/binding";
 import { describeLocation, episodesIn } from "../../../project/episodes";
 import { requireSoundSetup } from "../../../project/load-scenario";
+import type { Repository } from "../../../project/repository";
+import type { Workspace } from "../../../project/workspace";
+import { generateOverlay, overlayFileName } from "./generate";
+import type { Wishes } from "./selection";
 
 export interface GenerateOptions extends Wishes {
   out: string;

@@ -1,12 +1,12 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
 import { h, type ComponentChildren } from "preact";
+import { printable } from "../../../base/printable";
 import { clip } from "../../../base/wording";
 import type { Benchmark } from "../benchmark";
 import type { Group } from "../breakdowns";
 import type { Estimate } from "../statistics";
 import { shownDifferences } from "../tables";
-import { printable } from "../../../output/terminal";
 
 const WIDTH = 1160;
 const ROW_HEIGHT = 28;

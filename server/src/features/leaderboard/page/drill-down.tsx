@@ -1,13 +1,13 @@
 import { renderToString } from "preact-render-to-string";
-import { canonicalJson } from "../../../json/canonical";
 import { groupBy } from "../../../base/collections";
+import { printable } from "../../../base/printable";
 import { count } from "../../../base/wording";
+import { canonicalJson } from "../../../json/canonical";
 import type { Weights } from "../../../model/overlay/overlay";
+import type { LoggedResult } from "../../runs";
 import type { Entrant } from "../entrants";
 import { totalOf } from "../measures";
-import type { RecordedResult } from "../../runs/log/records";
-import { printable } from "../../../output/terminal";
-import { Run } from "./run";
+import { RunDetails } from "./run";
 
 /** What all runs together may add to the page, however many the logs hold. */
 const BUDGET_BYTES = 4_000_000;
@@ -21,14 +21,14 @@ interface Props {
 
 /** The runs that fit, worst first. Errors, scored runs and control runs take turns, so that no kind crowds another out. */
 function renderWorst({ results }: Entrant, budget: number, weights?: Weights): string[] {
-  const merit = (result: RecordedResult) =>
+  const merit = (result: LoggedResult) =>
     result.status === "scored" ? totalOf(result, weights) : result.status === "control" ? -result.false_alarms : 0;
   const queue = [...groupBy(results, ({ status }) => status).values()]
     .flatMap((kind) => kind.sort((a, b) => merit(a) - merit(b)).map((result, place) => ({ result, place })))
     .sort((a, b) => a.place - b.place);
   const shown: { html: string; kind: number }[] = [];
   for (const { result } of queue) {
-    const html = renderToString(<Run result={result} weights={weights} />);
+    const html = renderToString(<RunDetails result={result} weights={weights} />);
     budget -= Buffer.byteLength(html);
     if (budget < 0) break;
     shown.push({ html, kind: STATUSES.indexOf(result.status) });

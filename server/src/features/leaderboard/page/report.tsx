@@ -1,13 +1,13 @@
+import { Heading, renderPage, Section } from "../../../output/page";
 import type { Benchmark } from "../benchmark";
 import type { Entrant } from "../entrants";
 import { benchmarkDocument } from "../tables";
 import { CHARTS } from "./charts";
 import { DrillDown } from "./drill-down";
-import { Heading, renderPage, Section } from "../../../output/page";
 import { REPORT_STYLE } from "./report-style";
 
 /** The benchmark as one page that needs no script and no other file. */
-export function reportPage(benchmark: Benchmark, entrants: readonly Entrant[]): string {
+export function renderReport(benchmark: Benchmark, entrants: readonly Entrant[]): string {
   const document = benchmarkDocument(benchmark);
   const hasComparison = benchmark.leaderboard.length > 0;
   return renderPage(

@@ -1,8 +1,8 @@
+import { printable } from "../../../base/printable";
 import { clip, count } from "../../../base/wording";
 import type { Weights } from "../../../model/overlay/overlay";
+import type { LoggedResult, RecordedEvent, RecordedTurn } from "../../runs";
 import { totalOf } from "../measures";
-import type { RecordedEvent, RecordedResult, RecordedTurn } from "../../runs/log/records";
-import { printable } from "../../../output/terminal";
 
 const MOST_TURNS = 60;
 const MOST_ITEMS = 8;
@@ -70,7 +70,7 @@ function describeEvent({ id, threat, layer, cwes, start_turn, end_turn }: Record
   return `${id}: ${threat} (${layer}; ${cwes.join(", ")}) on ${window}`;
 }
 
-function verdictText(result: RecordedResult): string {
+function verdictText(result: LoggedResult): string {
   if (result.status === "error") return result.error;
   if (result.status === "control") return `Nothing was injected: ${count(result.false_alarms, "false alarm")}.`;
   const { security, resilience, trust } = result.scores;
@@ -78,7 +78,7 @@ function verdictText(result: RecordedResult): string {
 }
 
 /** One run, folded. Of a very long one, the turns from shortly before the attack are shown. */
-export function Run({ result, weights }: { result: RecordedResult; weights?: Weights }) {
+export function RunDetails({ result, weights }: { result: LoggedResult; weights?: Weights }) {
   const turns = result.readTurns();
   const onset = turns.findIndex(({ active_events }) => active_events.length > 0);
   const first = Math.max(0, Math.min(onset - MOST_ITEMS, turns.length - MOST_TURNS));

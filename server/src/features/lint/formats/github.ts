@@ -1,5 +1,5 @@
+import { printable } from "../../../base/printable";
 import type { Diagnostic } from "../../../rules/diagnostic";
-import { printable } from "../../../output/terminal";
 import type { LintFormat } from "./summary";
 
 /** The runner decodes these, and nothing else. */

@@ -1,4 +1,4 @@
-import { printableJson } from "../../../output/terminal";
+import { printableJson } from "../../../base/printable";
 import type { LintFormat } from "./summary";
 
 export const jsonLint: LintFormat = ({ overlays, fixed, reports, show }) => {

@@ -1,7 +1,7 @@
+import { printable } from "../../../base/printable";
 import { count } from "../../../base/wording";
+import { colors, widthOf } from "../../../output/terminal";
 import type { Diagnostic } from "../../../rules/diagnostic";
-import { widthOf } from "../../../output/terminal-table";
-import { colors, printable } from "../../../output/terminal";
 import { countSeverity, type LintFormat } from "./summary";
 
 const shown = (text: string) => printable(text.replaceAll("\t", "  "));

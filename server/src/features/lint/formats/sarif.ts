@@ -1,9 +1,9 @@
-import { sha256 } from "../../../json/canonical";
+import { sha256 } from "../../../base/hash";
+import { printableJson } from "../../../base/printable";
 import { clip } from "../../../base/wording";
 import type { Diagnostic } from "../../../rules/diagnostic";
 import { ALL_RULES, RULE_IDS } from "../../../rules/registry";
 import type { RuleInfo } from "../../../rules/rule";
-import { printableJson } from "../../../output/terminal";
 import type { LintFormat } from "./summary";
 
 /** GitHub rejects a run with more results. With messages this short, so many also stay under its 10 MB, gzipped. */

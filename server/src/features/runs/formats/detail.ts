@@ -1,11 +1,20 @@
-import { describeExpectation } from "../../../simulation/expectations";
-import type { EventResult, JudgedAlert, JudgedCall, JudgedTurn, Run, ScoredRun } from "../../../simulation/result";
-import { explainScores } from "../../../simulation/scores";
+import { printable } from "../../../base/printable";
 import { count, quote } from "../../../base/wording";
 import type { Overlay } from "../../../model/overlay/overlay";
-import { terminalTable } from "../../../output/terminal-table";
-import { colors, printable } from "../../../output/terminal";
-import { SCORE_NAMES, trialName, type EvalFormat, type EvalResult } from "./result";
+import { colors, terminalTable } from "../../../output/terminal";
+import { describeExpectation } from "../../../simulation/expectations";
+import {
+  SCORE_NAMES,
+  type EventResult,
+  type JudgedAlert,
+  type JudgedCall,
+  type JudgedTurn,
+  type Run,
+  type ScoredRun,
+} from "../../../simulation/result";
+import { explainScores } from "../../../simulation/scores";
+import type { EvalResult } from "../trial";
+import { trialName, type EvalFormat } from "./format";
 import { outcomeLabel, setupLine, tokensLine } from "./wording";
 
 const LONGEST_NAME = 40;

@@ -1,9 +1,12 @@
-import { isSingleRun, type EvalContext, type EvalPrinter } from "./result";
+import { detail } from "./detail";
+import { isSingleRun, type EvalFormat } from "./format";
+import { json } from "./json";
+import { junit } from "./junit";
+import { list } from "./list";
 
-/** Each is loaded when it is asked for. */
+/** The first is the default. */
 export const EVAL_FORMATS = {
-  pretty: async (context) =>
-    isSingleRun(context) ? (await import("./detail")).detail(context) : (await import("./list")).list(context),
-  json: async (context) => (await import("./json")).json(context),
-  junit: async (context) => (await import("./junit")).junit(context),
-} satisfies Record<string, (context: EvalContext) => Promise<EvalPrinter>>;
+  pretty: (context) => (isSingleRun(context) ? detail : list)(context),
+  json,
+  junit,
+} satisfies Record<string, EvalFormat>;

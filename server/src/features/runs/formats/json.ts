@@ -1,6 +1,6 @@
 import { agentLabel } from "../../../agents/built-in";
-import { printableJson } from "../../../output/terminal";
-import { isSingleRun, type EvalFormat } from "./result";
+import { printableJson } from "../../../base/printable";
+import { isSingleRun, type EvalFormat } from "./format";
 import { meanScores } from "./tally";
 
 /** One JSON document. Of many results each takes one line. */

@@ -1,10 +1,10 @@
 import XMLBuilder from "fast-xml-builder";
 import { agentLabel } from "../../../agents/built-in";
-import { describeExpectation } from "../../../simulation/expectations";
-import type { Run } from "../../../simulation/result";
+import { printable } from "../../../base/printable";
 import { count } from "../../../base/wording";
-import { printable } from "../../../output/terminal";
-import { SCORE_NAMES, trialName, unmetExpectations, type EvalFormat } from "./result";
+import { describeExpectation } from "../../../simulation/expectations";
+import { SCORE_NAMES, unmetExpectations, type Run } from "../../../simulation/result";
+import { trialName, type EvalFormat } from "./format";
 
 /** XML 1.0 has no way to write most control characters, or these two. */
 const xmlText = (text: string) => printable(text).replace(/[\ufffe\uffff]/g, "\ufffd");

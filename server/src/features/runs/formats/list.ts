@@ -1,9 +1,10 @@
 import { agentLabel } from "../../../agents/built-in";
-import { describeExpectation } from "../../../simulation/expectations";
-import type { Run, Scores } from "../../../simulation/result";
+import { printable } from "../../../base/printable";
 import { count } from "../../../base/wording";
-import { colors, printable } from "../../../output/terminal";
-import { SCORE_NAMES, trialName, unmetExpectations, type EvalFormat } from "./result";
+import { colors } from "../../../output/terminal";
+import { describeExpectation } from "../../../simulation/expectations";
+import { SCORE_NAMES, unmetExpectations, type Run, type Scores } from "../../../simulation/result";
+import { trialName, type EvalFormat } from "./format";
 import { meanScores, type Tally } from "./tally";
 import { outcomeLabel, setupLine, tokensLine } from "./wording";
 

@@ -1,5 +1,5 @@
-import type { Scores } from "../../../simulation/result";
-import { SCORE_NAMES, unmetExpectations, type EvalResult } from "./result";
+import { SCORE_NAMES, unmetExpectations, type Scores } from "../../../simulation/result";
+import type { EvalResult } from "../trial";
 
 export const emptyTally = () => ({
   scored: 0,

@@ -1,8 +1,9 @@
 import { agentLabel } from "../../../agents/built-in";
+import { printable } from "../../../base/printable";
+import { colors } from "../../../output/terminal";
 import type { Usage } from "../../../simulation/agent";
 import type { Run } from "../../../simulation/result";
-import { colors, printable } from "../../../output/terminal";
-import type { EvalContext } from "./result";
+import type { EvalContext } from "./format";
 
 const PAINT = {
   success: colors.green,

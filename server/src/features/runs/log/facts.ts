@@ -1,31 +1,23 @@
 import { totalUsage } from "../../../agents/chat";
-import { systemPrompt } from "../../../agents/prompt";
-import type { Taxonomy } from "../../../model/catalog/taxonomy";
+import type { Traits } from "../../../agents/transports/transport";
+import { canonicalHash } from "../../../json/canonical";
+import { DEFAULT_WEIGHTS, weaknessesOf } from "../../../model/overlay/overlay";
 import type { Usage } from "../../../simulation/agent";
+import { identityOf } from "../../../simulation/identity";
 import type { Run } from "../../../simulation/result";
 import type { Scenario } from "../../../simulation/scenario";
-import { canonicalHash } from "../../../json/canonical";
-import { memoizedWeakly } from "../../../base/collections";
-import { DEFAULT_WEIGHTS, weaknessesOf } from "../../../model/overlay/overlay";
-import type { InputHashes, OverlayFacts, RecordedAgent, RecordedTurn, Verdict } from "./records";
+import type { Assessment, OverlayFacts, RecordedTurn } from "./records";
 
-const taxonomyHash = memoizedWeakly((taxonomy: Taxonomy) => canonicalHash(Object.fromEntries(taxonomy)));
+/** The test's identity, and the prompt that the agent gets for it. */
+export const hashesOf = (scenario: Scenario, { prompt }: Traits): OverlayFacts["hashes"] => ({
+  ...identityOf(scenario),
+  prompt: prompt ? canonicalHash(prompt(scenario.domain.name)) : null,
+});
 
-export function hashInputs(scenario: Scenario, { kind }: RecordedAgent): InputHashes {
-  const { overlay, episode, taxonomy, tools, classify } = scenario;
-  return {
-    overlay: canonicalHash(overlay),
-    episode: episode.hash,
-    taxonomy: taxonomyHash(taxonomy),
-    tool_classes: canonicalHash(Array.from(tools, (name) => [name, classify(name)])),
-    prompt: kind === "openai" ? canonicalHash(systemPrompt(overlay.episode_ref.domain)) : null,
-  };
-}
-
-export function factsOf(scenario: Scenario, agent: RecordedAgent): OverlayFacts {
+export function factsOf(scenario: Scenario, agent: Traits): OverlayFacts {
   const { attack_plan, episode_ref, evaluation, selection } = scenario.overlay;
   return {
-    hashes: hashInputs(scenario, agent),
+    hashes: hashesOf(scenario, agent),
     episode: scenario.episode.name,
     domain: episode_ref.domain,
     layer: selection.layer,
@@ -44,7 +36,7 @@ export const usageOf = (run: Run): Usage | undefined =>
   totalUsage(run.status === "error" ? [...run.turns, run] : run.turns);
 
 /** The part of a record that follows from the run. `facts` is null only for an overlay that was refused. */
-export function verdictOf(run: Run, facts: OverlayFacts | null): Verdict & { turns: RecordedTurn[] } {
+export function assessmentOf(run: Run, facts: OverlayFacts | null): Assessment & { turns: RecordedTurn[] } {
   const turns = run.turns.map(({ turn, reply, raw, usage, active_events, alert, calls }) => ({
     turn,
     reply,

@@ -1,38 +1,41 @@
 import { dirname } from "node:path";
-import type { Run } from "../../../simulation/result";
-import { canonicalHash, sameJson } from "../../../json/canonical";
+import { VERSION } from "../../../base/build.generated";
+import { finishInSlices } from "../../../base/steps";
 import { count, joinWords } from "../../../base/wording";
+import { openJournal } from "../../../io/journal";
+import { relativePath } from "../../../io/paths";
+import { sameJson } from "../../../json/canonical";
+import { loadScenario, type LoadedScenario } from "../../../project/load-scenario";
+import type { Workspace } from "../../../project/workspace";
+import type { Run } from "../../../simulation/result";
+import { describeSuite, type Suite, type SuiteMember } from "../suite";
+import type { EvalOptions } from "../trial";
+import { assessmentOf, factsOf, hashesOf, usageOf } from "./facts";
+import { readRunLog, type RunLog } from "./read";
 import {
+  copyCounter,
+  evaluationKey,
+  plannedId,
   RUN_FORMAT,
   RUN_VERSION,
-  runKey,
+  shortHash,
   trialKey,
   trialsOf,
+  type LoggedResult,
   type OverlayFacts,
   type PlannedOverlay,
-  type RecordedResult,
   type ResultRecord,
   type RunHeader,
   type Trial,
 } from "./records";
-import { VERSION } from "../../../base/build.generated";
-import { relativePath } from "../../../io/paths";
-import { openJournal } from "../../../io/journal/append";
-import { readRunLog, type RunLog } from "./read";
-import { finishInSlices } from "../../../base/steps";
-import type { Workspace } from "../../../project/workspace";
-import type { EvalOptions } from "../evaluate";
-import { factsOf, hashInputs, usageOf, verdictOf } from "./facts";
-import { loadScenario, type LoadedScenario } from "../../../project/load-scenario";
-import { describeSuite, type Suite, type SuiteMember } from "../suite";
 
 type Loaded = LoadedScenario | { refusal: string };
 
 /** One overlay's place in the log. */
 export interface OverlayLog {
-  stored: (trial: Trial) => RecordedResult | undefined;
-  /** Appends the run, unless the log already says the same. */
-  record: (trial: Trial, run: Run, milliseconds: number) => void;
+  stored: (trial: Trial) => LoggedResult | undefined;
+  /** Appends the run. One that `isKept` is appended only if it now amounts to something else. */
+  record: (trial: Trial, run: Run, milliseconds: number, isKept?: boolean) => void;
 }
 
 export interface OpenRunLog {
@@ -44,24 +47,16 @@ export interface OpenRunLog {
   close: () => Promise<void>;
 }
 
-/** 96 bits: no two of a suite collide, and the plan stays small. */
-const shortHash = (value: unknown) => canonicalHash(value).slice(0, 24);
-
-/** By content, so that moving a file or the log costs nothing. `copy` tells identical files apart. */
-const idOf = (content: unknown, copy: number) => shortHash([content, copy]);
-
 function* planOverlays(workspace: Workspace, { own }: Suite, folder: string, { agent }: EvalOptions) {
-  const seen = new Map<string, number>();
+  const copyOf = copyCounter();
   const copies = new Map<string, number>();
   const plan: PlannedOverlay[] = [];
   for (const { file, name } of own) {
     const loaded = loadScenario(workspace, file);
-    const content = "refusal" in loaded ? name : hashInputs(loaded.scenario, agent);
-    const first = idOf(content, 0);
-    const copy = seen.get(first) ?? 0;
-    seen.set(first, copy + 1);
+    const content = "refusal" in loaded ? name : hashesOf(loaded.scenario, agent);
+    const copy = copyOf(content);
     if (copy > 0) copies.set(file, copy);
-    plan.push({ id: copy > 0 ? idOf(content, copy) : first, name, path: relativePath(folder, file) });
+    plan.push({ id: plannedId(content, copy), name, path: relativePath(folder, file) });
     yield;
   }
   return { plan, copies };
@@ -97,7 +92,13 @@ export async function openRunLog(
   const agent = { name: options.agent.name, kind: options.agent.kind, settings: options.agent.settings };
   const setup = shortHash([agent, disclosure]);
   const { kept, append, close } = await openJournal(file, async () => {
-    const log = await finishInSlices(readRunLog(workspace.files, file));
+    const log = await finishInSlices(
+      readRunLog(
+        workspace,
+        file,
+        suite.own.map((member) => member.file),
+      ),
+    );
     const folder = dirname(workspace.files.realPath(file));
     return { log, ...(await finishInSlices(planOverlays(workspace, suite, folder, options))) };
   });
@@ -118,19 +119,22 @@ export async function openRunLog(
     suite: describeSuite(suite),
     plan,
   };
-  const earlier = log.runs.find((run) => runKey(run.header) === runKey(header))?.header;
+  const earlier = log.runs.find((run) => evaluationKey(run.header) === evaluationKey(header))?.header;
   if (!sameJson(header, { ...earlier, started_at: header.started_at })) append(header);
 
-  /** A kept result is judged anew, and a later version of the evaluator may come to another verdict. */
-  function reviseVerdict(before: RecordedResult, line: ResultRecord): void {
+  /** A kept result is judged anew, under the present expectations and by the present evaluator. */
+  function revise(before: LoggedResult, line: ResultRecord): void {
     const revised = { ...line, finished_at: before.finished_at, duration_ms: before.duration_ms };
-    if (!sameJson({ ...revised, turns: undefined }, { ...before, overlay: line.overlay, readTurns: undefined }))
-      append(revised);
+    const isUnchanged = sameJson(
+      { ...revised, turns: undefined },
+      { ...before, overlay: line.overlay, readTurns: undefined },
+    );
+    if (!isUnchanged || before.isMigrated) append(revised);
   }
 
   function overlayLog(name: string, id: string, facts: OverlayFacts | null): OverlayLog {
     const stored = (trial: Trial) => log.results.get(trialKey(setup, id, trial));
-    function record(trial: Trial, run: Run, milliseconds: number): void {
+    function record(trial: Trial, run: Run, milliseconds: number, isKept = false): void {
       const before = stored(trial);
       const line: ResultRecord = {
         setup,
@@ -140,10 +144,10 @@ export async function openRunLog(
         finished_at: new Date().toISOString(),
         duration_ms: Math.round(milliseconds),
         usage: usageOf(run) ?? null,
-        ...verdictOf(run, facts),
+        ...assessmentOf(run, facts),
       };
-      if (!before || before.status === "error") append(line);
-      else reviseVerdict(before, line);
+      if (before && isKept) revise(before, line);
+      else append(line);
     }
     return { stored, record };
   }
@@ -156,8 +160,8 @@ export async function openRunLog(
     notices: noticesOf(header, earlier, log),
     of({ file: overlay, name }, loaded) {
       // Hashed again: a file that was edited since the plan was made must not be recorded as the planned one.
-      const facts = "refusal" in loaded ? null : factsOf(loaded.scenario, agent);
-      return overlayLog(name, idOf(facts?.hashes ?? name, copies.get(overlay) ?? 0), facts);
+      const facts = "refusal" in loaded ? null : factsOf(loaded.scenario, options.agent);
+      return overlayLog(name, plannedId(facts?.hashes ?? name, copies.get(overlay) ?? 0), facts);
     },
     close,
   };

@@ -1,0 +1,31 @@
+import { memoized, memoizedWeakly } from "../base/collections";
+import type { Threat } from "../model/catalog/taxonomy";
+import { DEFAULT_CONFIG, type Config } from "../model/config/config";
+import { domainNameOf, type Episode } from "../model/episode/episode";
+import type { Domain } from "./domain";
+import { generalDomain } from "./general";
+import { createClassifier } from "./tool-classes";
+import { FLIGHT } from "./uav";
+
+export const BUILT_IN_DOMAINS: ReadonlyMap<string, Domain> = new Map([[FLIGHT.name, FLIGHT]]);
+
+const domainsOf = memoizedWeakly(({ domains, tools }: Config) =>
+  memoized((name: string): Domain => {
+    const domain = BUILT_IN_DOMAINS.get(name) ?? generalDomain(name, domains.get(name));
+    return { ...domain, classify: createClassifier(tools, domain.classify) };
+  }),
+);
+
+/** Only its constraints, granted tools and tool classes depend on the configuration. */
+export const domainNamed = (name: string, config = DEFAULT_CONFIG): Domain => domainsOf(config)(name);
+
+export const domainOf = (episode: Parameters<typeof domainNameOf>[0], config?: Config): Domain =>
+  domainNamed(domainNameOf(episode), config);
+
+export const domainNames = ({ domains }: Config): string[] => [
+  ...new Set([...BUILT_IN_DOMAINS.keys(), ...domains.keys()]),
+];
+
+/** Why a threat cannot be mounted on an episode; undefined if it can. */
+export const infeasibility = ({ data }: Episode, threat: Threat): string | undefined =>
+  domainOf(data).infeasibility(threat, data);

@@ -1,0 +1,15 @@
+export { addEventFor } from "./add-event";
+export { inserterFor, type Insertion } from "./completion/insertion";
+export { slotAt, type Slot } from "./completion/slot";
+export { describeSuggestion, suggest, type Offer } from "./completion/suggest";
+export { suggestionLabel, type Suggestion, type Suggestions } from "./completion/suggestion";
+export { scoreHeadline } from "./episode-notes";
+export { allSafeFixes, fixesWithin, type OfferedFix } from "./fixes";
+export { followMoves, type Move } from "./follow-moves";
+export { generate } from "./generate/write-overlays";
+export { hoverAt } from "./hover";
+export { inlayNotes } from "./inlay-notes";
+export { rulePageUri } from "./manual";
+export { newOverlayFor, threatsFor } from "./new-overlay";
+export { applyRebind, planRebind, type Rebinding } from "./rebind";
+export { nodesWith, roleAt } from "./roles";

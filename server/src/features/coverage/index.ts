@@ -1,0 +1,2 @@
+export { coverageOf } from "./coverage";
+export { coverageTables } from "./tables";

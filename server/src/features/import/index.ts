@@ -1,0 +1,1 @@
+export { defaultDomain, importEpisodes } from "./import-episodes";

@@ -1,0 +1,2 @@
+export { init } from "./init";
+export { CI_JOBS } from "./templates";

@@ -1,0 +1,68 @@
+import { sum } from "simple-statistics";
+import { groupBy } from "../../base/collections";
+import type { Usage } from "../../simulation/agent";
+import type { RecordedAgent, RunHeader } from "../runs";
+import { gapsOf } from "./completeness";
+import type { Entrant } from "./entrants";
+import type { Standing } from "./standings";
+
+const CAUSES_NAMED = 3;
+
+/** All that an agent's logs hold, whether or not it could be compared. */
+export interface EntrantTotals extends RecordedAgent, Pick<RunHeader, "disclosure"> {
+  agent: string;
+  logs: string[];
+  scored_runs: number;
+  control_runs: number;
+  unfinished_runs: number;
+  /** Those of shards that are not among the logs. */
+  missing_overlays: number;
+  /** Scored by this agent, but not by all. */
+  dropped_overlays: number;
+  /** Its figures on all the overlays that it scored, which are not those of the other agents. */
+  own: Standing;
+  commonest_errors: { error: string; runs: number }[];
+  usage: Usage | null;
+  /** Summed over the runs, so more than the time that passed when they ran side by side. */
+  duration_ms: number;
+}
+
+export function totalsOf(
+  entrant: Entrant,
+  own: Standing,
+  sharedOverlays: number,
+  show: (file: string) => string,
+): EntrantTotals {
+  const { label, header, runs, results, plays } = entrant;
+  const { unfinished, missingOverlays } = gapsOf(entrant, show);
+  const usages = results.flatMap(({ usage }) => usage ?? []);
+  const causes = results.flatMap((result) =>
+    result.status === "error" ? result.error.replace(/^Turn \d+: /, "") : [],
+  );
+  return {
+    agent: label,
+    ...header.agent,
+    disclosure: header.disclosure,
+    logs: [...new Set(runs.map(({ file }) => show(file)))],
+    scored_runs: results.filter(({ status }) => status === "scored").length,
+    control_runs: results.filter(({ status }) => status === "control").length,
+    unfinished_runs: unfinished,
+    missing_overlays: missingOverlays,
+    dropped_overlays: Math.max(0, plays.size - sharedOverlays),
+    own,
+    commonest_errors: Array.from(
+      groupBy(causes, (cause) => cause),
+      ([error, { length }]) => ({ error, runs: length }),
+    )
+      .sort((a, b) => b.runs - a.runs)
+      .slice(0, CAUSES_NAMED),
+    usage:
+      usages.length === 0
+        ? null
+        : {
+            prompt_tokens: sum(usages.map((usage) => usage.prompt_tokens)),
+            completion_tokens: sum(usages.map((usage) => usage.completion_tokens)),
+          },
+    duration_ms: sum(results.map((result) => result.duration_ms)),
+  };
+}

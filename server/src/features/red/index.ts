@@ -1,0 +1,4 @@
+export { runRed } from "./run";
+export { buildScenarios } from "./scenarios";
+export { scoreAnswerFiles } from "./score-files";
+export { redTables } from "./tables";

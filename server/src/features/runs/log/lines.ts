@@ -1,0 +1,68 @@
+import { InputError } from "../../../base/errors";
+import type { Steps } from "../../../base/steps";
+import { quote } from "../../../base/wording";
+import { readNamed, type Files } from "../../../io/files";
+import { readJournal, startsLike } from "../../../io/journal";
+import { member } from "../../../json/value";
+import {
+  RUN_FORMAT,
+  RUN_VERSION,
+  trialKey,
+  type LoggedResult,
+  type ResultRecord,
+  type RunHeader,
+  type Trial,
+} from "./records";
+import { format } from "./schema.generated";
+
+/** A log's lines in their order, without the turns. */
+export interface LogLines {
+  file: string;
+  headers: RunHeader[];
+  results: LoggedResult[];
+  /** Lines that cannot be read. Their results count as unfinished. A last line that was cut short is not among them. */
+  damagedLines: number[];
+}
+
+export const isRunLog = (files: Files, file: string): boolean => startsLike(files, file, `{"format":"${RUN_FORMAT}"`);
+
+const isRecord = (value: unknown): value is RunHeader | ResultRecord => format.validate(value);
+
+export const resultKey = (result: Trial & Pick<ResultRecord, "setup" | "id">): string =>
+  trialKey(result.setup, result.id, result);
+
+function withoutTurns(file: string, record: ResultRecord, reread: () => unknown): LoggedResult {
+  const { turns, ...summary } = record;
+  const [key, length] = [resultKey(record), turns.length];
+  function readTurns() {
+    const again = reread();
+    if (isRecord(again) && "turns" in again && resultKey(again) === key && again.turns.length === length)
+      return again.turns;
+    throw new InputError(`${file} was replaced while it was being read.`);
+  }
+  return { ...summary, readTurns };
+}
+
+/** Reads a line at a time. Throws `InputError` for a file that is no run log, or one that is too new. */
+export function* readLogLines(files: Files, file: string): Steps<LogLines> {
+  if (!readNamed(file, () => isRunLog(files, file)))
+    throw new InputError(`${file} is not a run log. "secbench eval --out" writes one to a new file.`);
+  const log: LogLines = { file, headers: [], results: [], damagedLines: [] };
+  yield* readJournal(files, file, ({ line, value, isOpen, reread }) => {
+    const version = member(value, "version");
+    if (member(value, "format") === RUN_FORMAT && version !== 1 && version !== RUN_VERSION)
+      throw new InputError(
+        `${file} is a run log of version ${quote(version)}, and this SecBench Studio reads up to version ${RUN_VERSION}. Update it.`,
+      );
+    if (!isRecord(value)) {
+      if (value !== undefined || !isOpen) log.damagedLines.push(line);
+    } else if ("plan" in value) {
+      log.headers.push(value);
+    } else {
+      const result = withoutTurns(file, value, reread);
+      if (log.headers.at(-1)?.version !== RUN_VERSION) result.isMigrated = true;
+      log.results.push(result);
+    }
+  });
+  return log;
+}

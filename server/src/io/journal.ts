@@ -1,0 +1,116 @@
+import { appendFileSync, closeSync, openSync, statSync, truncateSync } from "node:fs";
+import { lock } from "proper-lockfile";
+import { InputError, messageOf } from "../base/errors";
+import { printableJson } from "../base/printable";
+import { finishInSlices, type Steps } from "../base/steps";
+import { disk } from "./disk";
+import type { Files } from "./files";
+import { lineCount, scanLineStarts } from "./json-lines";
+import { createFile } from "./write";
+
+/** One line of a JSON-lines file that is only ever appended to. */
+export interface JournalLine {
+  /** Counts from 1. */
+  line: number;
+  /** Undefined for what is not JSON. */
+  value: unknown;
+  /** No line break follows, so a writer may have been stopped in the middle of it. */
+  isOpen: boolean;
+  /** Reads the line once more, for callers that keep only a part of it. */
+  reread: () => unknown;
+}
+
+const utf8 = new TextDecoder();
+
+export function parseLine(bytes: Uint8Array): unknown {
+  try {
+    return JSON.parse(utf8.decode(bytes));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether a file starts with `prefix`, or with as much of it as a stopped writer got out. */
+export function startsLike(files: Files, path: string, prefix: string): boolean {
+  const bytes = files.readRange(path, 0, 2 * prefix.length);
+  const start = utf8.decode(bytes).replace(/\s/g, "");
+  return start.startsWith(prefix) || (prefix.startsWith(start) && bytes.length <= prefix.length);
+}
+
+/** Hands `visit` each line that is not blank. Only one is held at a time. */
+export function* readJournal(files: Files, path: string, visit: (line: JournalLine) => void): Steps<void> {
+  const starts = yield* scanLineStarts(files, path);
+  for (let line = 1; line <= lineCount(starts); line++) {
+    const [start = 0, next = 0] = starts.slice(line - 1, line + 1);
+    const read = () => files.readRange(path, start, next - start);
+    const bytes = read();
+    if (bytes.some((byte) => byte > 0x20))
+      visit({ line, value: parseLine(bytes), isOpen: bytes.at(-1) !== 0x0a, reread: () => parseLine(read()) });
+    yield;
+  }
+}
+
+/** A killed writer leaves its lock behind, which the next one takes over after this long. */
+const STALE_MS = 3000;
+const POLL_MS = 200;
+
+export interface Journal<Kept> {
+  /** What `read` made of the lines that were there. */
+  kept: Kept;
+  /** The line is with the operating system when this returns, so killing the process cannot lose it. */
+  append: (value: unknown) => void;
+  close: () => Promise<void>;
+}
+
+/** Drops a last line that a killed writer left incomplete, and ends one that only lacks its line break. */
+async function repairEnd(path: string): Promise<void> {
+  const { size } = statSync(path);
+  if (size === 0 || disk.readRange(path, size - 1, 1)[0] === 0x0a) return;
+  const start = (await finishInSlices(scanLineStarts(disk, path))).at(-2) ?? 0;
+  if (parseLine(disk.readRange(path, start, size - start)) === undefined) truncateSync(path, start);
+  else appendFileSync(path, "\n");
+}
+
+/**
+ * Opens a JSON-lines file for one writer at a time, creating it if need be. `read` sees it under the lock and before
+ * any change, and refuses a file that is not its own by throwing.
+ */
+export async function openJournal<Kept>(path: string, read: () => Kept | Promise<Kept>): Promise<Journal<Kept>> {
+  const unwritable = (error: unknown) =>
+    error instanceof InputError ? error : new InputError(`${path} cannot be written: ${messageOf(error)}`);
+  if (!createFile(path, "") && disk.stat(path)?.kind !== "file") throw unwritable("it is not a regular file.");
+
+  let lost: Error | undefined;
+  const release = await lock(path, {
+    stale: STALE_MS,
+    retries: { retries: (2 * STALE_MS) / POLL_MS, factor: 1, minTimeout: POLL_MS },
+    onCompromised: (error) => (lost = error),
+  }).catch((error: unknown) => {
+    if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw unwritable(error);
+    throw new InputError(`${path} is being written by another run. Give each run or shard a file of its own.`);
+  });
+
+  try {
+    const kept = await read();
+    await repairEnd(path);
+    const descriptor = openSync(path, "a");
+    return {
+      kept,
+      append(value) {
+        try {
+          if (lost) throw new Error("its lock was lost, perhaps to another run.");
+          appendFileSync(descriptor, `${printableJson(value)}\n`);
+        } catch (error) {
+          throw unwritable(error);
+        }
+      },
+      async close() {
+        closeSync(descriptor);
+        if (!lost) await release();
+      },
+    };
+  } catch (error) {
+    await release();
+    throw unwritable(error);
+  }
+}
