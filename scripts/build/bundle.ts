@@ -1,4 +1,5 @@
-import { resolve } from "node:path";
+import { cpSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 
 /**
@@ -35,12 +36,17 @@ const COMMON = {
   mainFields: ["module", "main"],
 } satisfies BuildOptions;
 
-/** Turns an import of a program or of a large library into a `require` of its file. */
+/** Turns an import of a program, of a large library or of generated data into a `require` of its file. */
 const separateFiles: Plugin = {
   name: "separate-files",
   setup(plugin) {
     plugin.onResolve({ filter: /./ }, ({ kind, path, resolveDir }) => {
       if (kind === "entry-point") return undefined;
+      if (path.endsWith(".generated.json")) {
+        const file = basename(path).replace(".generated", "");
+        cpSync(resolve(resolveDir, path), join("dist", file));
+        return { path: `./${file}`, external: true };
+      }
       const [name] =
         Object.entries(LIBRARIES).find(([, library]) => library === path) ??
         Object.entries(PROGRAMS).find(([, source]) => resolve(source) === `${resolve(resolveDir, path)}.ts`) ??
