@@ -44,6 +44,17 @@ function inlineReferences(node: unknown, file: string): unknown {
   return entries.length === 1 && "description" in schema ? { ...schema, tsType: "unknown" } : schema;
 }
 
+/** Ajv copies all errors so far for each invalid item behind a `$ref`, which takes quadratic time in a long list. */
+function appendingInPlace(code: string): string {
+  const changed = code.replace(
+    /vErrors = vErrors === null \? ([\w.]+) : vErrors\.concat\(\1\);/g,
+    "vErrors ??= [];for (const each of $1) vErrors.push(each);",
+  );
+  if (changed.includes("vErrors.concat"))
+    throw new Error("Ajv joins errors in a way that appendingInPlace does not know.");
+  return changed;
+}
+
 export async function generateFromSchemas(): Promise<void> {
   const ajv = new Ajv({
     allErrors: true,
@@ -71,7 +82,7 @@ export async function generateFromSchemas(): Promise<void> {
     );
     writeFileSync(
       `server/src/${module}.generated.js`,
-      `${standalone(ajv, { validate: name })}\nexport const format = { validate, schema: ${lazyJson(schema)} };\n`,
+      `${appendingInPlace(standalone(ajv, { validate: name }))}\nexport const format = { validate, schema: ${lazyJson(schema)} };\n`,
     );
   }
 }

@@ -1,6 +1,8 @@
 import { createScanner, findNodeAtOffset, type Node } from "jsonc-parser";
+import { memoizedWeakly } from "../base/collections";
 import { endOf, parseDocument, type JsonDocument, type Span } from "./document";
-import { formatValue, indentationAt, styleOf, lineStartAt } from "./layout";
+import { formatValue, styleOf, lineStartAt } from "./layout";
+import { indexLines } from "./lines";
 import { keyNode, nodeAt } from "./locate";
 import type { Path } from "./value";
 
@@ -20,6 +22,13 @@ export interface Replacement extends Span {
 const insertAt = (offset: number, text: string): Replacement => ({ offset, length: 0, text });
 const replace = ({ offset, length }: Span, text: string): Replacement => ({ offset, length, text });
 
+/** Found once for all edits of a document: in a file on one line, each search would pass over all of it. */
+const layoutOf = memoizedWeakly(({ text }: JsonDocument) => {
+  const lines = indexLines(text);
+  const indentationAt = (offset: number) => /^[ \t]*/.exec(lines.text(lines.positionAt(offset).line))?.[0] ?? "";
+  return { ...styleOf(text), indentationAt };
+});
+
 /** The text changes for one edit. There are none if its place is not in the document. */
 export function textEditsFor(document: JsonDocument, edit: Edit): Replacement[] {
   const { text } = document;
@@ -30,12 +39,14 @@ export function textEditsFor(document: JsonDocument, edit: Edit): Replacement[] 
   }
   const node = nodeAt(root, edit.path);
   switch (edit.op) {
-    case "set":
+    case "set": {
       if (!node) return create(document, edit.path, edit.value);
-      return [replace(node, formatValue(edit.value, styleOf(text), indentationAt(text, node.offset)))];
+      const layout = layoutOf(document);
+      return [replace(node, formatValue(edit.value, layout, layout.indentationAt(node.offset)))];
+    }
     case "append":
       if (!node) return create(document, edit.path, [edit.value]);
-      return node.type === "array" ? addMember(text, node, undefined, edit.value) : [];
+      return node.type === "array" ? addMember(document, node, undefined, edit.value) : [];
     case "rename": {
       const key = node && keyNode(node);
       return key ? [replace(key, JSON.stringify(edit.key))] : [];
@@ -50,7 +61,7 @@ function create(document: JsonDocument, path: Path, value: unknown): Replacement
   if (typeof key !== "string") return [];
   const parent = nodeAt(document.tree(), path.slice(0, -1));
   if (!parent) return create(document, path.slice(0, -1), { [key]: value });
-  return parent.type === "object" ? addMember(document.text, parent, key, value) : [];
+  return parent.type === "object" ? addMember(document, parent, key, value) : [];
 }
 
 /** The offset of the comma that follows `node`, past any comments. */
@@ -74,8 +85,9 @@ function startsItsLine(text: string, offset: number): boolean {
   return before < 0 || text[before] === "\n" || text[before] === "\r";
 }
 
-function addMember(text: string, container: Node, key: string | undefined, value: unknown): Replacement[] {
-  const layout = styleOf(text);
+function addMember(document: JsonDocument, container: Node, key: string | undefined, value: unknown): Replacement[] {
+  const { text } = document;
+  const layout = layoutOf(document);
   const space = layout.indent === "" ? "" : " ";
   const render = (indentation: string) =>
     (key === undefined ? "" : `${JSON.stringify(key)}:${space}`) + formatValue(value, layout, indentation);
@@ -83,13 +95,13 @@ function addMember(text: string, container: Node, key: string | undefined, value
   const last = container.children?.at(-1);
   if (!last) {
     const isOpenedUp = /[\r\n]/.test(text.slice(container.offset, endOf(container)));
-    const outer = indentationAt(text, container.offset);
+    const outer = layout.indentationAt(container.offset);
     if (!isOpenedUp) return [insertAt(container.offset + 1, render(outer))];
     const inner = outer + layout.indent;
     return [insertAt(pastTrailingComments(text, container.offset + 1), layout.lineEnd + inner + render(inner))];
   }
 
-  const indentation = indentationAt(text, last.offset);
+  const indentation = layout.indentationAt(last.offset);
   if (!startsItsLine(text, last.offset)) return [insertAt(endOf(last), `,${space}${render(indentation)}`)];
   const line = layout.lineEnd + indentation + render(indentation);
   const trailingComma = commaAfter(text, last);
