@@ -99,12 +99,17 @@ describe("sarif", () => {
     const overlay = anOverlay((each) => (each.evaluation.constraints = []));
     const fingerprints = (text) =>
       resultsOf(project({ ...aRepository(), "a.overlay.json": text, "b.overlay.json": text })).map(
-        ({ partialFingerprints }) => partialFingerprints.primaryLocationLineHash,
+        ({ partialFingerprints }) => partialFingerprints["secbenchFinding/v1"],
       );
     const first = fingerprints(json(overlay));
     expect(first.length).toBeGreaterThan(1);
     expect(new Set(first).size).toBe(first.length);
     expect(fingerprints(`\n\n${json(overlay)}`)).toEqual(first);
+  });
+
+  test("leaves the line hash to GitHub's upload action", () => {
+    const [{ partialFingerprints }] = resultsOf(project(aRepository((_, event) => (event.end_turn = 14))));
+    expect(Object.keys(partialFingerprints)).toEqual(["secbenchFinding/v1"]);
   });
 
   test("lets no text from a file become a link or a placeholder", () => {

@@ -34,7 +34,8 @@ function describeResult(path: string, diagnostic: Diagnostic, fingerprint: strin
     level: severity,
     message: { text: asPlainText(clip(message, LONGEST_TEXT)) },
     locations: [{ physicalLocation: { artifactLocation: { uri }, region } }],
-    partialFingerprints: { primaryLocationLineHash: fingerprint },
+    // GitHub's upload action fills in `primaryLocationLineHash`, and warns of any value but its own.
+    partialFingerprints: { "secbenchFinding/v1": fingerprint },
   };
 }
 
