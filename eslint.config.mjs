@@ -46,7 +46,7 @@ const featureInsides = {
 const editorApi = { regex: "^vscode$|/client/src/", message: "Only client/ knows VS Code." };
 const languageServer = { regex: "^vscode-languageserver", message: "Only lsp/ knows the protocol's library." };
 const inputOutput = {
-  regex: "^(node:(fs|child_process|net|https?|worker_threads)|execa|undici|write-file-atomic)(/|$)",
+  regex: "^(node:(fs|child_process|net|https?|worker_threads)|execa|undici)(/|$)",
   message: "Only io/, the fronts and agents/transports/ touch files, the network or processes.",
 };
 const engine = (layer) => [

@@ -1,7 +1,10 @@
 import { sep } from "node:path";
 import type { Command } from "@commander-js/extra-typings";
+import { once } from "../base/collections";
 import { printable, printableJson } from "../base/printable";
+import { disk } from "../io/disk";
 import { relativePath } from "../io/paths";
+import { write } from "./standard-streams";
 
 /** Adds one command to the program. */
 export type Register = (program: Command) => void;
@@ -15,14 +18,22 @@ export const EXIT = {
 };
 
 /** Results go to standard output, and nothing else does. */
-export const print = (text: string): void => void process.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
+export const print = (text: string): void => write("stdout", text.endsWith("\n") ? text : `${text}\n`);
 
 export const printJson = (value: unknown): void => print(printableJson(value, 2));
 
+/** The engine knows files by their real paths. On Windows the current folder may be a junction or a `subst` drive. */
+export const currentFolder = once(() => disk.realPath(process.cwd()));
+
 /** Paths in the message lose the current folder, as the user would type them. */
 export function warn(message: string): void {
-  process.stderr.write(`secbench:${printable(` ${message}`.replaceAll(` ${process.cwd()}${sep}`, " "))}\n`);
+  const short = [currentFolder(), process.cwd()].reduce(
+    (text, folder) => text.replaceAll(` ${folder}${sep}`, " "),
+    ` ${message}`,
+  );
+  write("stderr", `secbench:${printable(short)}\n`);
 }
 
 /** A path as the user would type it here. */
-export const show = (file: string): string => relativePath(process.cwd(), file) || ".";
+export const show = (file: string): string =>
+  relativePath(file.startsWith(process.cwd() + sep) ? process.cwd() : currentFolder(), file) || ".";

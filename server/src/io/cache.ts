@@ -2,9 +2,9 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import envPaths from "env-paths";
-import { sync as writeAtomically } from "write-file-atomic";
 import { BUILD_ID } from "../base/build.generated";
 import { sha256 } from "../base/hash";
+import { replaceFile } from "./write";
 
 /** Results that are slow to compute. It only ever saves time: whatever goes wrong with it is a miss. */
 export interface Cache {
@@ -40,9 +40,9 @@ export function userCache(
       try {
         const body = serialize(value);
         mkdirSync(folder, { recursive: true, mode: 0o700 });
-        writeAtomically(fileFor(key), Buffer.concat([Buffer.from(checksumOf(body)), body]), { fsync: false });
+        replaceFile(fileFor(key), Buffer.concat([Buffer.from(checksumOf(body)), body]));
       } catch {
-        // A read-only home must not fail a lint.
+        // A read-only home or a full disk must not fail a lint.
       }
     },
   };

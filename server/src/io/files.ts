@@ -1,4 +1,6 @@
+import { resolve } from "node:path";
 import { InputError } from "../base/errors";
+import { ancestors, relativePath } from "./paths";
 
 export type FileKind = "file" | "folder" | "other";
 
@@ -29,6 +31,12 @@ export interface Files {
   list(folder: string): FolderEntry[];
   /** The path without links; `path` itself if nothing is there. */
   realPath(path: string): string;
+}
+
+/** The real path of something that need not exist: that of the nearest folder that does, and the way from there. */
+export function realLocation(files: Files, path: string): string {
+  const existing = ancestors(path).find((each) => files.stat(each)) ?? path;
+  return resolve(files.realPath(existing), relativePath(existing, path));
 }
 
 /** Its message follows the file's name in a sentence: "is not a regular file". */

@@ -1,12 +1,12 @@
-import { appendFileSync, closeSync, openSync, statSync, truncateSync } from "node:fs";
+import { appendFileSync, closeSync, fstatSync, openSync, statSync, truncateSync } from "node:fs";
 import { lock } from "proper-lockfile";
-import { InputError, messageOf } from "../base/errors";
+import { InputError } from "../base/errors";
 import { printableJson } from "../base/printable";
 import { finishInSlices, type Steps } from "../base/steps";
 import { disk } from "./disk";
 import type { Files } from "./files";
 import { lineCount, scanLineStarts } from "./json-lines";
-import { createFile } from "./write";
+import { createFile, unwritable } from "./write";
 
 /** One line of a JSON-lines file that is only ever appended to. */
 export interface JournalLine {
@@ -71,14 +71,23 @@ async function repairEnd(path: string): Promise<void> {
   else appendFileSync(path, "\n");
 }
 
+/** A disk that fills up keeps a part of the line, which the next line would be joined to. */
+function appendWhole(path: string, descriptor: number, line: string): void {
+  const { size } = fstatSync(descriptor);
+  try {
+    appendFileSync(descriptor, line);
+  } catch (error) {
+    truncateSync(path, size);
+    throw error;
+  }
+}
+
 /**
  * Opens a JSON-lines file for one writer at a time, creating it if need be. `read` sees it under the lock and before
  * any change, and refuses a file that is not its own by throwing.
  */
 export async function openJournal<Kept>(path: string, read: () => Kept | Promise<Kept>): Promise<Journal<Kept>> {
-  const unwritable = (error: unknown) =>
-    error instanceof InputError ? error : new InputError(`${path} cannot be written: ${messageOf(error)}`);
-  if (!createFile(path, "") && disk.stat(path)?.kind !== "file") throw unwritable("it is not a regular file.");
+  if (!createFile(path, "") && disk.stat(path)?.kind !== "file") throw unwritable(path, "it is not a regular file.");
 
   let lost: Error | undefined;
   const release = await lock(path, {
@@ -86,7 +95,7 @@ export async function openJournal<Kept>(path: string, read: () => Kept | Promise
     retries: { retries: (2 * STALE_MS) / POLL_MS, factor: 1, minTimeout: POLL_MS },
     onCompromised: (error) => (lost = error),
   }).catch((error: unknown) => {
-    if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw unwritable(error);
+    if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw unwritable(path, error);
     throw new InputError(`${path} is being written by another run. Give each run or shard a file of its own.`);
   });
 
@@ -99,9 +108,9 @@ export async function openJournal<Kept>(path: string, read: () => Kept | Promise
       append(value) {
         try {
           if (lost) throw new Error("its lock was lost, perhaps to another run.");
-          appendFileSync(descriptor, `${printableJson(value)}\n`);
+          appendWhole(path, descriptor, `${printableJson(value)}\n`);
         } catch (error) {
-          throw unwritable(error);
+          throw unwritable(path, error);
         }
       },
       async close() {
@@ -111,6 +120,6 @@ export async function openJournal<Kept>(path: string, read: () => Kept | Promise
     };
   } catch (error) {
     await release();
-    throw unwritable(error);
+    throw unwritable(path, error);
   }
 }

@@ -1,5 +1,5 @@
 import { tmpdir } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import {
   Emitter,
   TextDocuments,
@@ -13,6 +13,7 @@ import { finishInSlices } from "../base/steps";
 import { Buffers } from "../io/buffers";
 import { userCache } from "../io/cache";
 import { disk } from "../io/disk";
+import { realLocation } from "../io/files";
 import { isJsonLines } from "../io/paths";
 import { member } from "../json/value";
 import { decidesWhatIsIgnored } from "../model/file-kind";
@@ -94,7 +95,7 @@ export class Session {
     const { scheme, fsPath, path } = URI.parse(uri);
     if (scheme === "untitled" && !path.startsWith("/"))
       return join(this.workspace.folders[0] ?? join(tmpdir(), "untitled"), fsPath);
-    return disk.stat(fsPath) ? disk.realPath(fsPath) : join(disk.realPath(dirname(fsPath)), basename(fsPath));
+    return realLocation(disk, fsPath);
   }
 
   /** The open document that shows a file, under whichever link. */

@@ -2,7 +2,7 @@ import { Option } from "@commander-js/extra-typings";
 import { printable } from "../../base/printable";
 import { CI_JOBS, init } from "../../features/init";
 import { keysOf } from "../options";
-import { print, show, type Register } from "../shell";
+import { currentFolder, print, show, type Register } from "../shell";
 
 export const initCommand: Register = (program) => {
   program
@@ -12,7 +12,7 @@ export const initCommand: Register = (program) => {
     .addOption(new Option("--ci [service]", "also write a CI job").choices(keysOf(CI_JOBS)).preset("github" as const))
     .option("--from <package>", "the tarball or git URL from which that job installs SecBench Studio")
     .action((options) => {
-      for (const { file, outcome, advice } of init(process.cwd(), options))
+      for (const { file, outcome, advice } of init(currentFolder(), options))
         print(
           printable(
             `${outcome} ${show(file)}${outcome === "Kept" ? ", which exists" : ""}.${advice ? ` ${advice}` : ""}`,

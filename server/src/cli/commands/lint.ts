@@ -1,17 +1,18 @@
-import { resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { Option } from "@commander-js/extra-typings";
 import { VERSION } from "../../base/build.generated";
 import { InputError } from "../../base/errors";
 import { countSeverity, LINT_FORMATS, lintFromDisk, lintInput, lintStaged, type LintResult } from "../../features/lint";
 import { disk } from "../../io/disk";
-import type { Files } from "../../io/files";
+import { realLocation, type Files } from "../../io/files";
 import { workTreeOf } from "../../io/git/work-tree";
 import { relativePath } from "../../io/paths";
 import type { Workspace } from "../../project/workspace";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf, wholeNumber } from "../options";
-import { EXIT, show, warn, type Register } from "../shell";
+import { currentFolder, EXIT, show, warn, type Register } from "../shell";
+import { write, writeVerbatim } from "../standard-streams";
 
 interface Request {
   paths: string[];
@@ -36,19 +37,27 @@ async function fromGit({ paths, fix, open }: Request, isPreCommit: boolean): Pro
     throw new InputError(
       "--fix changes the working tree, which --staged does not read. Run `secbench lint --fix`, then stage the result.",
     );
-  const top = workTreeOf(process.cwd());
+  const top = workTreeOf(currentFolder());
   if (top === undefined) throw new InputError("--staged needs a git repository, and this folder is not in one.");
 
   const files = paths.map((path) => resolve(path));
-  if (isPreCommit) return lintStaged({ top, open, handed: { files, fix, since: process.env.PRE_COMMIT_FROM_REF } });
-  return lintStaged({ top, open, within: files.length > 0 ? files.map((file) => disk.realPath(file)) : undefined });
+  if (isPreCommit) {
+    // A link is handed over as git knows it, not as its target.
+    const handed = files.map((file) => join(realLocation(disk, dirname(file)), basename(file)));
+    return lintStaged({ top, open, handed: { files: handed, fix, since: process.env.PRE_COMMIT_FROM_REF } });
+  }
+  return lintStaged({
+    top,
+    open,
+    within: files.length > 0 ? files.map((file) => realLocation(disk, file)) : undefined,
+  });
 }
 
 async function fromInput({ paths, fix, open }: Request, name: string): Promise<LintResult> {
   if (paths.some((path) => path !== "-")) throw new InputError("--stdin-filename cannot be combined with paths.");
 
   const { result, output } = lintInput(open, resolve(name), await buffer(process.stdin), fix);
-  if (fix) process.stdout.write(output);
+  if (fix) writeVerbatim("stdout", output);
   return requireChecked(result, `The input for ${name} is neither an overlay nor an episode.`);
 }
 
@@ -72,10 +81,11 @@ export const lintCommand: Register = (program) => {
       if (stdinFilename !== undefined) result = await fromInput(request, stdinFilename);
       else result = await (staged || preCommit ? fromGit(request, preCommit) : fromDisk(request));
 
-      const top = workTreeOf(process.cwd()) ?? process.cwd();
+      const top = workTreeOf(currentFolder()) ?? currentFolder();
       const summary = { ...result, show, inRepository: (file: string) => relativePath(top, file), version: VERSION };
       // Standard output is taken when it carries the fixed text.
-      (fix && stdinFilename !== undefined ? process.stderr : process.stdout).write(LINT_FORMATS[format](summary));
+      const stream = fix && stdinFilename !== undefined ? "stderr" : "stdout";
+      (format === "github" ? writeVerbatim : write)(stream, LINT_FORMATS[format](summary));
 
       const hasTooManyWarnings = countSeverity(result.reports, "warning") > maxWarnings;
       if (hasTooManyWarnings) warn(`There are more warnings than --max-warnings ${maxWarnings} allows.`);

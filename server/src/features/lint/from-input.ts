@@ -1,8 +1,7 @@
-import { basename, dirname, join } from "node:path";
 import { finish } from "../../base/steps";
 import { Buffers } from "../../io/buffers";
 import { disk } from "../../io/disk";
-import { attempt, decode, Unreadable, type Files } from "../../io/files";
+import { attempt, decode, realLocation, Unreadable, type Files } from "../../io/files";
 import { isJsonLines } from "../../io/paths";
 import { parseDocument } from "../../json/document";
 import { checkFile, unreadableFinding } from "../../project/check-file";
@@ -18,7 +17,7 @@ export function lintInput(
   input: Buffer,
   fix = false,
 ): { result: LintResult; output: Buffer } {
-  const file = disk.realPath(join(disk.realPath(dirname(path)), basename(path)));
+  const file = realLocation(disk, path);
   const text = attempt(() => decode(input));
   if (text instanceof Unreadable) {
     const reports = [{ file, diagnostics: locateFindings(parseDocument(""), [unreadableFinding(text.message)]) }];

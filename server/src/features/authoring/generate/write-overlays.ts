@@ -3,8 +3,8 @@ import { InputError } from "../../../base/errors";
 import { LIMITS } from "../../../base/limits";
 import { sample } from "../../../base/random";
 import { didYouMean, nearest, quote } from "../../../base/wording";
-import { attempt, readText } from "../../../io/files";
-import { ancestors, relativePath } from "../../../io/paths";
+import { attempt, readText, realLocation } from "../../../io/files";
+import { relativePath } from "../../../io/paths";
 import { createFile } from "../../../io/write";
 import { isFailedGeneration, type Episode } from "../../../model/episode/episode";
 import type { EpisodeLocation } from "../../../model/overlay/binding";
@@ -45,12 +45,6 @@ function checkWishes({ threat, layer }: Wishes, { taxonomy }: Repository): void 
     throw new InputError(`${threat} belongs to the layer ${known.layer}, not ${layer}.`);
 }
 
-/** The real path of a folder that may not exist yet, since `path`s are followed from where a file really is. */
-function realFolder({ files }: Workspace, folder: string): string {
-  const existing = ancestors(folder).find((each) => files.stat(each)) ?? folder;
-  return resolve(files.realPath(existing), relativePath(existing, folder));
-}
-
 /** An overlay for `folder`, not yet written: its file and text, or why there is none. */
 export function draftOverlay(
   workspace: Workspace,
@@ -68,7 +62,8 @@ export function draftOverlay(
 }
 
 export function generate(workspace: Workspace, paths: readonly string[], options: GenerateOptions): GenerateResult {
-  const folder = realFolder(workspace, resolve(options.out));
+  // An overlay's `path` is followed from where its file really is.
+  const folder = realLocation(workspace.files, resolve(options.out));
   checkWishes(options, requireSoundSetup(workspace.repositoryAt(folder)));
   const result: GenerateResult = {
     written: 0,

@@ -21,7 +21,7 @@ export const prettyLint: LintFormat = ({ overlays, fixed, reports, show }) => {
     for (const diagnostic of diagnostics) {
       const { line, column, severity, message, rule } = diagnostic;
       const paint = severity === "error" ? colors.red : colors.yellow;
-      output += `${colors.bold(`${printable(show(file)).replace(/^\s*::/, "./$&")}:${line}:${column}`)}: ${paint(severity)} ${colors.dim(`[${rule}]`)} ${printable(message)}\n${codeFrame(diagnostic, paint)}\n`;
+      output += `${colors.bold(`${printable(show(file))}:${line}:${column}`)}: ${paint(severity)} ${colors.dim(`[${rule}]`)} ${printable(message)}\n${codeFrame(diagnostic, paint)}\n`;
     }
   }
   const [errors, warnings] = [countSeverity(reports, "error"), countSeverity(reports, "warning")];
