@@ -22,6 +22,8 @@ const LIBRARIES = {
   plot: "@observablehq/plot",
   linkedom: "linkedom",
   fuzzball: "fuzzball",
+  csv: "csv-parse",
+  zip: "yauzl",
   "language-client": "vscode-languageclient/node",
 };
 
