@@ -235,8 +235,13 @@ const MISTAKES = [
 
 test("a sound overlay has no findings", () => expect(rulesAfter(undefined)).toEqual([]));
 
+/** No value can hold their mistake: see numbers.test.ts. */
+const TESTED_ON_TEXT = ["episode-number"];
+
 test("every overlay rule has a case", () => {
-  expect(new Set(MISTAKES.map(([rule]) => rule))).toEqual(new Set(OVERLAY_RULES.map(({ id }) => id)));
+  expect(new Set([...MISTAKES.map(([rule]) => rule), ...TESTED_ON_TEXT])).toEqual(
+    new Set(OVERLAY_RULES.map(({ id }) => id)),
+  );
 });
 
 test.each(MISTAKES)("%s: case %#", (rule, change, marked, message, fix) => {

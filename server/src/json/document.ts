@@ -77,13 +77,16 @@ function countKeys(container: object, depth: number): number {
   return count;
 }
 
-/** At least the number of keys in strict JSON, and more only where a string holds `":`. */
+/** At least the number of keys in strict JSON, and more only where a string starts with a colon. */
 function countQuoteColons(text: string): number {
   let count = 0;
   for (let colon = text.indexOf(":"); colon !== -1; colon = text.indexOf(":", colon + 1)) {
     let before = colon - 1;
     while (text.charCodeAt(before) <= 0x20) before--;
-    if (text.charCodeAt(before) === 0x22) count++;
+    if (text.charCodeAt(before) !== 0x22) continue;
+    let backslashes = 0;
+    while (text.charCodeAt(before - 1 - backslashes) === 0x5c) backslashes++;
+    if (backslashes % 2 === 0) count++;
   }
   return count;
 }

@@ -5,7 +5,8 @@ import type { Path } from "../json/value";
 import { format as taxonomyFormat, type ThreatEntry } from "../model/catalog/schema.generated";
 import { interpretConfig, type Config } from "../model/config/config";
 import { format as configFormat } from "../model/config/schema.generated";
-import { checkDocument } from "./document";
+import { checkDocument, DOCUMENT_RULES } from "./document";
+import { roundedNumber } from "./document/inexact-number";
 import { examine } from "./document/subject";
 import { cweTrouble } from "./overlay/cwe-unknown";
 import { RULE_IDS, setup } from "./registry";
@@ -13,6 +14,9 @@ import { renameFix, type Finding, type Findings } from "./rule";
 import { isAlwaysOn } from "./suppressions";
 
 export { configFormat, taxonomyFormat };
+
+/** Spare decimals change nothing that other files mean. */
+const SETUP_RULES = DOCUMENT_RULES.filter((rule) => rule !== roundedNumber);
 
 /** Any slip here, even an unknown key, changes what other files mean: each is an error. */
 const asSetupFindings = ({ all }: Findings): Finding[] =>
@@ -24,7 +28,7 @@ export function checkConfig(
 ): { config: Config; findings: Finding[] } {
   const examined = examine(document, configFormat);
   const { draft } = examined;
-  const findings = checkDocument(examined);
+  const findings = checkDocument(examined, SETUP_RULES);
 
   const checkRuleIds = (levels: object | undefined, owner: Path) => {
     for (const id of Object.keys(levels ?? {})) {
@@ -67,7 +71,7 @@ export function checkConfig(
 /** Gives the threats that are free of mistakes, so that one bad entry does not make the others unknown. */
 export function checkTaxonomy(document: JsonDocument): { threats: ThreatEntry[]; findings: Finding[] } {
   const examined = examine(document, taxonomyFormat);
-  const findings = checkDocument(examined);
+  const findings = checkDocument(examined, SETUP_RULES);
   const entries = examined.draft.threats ?? [];
   const seen = new Set<string>();
 

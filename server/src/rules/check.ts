@@ -49,6 +49,7 @@ export function examineOverlay(document: JsonDocument): ExaminedOverlay {
     reference.episode_id !== undefined;
   return {
     document,
+    schema: examined.schema,
     draft,
     violations,
     findings,

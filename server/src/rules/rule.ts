@@ -45,11 +45,13 @@ export interface Rule<Subject> extends RuleInfo {
   check: (subject: Subject, findings: Findings) => void;
 }
 
+type PathTree = Map<string | number, PathTree>;
+
 /** What the rules have found in one file so far. */
 export class Findings {
   readonly all: Finding[] = [];
   private rule: RuleInfo = internalError;
-  private reportedPaths: Set<string> | undefined;
+  private reported: PathTree | undefined;
 
   report(report: Report): void {
     this.all.push({ rule: this.rule.id, severity: this.rule.level, ...report });
@@ -58,13 +60,19 @@ export class Findings {
 
   /** Keeps later rules away from a value without a finding of its own. */
   distrust(path: Path): void {
-    this.reportedPaths ??= new Set();
-    for (let depth = 0; depth <= path.length; depth++) this.reportedPaths.add(JSON.stringify(path.slice(0, depth)));
+    let tree = (this.reported ??= new Map() as PathTree);
+    for (const key of path) {
+      let inner = tree.get(key);
+      if (!inner) tree.set(key, (inner = new Map() as PathTree));
+      tree = inner;
+    }
   }
 
   /** Whether the value at `path`, or a part of it, has a finding already. One mistake gives one finding. */
   isReported(...path: Path): boolean {
-    return this.reportedPaths?.has(JSON.stringify(path)) ?? false;
+    let tree = this.reported;
+    for (const key of path) tree = tree?.get(key);
+    return tree !== undefined;
   }
 
   /** A rule that throws becomes a finding, so that a crash never looks like a clean file. */
@@ -91,7 +99,8 @@ export const internalError: RuleInfo = {
 export const unreadable: RuleInfo = {
   id: "unreadable",
   level: "error",
-  summary: "A file that cannot be read, is not UTF-8 text, is not a regular file, or is past a limit.",
+  summary:
+    "A file that cannot be read, is not UTF-8 text, is a Git LFS pointer, is not a regular file, or is past a limit.",
   details: "The limits are 1 MiB for an overlay, 16 MiB for an episode, nesting 100 deep and 10,000 turns.",
 };
 

@@ -1,7 +1,9 @@
 import { memoizedWeakly } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
-import type { JsonDocument } from "../../json/document";
+import { quote } from "../../base/wording";
+import type { JsonDocument, Span } from "../../json/document";
 import { indexLines } from "../../json/lines";
+import type { InexactNumber } from "../../json/numbers";
 import { isObject } from "../../json/value";
 import { format, type EpisodeFile, type RecordedAction, type RecordedResult, type Turn } from "./schema.generated";
 
@@ -15,6 +17,8 @@ export interface Episode {
   /** SHA-256 of its canonical JSON. */
   hash: string;
   data: EpisodeFile;
+  /** The numbers of its file that `data` holds as others. Absent where it comes from no file. */
+  inexactNumbers?: () => readonly InexactNumber[];
 }
 
 /** The length that α³-Bench asks of an episode. */
@@ -35,13 +39,20 @@ export const domainNameOf = (data: { initial_state?: { domain?: string } }): str
   data.initial_state?.domain ?? DEFAULT_DOMAIN;
 
 /** The episode in `document`, or what keeps it from being one, to follow its name in a sentence. */
-export function readEpisode({ text, value, errors: [error], tooDeep }: JsonDocument): EpisodeFile | string {
+export function readEpisode({
+  text,
+  value,
+  errors: [error],
+  tooDeep,
+  duplicateKeys,
+}: JsonDocument): EpisodeFile | string {
   if (tooDeep) return `is nested deeper than the limit of ${LIMITS.nesting} levels`;
-  if (error)
-    return text.trim() === ""
-      ? "is empty"
-      : `is not valid JSON from line ${indexLines(text).positionAt(error.offset).line} on`;
+  const lineOf = ({ offset }: Span) => indexLines(text).positionAt(offset).line;
+  if (error) return text.trim() === "" ? "is empty" : `is not valid JSON from line ${lineOf(error)} on`;
   if (!isEpisode(value)) return "is not an episode: it lacks initial_state or dialogue";
+  // The hash covers only the later of the two, while other readers take the earlier.
+  const [duplicate] = duplicateKeys();
+  if (duplicate) return `has the duplicate key ${quote(duplicate.path.at(-1))} on line ${lineOf(duplicate.later)}`;
   if (!format.validate(value))
     return `breaks the episode schema at ${format.validate.errors?.[0]?.instancePath ?? "/"}`;
   return value.dialogue.length > LIMITS.turns ? `has more turns than the limit of ${LIMITS.turns}` : value;

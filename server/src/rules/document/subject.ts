@@ -1,18 +1,19 @@
 import { nearest } from "../../base/wording";
 import type { JsonDocument } from "../../json/document";
-import { checkFormat, type Draft, type Format, type Violation } from "../../json/schema";
+import { checkFormat, type Draft, type Format, type JsonSchema, type Violation } from "../../json/schema";
 import { member, valueAt } from "../../json/value";
 
 /** Any JSON file, measured against its format. */
 export interface DocumentSubject<T = unknown> {
   document: JsonDocument;
+  schema: () => JsonSchema;
   violations: readonly Violation[];
   draft: Draft<T>;
 }
 
 export function examine<T>(document: JsonDocument, format: Format<T>): DocumentSubject<T> {
   const { draft, violations } = checkFormat(format, document.value);
-  return { document, draft, violations };
+  return { document, schema: format.schema, draft, violations };
 }
 
 /** The key that an unknown one is probably a slip for: a near one that the object does not have yet. */

@@ -8,6 +8,7 @@ import { duplicateEventId } from "./duplicate-event-id";
 import { episodeHash } from "./episode-hash";
 import { episodeInvalid } from "./episode-invalid";
 import { episodeMissing } from "./episode-missing";
+import { episodeNumber } from "./episode-number";
 import { eventCount } from "./event-count";
 import { implausibleValue } from "./implausible-value";
 import { inertPayload } from "./inert-payload";
@@ -31,6 +32,7 @@ export const OVERLAY_RULES: readonly OverlayRule[] = [
   episodeMissing,
   episodeInvalid,
   episodeHash,
+  episodeNumber,
   windowOrder,
   windowRange,
   mandatoryConstraints,
