@@ -110,7 +110,7 @@ describe("a file that cannot be read gets one finding, and the rest are checked"
   const KINDS: [string, (path: string) => unknown, RegExp][] = [
     ["empty", holding(""), /empty/],
     ["binary", holding(Buffer.of(0x89, 0x50, 0, 0xff)), /binary/],
-    ["UTF-16", holding(Buffer.from(BOM + json(broken), "utf16le")), /UTF-16/],
+    ["UTF-16", holding(Buffer.from(BOM + json(anEpisode()), "utf16le")), /UTF-16/],
     ["Latin-1", holding(Buffer.from('{"description": "été"}', "latin1")), /Latin-1/],
     ["too large", holding(" ".repeat(2 ** 24 + 1)), /limit of (1|16) MiB/],
     ["nested too deeply", holding("[".repeat(50_000)), /100/],

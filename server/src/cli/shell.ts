@@ -34,6 +34,15 @@ export function warn(message: string): void {
   write("stderr", `secbench:${printable(short)}\n`);
 }
 
+const MOST_LISTED = 10;
+
+/** The first few of what may be very many. */
+export function warnOf(messages: readonly string[]): void {
+  const distinct = [...new Set(messages)];
+  for (const message of distinct.slice(0, MOST_LISTED)) warn(message);
+  if (distinct.length > MOST_LISTED) warn(`… and ${distinct.length - MOST_LISTED} more.`);
+}
+
 /** A path as the user would type it here. */
 export const show = (file: string): string =>
   relativePath(file.startsWith(process.cwd() + sep) ? process.cwd() : currentFolder(), file) || ".";

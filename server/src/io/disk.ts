@@ -11,23 +11,24 @@ import {
   type Stats,
 } from "node:fs";
 import { tooLarge } from "../base/limits";
-import { Unreadable, type FileKind, type Files } from "./files";
+import { Inaccessible, notFound, Unreadable, type FileKind, type Files } from "./files";
 
 const CAUSES: Record<string, string> = {
-  ENOENT: "does not exist",
-  ENOTDIR: "does not exist",
-  EACCES: "cannot be read: permission is denied",
-  EPERM: "cannot be read: permission is denied",
   ELOOP: "is a symbolic link that leads back to itself",
   EISDIR: "is not a regular file",
   ESPIPE: "is not a regular file",
   ENXIO: "is not a regular file",
 };
 
-function asUnreadable(error: unknown): Unreadable {
+function asUnreadable(path: string, error: unknown): Unreadable {
   if (error instanceof Unreadable) return error;
   const { code = "", message } = error as NodeJS.ErrnoException;
-  return new Unreadable(CAUSES[code] ?? `cannot be read: ${message}`);
+  if (code === "ENOENT" || code === "ENOTDIR") return notFound(path);
+  const cause = CAUSES[code];
+  if (cause) return new Unreadable(cause);
+  return new Inaccessible(
+    `cannot be read: ${code === "EACCES" || code === "EPERM" ? "permission is denied" : message}`,
+  );
 }
 
 const kindOf = (entry: Dirent | Stats): FileKind =>
@@ -42,7 +43,7 @@ function withFile<T>(path: string, use: (descriptor: number) => T): T {
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
     return use((descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)));
   } catch (error) {
-    throw asUnreadable(error);
+    throw asUnreadable(path, error);
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
@@ -106,7 +107,7 @@ export const disk: Files = {
         kind: entry.isSymbolicLink() ? "link" : kindOf(entry),
       }));
     } catch (error) {
-      throw asUnreadable(error);
+      throw asUnreadable(folder, error);
     }
   },
 

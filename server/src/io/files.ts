@@ -42,11 +42,38 @@ export function realLocation(files: Files, path: string): string {
 /** Its message follows the file's name in a sentence: "is not a regular file". */
 export class Unreadable extends InputError {}
 
+/** Something is there, and not a byte of it can be seen, so it may be anything. */
+export class Inaccessible extends Unreadable {}
+
+/** Node lists a name that is not UTF-8 with this in it, and then finds nothing under that name. */
+export const hasGarbledName = (path: string): boolean => path.includes("\ufffd");
+
+export const notFound = (path: string): Unreadable =>
+  hasGarbledName(path)
+    ? new Inaccessible("cannot be opened, as its path is not UTF-8. Rename it")
+    : new Unreadable("does not exist");
+
+const asBuffer = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+
+const LFS_POINTER = "version https://git-lfs.github.com/spec/";
+
+export const isLfsPointer = (bytes: Uint8Array): boolean =>
+  asBuffer(bytes).toString("latin1", 0, LFS_POINTER.length) === LFS_POINTER;
+
+/** UTF-16 and UTF-32 pad the first character of any JSON with zeros. */
+export const isWideText = (bytes: Uint8Array): boolean => bytes.subarray(0, 6).includes(0);
+
+/** Whether `word`, which is ASCII, is in a text of any encoding. This tells whose a file is that `decode` refuses. */
+export const mentions = (bytes: Uint8Array, word: string): boolean =>
+  asBuffer(isWideText(bytes) ? bytes.filter((byte) => byte !== 0) : bytes).includes(word);
+
 const utf8 = new TextDecoder("utf-8", { fatal: true });
-const NOT_TEXT = "is not UTF-8 text: it is binary, or in another encoding such as UTF-16 or Latin-1. Save it as UTF-8";
+export const NOT_TEXT =
+  "is not UTF-8 text: it is binary, or in another encoding such as UTF-16 or Latin-1. Save it as UTF-8";
 
 /** Drops a byte-order mark, as editors do, so that positions agree with theirs. */
 export function decode(bytes: Uint8Array): string {
+  if (isLfsPointer(bytes)) throw new Unreadable("is a Git LFS pointer in place of its content. Run `git lfs pull`");
   try {
     const text = utf8.decode(bytes);
     if (!text.includes("\0")) return text;

@@ -1,8 +1,11 @@
 import { messageOf } from "../base/errors";
 import { finishInSlices } from "../base/steps";
 import { lint } from "../features/lint";
+import { NOT_TEXT } from "../io/files";
 import { isJsonLines } from "../io/paths";
+import { parseDocument } from "../json/document";
 import { hasOverlayName } from "../model/file-kind";
+import { unreadableFinding } from "../project/check-file";
 import { checkLines } from "../project/check-lines";
 import { byPosition, locateFindings, type Diagnostic, type FileDiagnostics } from "../rules/diagnostic";
 import { toDiagnostic } from "./convert";
@@ -77,7 +80,14 @@ export class DiagnosticsPublisher {
   private async diagnose(uri: string): Promise<Diagnostic[] | undefined> {
     const { session } = this;
     const file = session.fileOf(uri);
-    if (isJsonLines(file)) return finishInSlices(checkLines(session.workspace, file));
+    const found = await (isJsonLines(file) ? finishInSlices(checkLines(session.workspace, file)) : this.checkJson(uri));
+    // The editor decodes such a file for us, but the command line and CI would refuse it.
+    if (!found || !session.isSavedInOtherEncoding(file)) return found;
+    return [...locateFindings(parseDocument(""), [unreadableFinding(NOT_TEXT)]), ...found];
+  }
+
+  private async checkJson(uri: string): Promise<Diagnostic[] | undefined> {
+    const { session } = this;
     const checked = await session.check(uri);
     if (!checked) return undefined;
     for (const { file: setupFile, document, findings } of checked.repository.setupFiles) {

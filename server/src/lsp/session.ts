@@ -13,6 +13,8 @@ import { finishInSlices } from "../base/steps";
 import { Buffers } from "../io/buffers";
 import { userCache } from "../io/cache";
 import { disk } from "../io/disk";
+import { hasOtherEncoding } from "../io/encoding";
+import { fileMemo, type Clock } from "../io/file-memo";
 import { realLocation } from "../io/files";
 import { isJsonLines } from "../io/paths";
 import { member } from "../json/value";
@@ -42,6 +44,9 @@ export class Session {
   readonly isOurExtension: boolean;
   readonly workspace: Workspace;
   readonly overlays: OverlayIndex;
+
+  private readonly clock: Clock = { epoch: 1 };
+  readonly isSavedInOtherEncoding = fileMemo(disk, this.clock, (file) => hasOtherEncoding(disk, file));
 
   private readonly buffers = new Buffers(disk);
   private readonly openFiles = new Map<string, string>();
@@ -116,6 +121,7 @@ export class Session {
   /** Tells the engine and every listener that a file's content has changed or, without one, that anything may have. */
   changed(file?: string): void {
     this.checked = new Map();
+    this.clock.epoch++;
     this.workspace.refresh(file);
     this.overlays.invalidate(file !== undefined && decidesWhatIsIgnored(file) ? undefined : file);
     this.changes.fire({ file });

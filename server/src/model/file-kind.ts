@@ -1,8 +1,9 @@
 import { basename } from "node:path";
+import { printParseErrorCode } from "jsonc-parser";
 import { LIMITS } from "../base/limits";
-import { decode, type Files } from "../io/files";
+import { attempt, decode, Inaccessible, isLfsPointer, mentions, Unreadable, type Files } from "../io/files";
 import { parseDocument, type JsonDocument } from "../json/document";
-import { member } from "../json/value";
+import { isObject, member } from "../json/value";
 import { CONFIG_FILE } from "./config/config";
 import { isEpisode } from "./episode/episode";
 import { SCHEMA_FAMILY } from "./overlay/overlay";
@@ -15,7 +16,32 @@ export const scriptNameOf = (file: string): string | undefined => /([^/\\]+)\.ag
 export const decidesWhatIsIgnored = (file: string): boolean => [".gitignore", CONFIG_FILE].includes(basename(file));
 
 /** A search that spares parsing most text that is no episode. */
-export const mayHoldEpisode = (text: string): boolean => text.includes('"initial_state"');
+export const mayHoldEpisode = (bytes: Uint8Array): boolean => mentions(bytes, '"initial_state"');
+
+export const mayHoldOverlay = (bytes: Uint8Array): boolean => mentions(bytes, SCHEMA_FAMILY);
+
+/** The start of a file, which is all that is looked at of one past the limits. */
+export const startOf = (files: Files, file: string): Uint8Array => files.readRange(file, 0, 4096);
+
+/** What `read` gives, else the start of its file. What cannot be seen at all is given the benefit of the doubt. */
+function resembles(
+  files: Files,
+  file: string,
+  read: () => Uint8Array | undefined,
+  test: (bytes: Uint8Array) => boolean,
+): boolean {
+  let bytes = attempt(read);
+  if (bytes instanceof Unreadable) bytes = attempt(() => startOf(files, file));
+  return bytes instanceof Unreadable ? bytes instanceof Inaccessible : bytes !== undefined && test(bytes);
+}
+
+/** Whether a file that cannot be read as text is to be reported as an overlay. */
+export const resemblesOverlay = (files: Files, file: string): boolean =>
+  hasOverlayName(file) || resembles(files, file, () => files.read(file, LIMITS.episodeBytes), mayHoldOverlay);
+
+/** Whether a file or line that cannot be read as JSON is to be reported where episodes are looked for. */
+export const resemblesEpisode = (files: Files, file: string, read: () => Uint8Array | undefined): boolean =>
+  resembles(files, file, read, (bytes) => mayHoldEpisode(bytes) || isLfsPointer(bytes));
 
 export const mayHoldTaxonomy = (text: string): boolean => text.includes('"threats"');
 
@@ -28,8 +54,13 @@ function declaresOverlay(value: unknown): boolean {
 const isBrokenEpisode = ({ text, tooDeep, errors }: JsonDocument) =>
   (tooDeep || errors.length > 0) && text.includes('"dialogue"');
 
-const holds = (bytes: Uint8Array, text: string) =>
-  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes(text);
+/** Whether a mistake in the text may be what keeps `schema_version` out of its value. Not so in a stream of values. */
+function mayHideVersion({ text, value, tooDeep, errors: [first], duplicateKeys }: JsonDocument): boolean {
+  if (!first) return tooDeep || duplicateKeys().some(({ path }) => path.join() === "schema_version");
+  const isStream =
+    isObject(value) && printParseErrorCode(first.error) === "EndOfFileExpected" && text[first.offset] === "{";
+  return !isStream;
+}
 
 export interface RecognizedFile {
   kind: "overlay" | "episode";
@@ -44,14 +75,14 @@ export interface RecognizedFile {
 export function recognize(files: Files, file: string, wantsEpisodes: boolean): RecognizedFile | undefined {
   const hasName = hasOverlayName(file);
   const bytes = files.read(file, hasName ? LIMITS.overlayBytes : LIMITS.episodeBytes);
-  const mayBeOverlay = hasName || holds(bytes, SCHEMA_FAMILY);
+  const mayBeOverlay = hasName || mayHoldOverlay(bytes);
   if (!mayBeOverlay && !wantsEpisodes) return undefined;
   const text = decode(bytes);
-  const mayBeEpisode = wantsEpisodes && mayHoldEpisode(text);
+  const mayBeEpisode = wantsEpisodes && mayHoldEpisode(bytes);
   if (!mayBeOverlay && !mayBeEpisode) return undefined;
 
   const [document, size] = [parseDocument(text), bytes.length];
-  if (hasName || declaresOverlay(document.value) || (mayBeOverlay && document.tooDeep))
+  if (hasName || declaresOverlay(document.value) || (mayBeOverlay && mayHideVersion(document)))
     return { kind: "overlay", document, size };
   const isAnEpisode = mayBeEpisode && (isEpisode(document.value) || isBrokenEpisode(document));
   return isAnEpisode ? { kind: "episode", document, size } : undefined;

@@ -74,6 +74,7 @@ export function* bind(
     if (file === undefined)
       return missing(`${quote(path)} does not exist. The path is relative to this overlay's folder.`);
     if (!isJsonLines(file) || store.stat(file)?.kind !== "file") return bindTo(store, { file }, hash);
+    if (store.isUnreadableThroughout(file)) return bindTo(store, { file, line: 1 }, hash);
   }
 
   const found = yield* search(store, file === undefined ? sources.index() : sources.indexOfLines(file), name, hash);

@@ -3,7 +3,7 @@ import { finish, type Steps } from "../base/steps";
 import { Unreadable } from "../io/files";
 import { relativePath } from "../io/paths";
 import { parseDocument, type JsonDocument } from "../json/document";
-import { hasOverlayName, recognize } from "../model/file-kind";
+import { hasOverlayName, recognize, resemblesOverlay } from "../model/file-kind";
 import { checkEpisode, checkOverlay, examineOverlay, type CheckedOverlay } from "../rules/check";
 import { crashFinding, fileFinding, unreadable, type Finding } from "../rules/rule";
 import type { Repository } from "./repository";
@@ -66,10 +66,10 @@ export function* checkInSteps(workspace: Workspace, file: string, isNamed: boole
       return failed(file, repository, true, unreadableFinding(tooLarge(LIMITS.overlayBytes)));
     return yield* bindAndCheck(workspace, file, document);
   } catch (error) {
-    const hasName = hasOverlayName(file);
     if (!(error instanceof Unreadable))
-      return failed(file, repository, hasName, crashFinding("Reading the file or its episode", error));
-    return hasName || isNamed ? failed(file, repository, hasName, unreadableFinding(error.message)) : undefined;
+      return failed(file, repository, hasOverlayName(file), crashFinding("Reading the file or its episode", error));
+    const isOverlay = resemblesOverlay(workspace.files, file);
+    return isOverlay || isNamed ? failed(file, repository, isOverlay, unreadableFinding(error.message)) : undefined;
   }
 }
 

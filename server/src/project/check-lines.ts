@@ -25,7 +25,7 @@ export function* checkLines(workspace: Workspace, file: string): Steps<Diagnosti
     const text = attempt(() => episodes.text({ file, line }));
     if (text === "") continue;
     const document = parseDocument(text instanceof Unreadable ? "" : text);
-    isOurs ||= isEpisode(document.value);
+    isOurs ||= isEpisode(document.value) || (document.errors.length > 0 && episodes.resemblesEpisode({ file, line }));
     if (!isOurs && line >= LINES_TO_RECOGNIZE) return undefined;
     const findings =
       text instanceof Unreadable

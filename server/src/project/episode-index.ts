@@ -45,7 +45,7 @@ export class EpisodeIndex {
     const [, stem, line] = /^(.*?)(?:\.jsonl)?#(\d+)$/.exec(name.normalize()) ?? [];
     for (const file of table.get(stem ?? "")?.filter(isJsonLines) ?? []) {
       yield* orNothing(this.store.lineStarts(file));
-      found.push({ file, line: Number(line) });
+      found.push({ file, line: this.store.isUnreadableThroughout(file) ? 1 : Number(line) });
     }
     return found.filter((location) => {
       const loaded = this.store.load(location);
@@ -77,7 +77,8 @@ export class EpisodeIndex {
       const [info, known] = [this.store.stat(file), stored.get(file)];
       const keys = known && known.stamp === info?.stamp ? known.keys : yield* orNothing(this.store.hashKeys(file));
       const hasLines = isJsonLines(file);
-      if (info?.isSettled && !hasLines) {
+      // What could not be read has no keys, and may be readable next time.
+      if (info?.isSettled && !hasLines && keys.length > 0) {
         current.set(file, { stamp: info.stamp, keys });
         hasNews ||= keys !== known?.keys;
       }

@@ -1,17 +1,19 @@
 import { basename, extname } from "node:path";
 import QuickLRU from "quick-lru";
+import { once } from "../base/collections";
 import { sha256 } from "../base/hash";
 import { LIMITS } from "../base/limits";
 import { finish, shared, type Steps } from "../base/steps";
 import type { Cache } from "../io/cache";
 import { fileMemo, type Clock } from "../io/file-memo";
-import { attempt, decode, Unreadable, type FileInfo, type Files } from "../io/files";
+import { attempt, decode, isLfsPointer, isWideText, Unreadable, type FileInfo, type Files } from "../io/files";
 import { lineCount, readLine, scanLineStarts } from "../io/json-lines";
 import { isJsonLines } from "../io/paths";
 import { canonicalHash } from "../json/canonical";
 import { parseDocument } from "../json/document";
+import { inexactNumbers } from "../json/numbers";
 import { isEpisode, readEpisode, type Episode } from "../model/episode/episode";
-import { mayHoldEpisode } from "../model/file-kind";
+import { mayHoldEpisode, resemblesEpisode, startOf } from "../model/file-kind";
 import type { EpisodeLocation } from "../model/overlay/binding";
 
 /** `reason` follows the name in a sentence. `isEpisode` is false for a file that does not even look like one. */
@@ -30,6 +32,7 @@ interface StoredFile {
   info: FileInfo | undefined;
   /** By line, or under 0 for a whole file. They outlive the parsed episodes, so nothing is hashed twice. */
   hashes: Map<number, string>;
+  isUnreadable?: boolean;
   lineStarts?: () => Steps<number[]>;
   hashKeys?: () => Steps<number[]>;
 }
@@ -59,7 +62,8 @@ export class EpisodeStore {
     const held = this.recent.get(key);
     if (held?.source === source) return held.loaded;
     const loaded = attempt(() => this.parse(location, source));
-    const result = loaded instanceof Unreadable ? { reason: loaded.message, isEpisode: false } : loaded;
+    const result =
+      loaded instanceof Unreadable ? { reason: loaded.message, isEpisode: this.resemblesEpisode(location) } : loaded;
     this.recent.set(key, { source, loaded: result });
     return result;
   }
@@ -67,10 +71,30 @@ export class EpisodeStore {
   private parse(location: EpisodeLocation, { hashes }: StoredFile): LoadedEpisode {
     const document = parseDocument(this.text(location));
     const data = readEpisode(document);
-    if (typeof data === "string") return { reason: data, isEpisode: isEpisode(document.value) };
+    if (typeof data === "string") {
+      const isGarbled = document.tooDeep || document.errors.length > 0;
+      return { reason: data, isEpisode: isEpisode(document.value) || (isGarbled && this.resemblesEpisode(location)) };
+    }
     const hash = hashes.get(location.line ?? 0) ?? canonicalHash(data);
     hashes.set(location.line ?? 0, hash);
-    return { episode: { name: episodeName(location), hash, data } };
+    return {
+      episode: { name: episodeName(location), hash, data, inexactNumbers: once(() => inexactNumbers(document)) },
+    };
+  }
+
+  /** For what cannot be read as JSON. */
+  resemblesEpisode(location: EpisodeLocation): boolean {
+    return resemblesEpisode(this.files, location.file, () => this.bytes(location));
+  }
+
+  /** Whether a `.jsonl` file has no lines that can be read. Its first line then stands for it, and gives the cause. */
+  isUnreadableThroughout(file: string): boolean {
+    return (this.fileAt(file).isUnreadable ??= this.startsUnreadably(file));
+  }
+
+  private startsUnreadably(file: string): boolean {
+    const start = attempt(() => startOf(this.files, file));
+    return start instanceof Unreadable || isLfsPointer(start) || isWideText(start);
   }
 
   /** Undefined for a blank line. */
@@ -100,6 +124,7 @@ export class EpisodeStore {
   /** The places in a file that may hold an episode: the file itself, or each of its lines. */
   locationsIn(file: string): EpisodeLocation[] {
     if (!isJsonLines(file)) return [{ file }];
+    if (this.isUnreadableThroughout(file)) return [{ file, line: 1 }];
     return Array.from({ length: lineCount(finish(this.lineStarts(file))) }, (_, index) => ({ file, line: index + 1 }));
   }
 
@@ -121,8 +146,9 @@ export class EpisodeStore {
     const keys: number[] = [];
     for (const location of this.locationsIn(file)) {
       const bytes = attempt(() => this.bytes(location));
-      const text = bytes instanceof Unreadable || !bytes ? "" : attempt(() => decode(bytes));
-      const value = typeof text === "string" && mayHoldEpisode(text) ? parseDocument(text).value : undefined;
+      if (bytes instanceof Unreadable && location.line === undefined) throw bytes;
+      const text = bytes instanceof Uint8Array && mayHoldEpisode(bytes) && attempt(() => decode(bytes));
+      const value = typeof text === "string" ? parseDocument(text).value : undefined;
       keys.push(...(isEpisode(value) ? [canonicalHash(value), sha256(bytes as Uint8Array)].map(hashKey) : [NaN, NaN]));
       yield;
     }

@@ -4,7 +4,7 @@ import { shared, type Steps } from "../base/steps";
 import { attempt, Unreadable } from "../io/files";
 import { isJsonLines, resolveWritten } from "../io/paths";
 import { checkFormat } from "../json/schema";
-import { hasOverlayName, recognize } from "../model/file-kind";
+import { recognize, resemblesOverlay } from "../model/file-kind";
 import type { BindingQuery, EpisodeLocation } from "../model/overlay/binding";
 import { overlayFormat } from "../model/overlay/overlay";
 import { episodeName } from "./episode-store";
@@ -84,7 +84,7 @@ export class OverlayIndex {
 
   private summarize(file: string): IndexedOverlay | undefined {
     const found = attempt(() => recognize(this.workspace.files, file, false));
-    if (!found || (found instanceof Unreadable && !hasOverlayName(file))) return undefined;
+    if (!found || (found instanceof Unreadable && !resemblesOverlay(this.workspace.files, file))) return undefined;
     const value = found instanceof Unreadable ? undefined : found.document.value;
     const { description, episode_ref: reference = {}, attack_plan = [] } = checkFormat(overlayFormat, value).draft;
     return { file, description, reference, events: attack_plan.map(({ id, type } = {}) => ({ id, type })) };

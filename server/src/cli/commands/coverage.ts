@@ -2,7 +2,7 @@ import { coverageOf, coverageTables } from "../../features/coverage";
 import { renderTables, TABLE_FORMATS } from "../../output/tables";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf } from "../options";
-import { print, printJson, show, warn, type Register } from "../shell";
+import { print, printJson, show, warn, warnOf, type Register } from "../shell";
 
 export const coverageCommand: Register = (program) => {
   program
@@ -14,7 +14,8 @@ export const coverageCommand: Register = (program) => {
     .action((paths, { format, all = false }) => {
       const found = coverageOf(openWorkspace(), paths.length > 0 ? paths : ["."]);
       const duplicates = found.duplicates.map((files) => files.map(show));
-      const coverage = { ...found, duplicates, uncounted: found.uncounted.map(show) };
+      const coverage = { ...found, duplicates, uncounted: found.uncounted.map(({ file }) => show(file)) };
+      warnOf(found.uncounted.map(({ file, refusal }) => `${show(file)} is left out. ${refusal}`));
       if (format === "json") {
         printJson(coverage);
         return;

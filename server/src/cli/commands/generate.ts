@@ -7,15 +7,7 @@ import { layers } from "../../model/catalog/taxonomy";
 import { MOST_EVENTS } from "../../model/overlay/overlay";
 import { openWorkspace } from "../open-workspace";
 import { keysOf, wholeNumber } from "../options";
-import { EXIT, print, show, warn, type Register } from "../shell";
-
-const MOST_LISTED = 10;
-
-function warnOf(lines: readonly string[]): void {
-  const distinct = [...new Set(lines)];
-  for (const line of distinct.slice(0, MOST_LISTED)) warn(line);
-  if (distinct.length > MOST_LISTED) warn(`… and ${distinct.length - MOST_LISTED} more.`);
-}
+import { EXIT, print, show, warnOf, type Register } from "../shell";
 
 export const generateCommand: Register = (program) => {
   program

@@ -5,16 +5,21 @@ import { findOverlays } from "../../project/overlays";
 import type { Workspace } from "../../project/workspace";
 import { measureCoverage, type Coverage, type CoveredOverlay } from "./measure";
 
+interface Uncounted {
+  file: string;
+  refusal: string;
+}
+
 /** An overlay that cannot be evaluated tests nothing, so it is `uncounted`. */
-export function coverageOf(workspace: Workspace, paths: readonly string[]): Coverage & { uncounted: string[] } {
+export function coverageOf(workspace: Workspace, paths: readonly string[]): Coverage & { uncounted: Uncounted[] } {
   const files = finish(findOverlays(workspace, paths));
   const taxonomies = new Set<Taxonomy>(files.map((file) => requireSoundSetup(workspace.repositoryOf(file)).taxonomy));
-  const uncounted: string[] = [];
+  const uncounted: Uncounted[] = [];
 
   function* runnable(): Generator<CoveredOverlay> {
     for (const file of files) {
       const loaded = loadScenario(workspace, file);
-      if ("refusal" in loaded) uncounted.push(file);
+      if ("refusal" in loaded) uncounted.push({ file, refusal: loaded.refusal });
       else yield { file, scenario: loaded.scenario };
     }
   }

@@ -33,7 +33,7 @@ const FEW_FILES = 32;
 function mayBeInput(files: Files | undefined, file: string): boolean {
   if (!files?.stat(file)) return false;
   const text = attempt(() => readText(files, file, LIMITS.episodeBytes));
-  return text instanceof Unreadable || mayHoldEpisode(text) || mayHoldTaxonomy(text);
+  return text instanceof Unreadable || mayHoldEpisode(Buffer.from(text)) || mayHoldTaxonomy(text);
 }
 
 /** Whether a change can alter the findings of an overlay that is itself unchanged. */

@@ -14,7 +14,7 @@ import { locationOf, rangeFinder, repositoriesAt } from "./places";
 export const outline: Handler<"secbench/outline"> = async ({ uri }, { session }) => {
   const file = session.fileOf(uri);
   if (isJsonLines(file))
-    return { kind: mayHoldEpisode(session.documents.get(uri)?.getText() ?? "") ? "episode" : "other" };
+    return { kind: mayHoldEpisode(Buffer.from(session.documents.get(uri)?.getText() ?? "")) ? "episode" : "other" };
   const checked = await session.check(uri);
   if (checked?.kind !== "overlay") return { kind: checked?.kind === "episode" ? "episode" : "other" };
   const rangeAt = rangeFinder(checked.document);
