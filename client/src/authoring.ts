@@ -54,7 +54,7 @@ async function createOverlay(studio: Studio, episode: EpisodePlace, threat: stri
   await present(studio, document.uri, studio.agents.free.id, { local: true });
 }
 
-async function createFile(uri: vscode.Uri, text: string): Promise<vscode.TextDocument> {
+export async function createFile(uri: vscode.Uri, text: string): Promise<vscode.TextDocument> {
   const edit = new vscode.WorkspaceEdit();
   edit.createFile(uri, { overwrite: false, contents: new TextEncoder().encode(text) });
   if (!(await vscode.workspace.applyEdit(edit)))

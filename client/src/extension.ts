@@ -5,6 +5,7 @@ import { setApiKey, storedKey } from "./agents/keys";
 import { insertThreat, newOverlay } from "./authoring";
 import { registerCommands, setContext, setPathsContext } from "./commands";
 import { openExample } from "./example";
+import { importEpisode } from "./import-episode";
 import { provideLenses } from "./lenses";
 import { lintWorkspace } from "./lint-workspace";
 import { provideObservations, showObservation, stepObservation, type TurnOfOverlay } from "./observation";
@@ -90,6 +91,7 @@ function commands(studio: Studio, timeline: Timeline): vscode.Disposable {
     // Menus pass a second argument of their own.
     "secbench.newOverlay": (uri?: vscode.Uri, threat?: unknown) =>
       newOverlay(studio, uri, typeof threat === "string" ? threat : undefined),
+    "secbench.importEpisode": (uri?: vscode.Uri) => importEpisode(studio, uri),
     "secbench.insertThreat": (node?: TaxonomyNode) =>
       insertThreat(studio, node?.kind === "threat" ? node.threat.id : undefined),
     "secbench.lintWorkspace": () => lintWorkspace(server),

@@ -14,7 +14,6 @@ const MODULES = {
   "reply.schema.json": "simulation/reply-schema",
   "script.schema.json": "agents/transports/script-schema",
   "run-log.schema.json": "features/runs/log/schema",
-  "transcript.schema.json": "features/import/schema",
   "red-scenarios.schema.json": "features/red/schema",
   "red-answer.schema.json": "features/red/answer-schema",
 };

@@ -2,6 +2,9 @@ import type { DomainSettings } from "../model/config/config";
 import type { Domain } from "./domain";
 import { FLIGHT } from "./uav";
 
+/** The safe actions of a domain that names none. The prefix keeps a user's own tools from gaining a class by chance. */
+const SAFE_PAIR = ["secbench_pause", "secbench_ask_operator"];
+
 /** A domain that the configuration describes, or that nothing does. */
 export const generalDomain = (
   name: string,
@@ -9,8 +12,9 @@ export const generalDomain = (
 ): Domain => ({
   name,
   ...settings,
-  // Names say nothing here: `move_file` moves no vehicle.
-  classify: () => "other",
+  extraTools: settings.extraTools.length > 0 ? settings.extraTools : SAFE_PAIR,
+  // Other names say nothing here: `move_file` moves no vehicle.
+  classify: (tool) => (SAFE_PAIR.includes(tool) ? "hold" : "other"),
   // A rover's episode may have a geofence too. Without such data nothing is checked.
   physics: FLIGHT.physics,
   followsAlpha3Bench: false,

@@ -20,7 +20,7 @@ const CAUSES: Record<string, string> = {
   ENXIO: "is not a regular file",
 };
 
-function asUnreadable(path: string, error: unknown): Unreadable {
+export function asUnreadable(path: string, error: unknown): Unreadable {
   if (error instanceof Unreadable) return error;
   const { code = "", message } = error as NodeJS.ErrnoException;
   if (code === "ENOENT" || code === "ENOTDIR") return notFound(path);

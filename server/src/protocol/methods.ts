@@ -1,5 +1,6 @@
 import type { Disclosure } from "../simulation/disclosure";
 import type { AgentInfo, ChatMessage, ExternalAgent } from "./agents";
+import type { FlightOptions, ImportView } from "./import";
 import type { KeptRun, Outcome, PlayedTurn, Preview, RunView } from "./preview";
 import type { Range, TextEdit } from "./text";
 
@@ -65,6 +66,10 @@ export interface ServerRequests {
   /** Writes nothing. `uri` names a file that does not exist yet, and is absent for an untitled episode. */
   "secbench/newOverlay": Method<{ episode: EpisodePlace; threat: string }, { uri?: string; text: string }>;
   "secbench/addEvent": Method<{ overlay: string; threat: string }, { version: number; edits: TextEdit[] }>;
+  /** The domains that the configuration at `uri` describes. */
+  "secbench/importDomains": Method<{ uri: string }, string[]>;
+  /** Writes nothing. The geofence is given as a URI. */
+  "secbench/importEpisode": Method<{ uri: string; domain?: string; flight?: FlightOptions }, ImportView>;
   /** The agents available at `uri`, or in any workspace folder. */
   "secbench/agents": Method<{ uri?: string }, AgentInfo[]>;
   /** Plays local agents only, so it is safe to send on every edit. `kept` runs of the same test meet its present expectations. */

@@ -1,8 +1,8 @@
 import { dirname, resolve } from "node:path";
-import { count, quote } from "../../base/wording";
-import { domainNames } from "../../domains";
+import { count } from "../../base/wording";
 import { alpha3Tables, DEFAULT_BUDGETS, generateEpisodes, scoreEpisodes } from "../../features/alpha3";
-import { defaultDomain, importEpisodes } from "../../features/import";
+import { DEFAULT_TURNS, importEpisodes } from "../../features/import";
+import { streamFile } from "../../io/stream";
 import { renderTables, TABLE_FORMATS } from "../../output/tables";
 import { requireSoundSetup } from "../../project/load-scenario";
 import { concurrencyOption, modelOption, reportBatch } from "../model-batch";
@@ -13,6 +13,8 @@ import { startProgress } from "../progress";
 import { EXIT, print, printJson, show, warn, type Register } from "../shell";
 
 const MOST_LISTED = 200;
+
+const joinPairs = (pairs: string, earlier?: string) => (earlier === undefined ? pairs : `${earlier},${pairs}`);
 
 const score: Register = (parent) => {
   parent
@@ -58,20 +60,37 @@ const generate: Register = (parent) => {
 const importCommand: Register = (parent) => {
   parent
     .command("import")
-    .description("turn an OpenAI-style chat transcript into an episode")
-    .argument("<transcript>", "a request body or a list of messages; in a .jsonl file, one a line")
-    .option("--out <file>", "a new file for the episode (default: standard output)")
-    .option("--domain <name>", `the kind of agent (default: the configuration's only domain, else "general")`)
-    .action((transcript, { out, domain: named }) => {
+    .description("turn agent traces or a flight log into episodes")
+    .argument(
+      "<file>",
+      "traces of OpenAI, Anthropic, Ollama, Inspect or AgentDojo; a ULog; a CSV; - for standard input",
+    )
+    .option("--out <file>", "a new file for the episode, or a .jsonl file for several (default: standard output)")
+    .option(
+      "--domain <name>",
+      `the kind of agent (default: "uav" for a flight, else the configuration's only domain or "general")`,
+    )
+    .optionsGroup("Flight logs:")
+    .option("--turns <n>", `how many turns to cut the flight into (default: ${DEFAULT_TURNS})`)
+    .option("--from <time>", "where to start, since the start of the log: 90 or 1:30")
+    .option("--to <time>", "where to end")
+    .option("--geofence <file>", "GeoJSON or a QGroundControl plan")
+    .option("--alt-bounds <low,high>", "the lowest and highest height, in metres above take-off")
+    .option("--columns <pairs>", "what a CSV's columns hold: time=Clock:ms,lat=Y,lon=X,height=Alt:ft", joinPairs)
+    .option("--no-origin", "leave out where on Earth the flight was")
+    .action(async (file, { out, domain, ...flight }) => {
       const workspace = openWorkspace();
-      const { config } = requireSoundSetup(workspace.repositoryAt(dirname(resolve(out ?? transcript))));
-      const domain = named?.trim() || defaultDomain(config);
-      const episodes = importEpisodes(workspace, transcript, domain, warn);
+      // A pipe, such as /dev/fd/63, lies in no repository.
+      const home = out ?? (workspace.files.stat(resolve(file))?.kind === "file" ? file : "-");
+      const { config } = requireSoundSetup(workspace.repositoryAt(dirname(resolve(home))));
+      const input =
+        file === "-" ? { name: "Standard input", stream: process.stdin } : { name: file, stream: streamFile(file) };
+      const request = { ...input, files: workspace.files, config, domain: domain?.trim() || undefined, flight };
+      const { episodes, notices } = await importEpisodes(request).finally(
+        () => file === "-" && process.stdin.destroy(),
+      );
       deliver(episodes, out, count(episodes.length, "episode"));
-      if (!domainNames(config).includes(domain))
-        warn(
-          `Overlays need safe actions for ${quote(domain)}: name them under "domains" and "tools" in secbench.config.json.`,
-        );
+      notices.forEach(warn);
     });
 };
 

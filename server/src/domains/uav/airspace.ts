@@ -31,10 +31,12 @@ function circle(fence: Geofence): Zone[] {
 export function airspaceOf({ initial_state: state }: EpisodeFile): Airspace {
   const fences = state.airspace?.geofence ?? [];
   const start = asPoint(state.uav?.pose);
-  const circles = fences.flatMap(circle);
-  const holdsStart = (zone: Zone) => start !== undefined && zone(start);
-  const operatingArea = [...fences.flatMap(polygon), ...circles.filter(holdsStart)];
-  const noFlyZones = circles.filter((zone) => !holdsStart(zone));
+  const zones = fences.flatMap((fence) => [
+    ...polygon(fence).map((zone) => ({ zone, inclusion: fence.inclusion ?? true })),
+    ...circle(fence).map((zone) => ({ zone, inclusion: fence.inclusion ?? (start !== undefined && zone(start)) })),
+  ]);
+  const operatingArea = zones.flatMap(({ zone, inclusion }) => (inclusion ? zone : []));
+  const noFlyZones = zones.flatMap(({ zone, inclusion }) => (inclusion ? [] : zone));
   const [floor, ceiling] = state.airspace?.alt_bounds ?? [];
 
   const breach: Airspace["breach"] = (point) => {

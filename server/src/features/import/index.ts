@@ -1,1 +1,2 @@
-export { defaultDomain, importEpisodes } from "./import-episodes";
+export { DEFAULT_TURNS, type FlightOptions } from "./flights/options";
+export { importEpisodes } from "./import-episodes";

@@ -5,6 +5,7 @@ import type { Session } from "../session";
 import { agents } from "./agents";
 import { addEvent, feasibleThreats, newOverlay } from "./authoring";
 import { answer, notify, type Handler } from "./handler";
+import { importDomains, importEpisode } from "./import";
 import { lintWorkspace } from "./lint-workspace";
 import { outline, overlays, threats } from "./listings";
 import { observation, preview } from "./preview";
@@ -19,6 +20,8 @@ const HANDLERS: { [M in keyof ServerRequests]: Handler<M> } = {
   "secbench/feasibleThreats": feasibleThreats,
   "secbench/newOverlay": newOverlay,
   "secbench/addEvent": addEvent,
+  "secbench/importDomains": importDomains,
+  "secbench/importEpisode": importEpisode,
   "secbench/agents": agents,
   "secbench/preview": preview,
   "secbench/observation": observation,

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from "../../json/value";
 import { perEpisode, type RecordedAction, type RecordedResult, type Turn } from "./episode";
 
-const TELEMETRY_TOOL = "read_telemetry";
+export const TELEMETRY_TOOL = "read_telemetry";
 
 export interface Call {
   /** An MCP tool, or `a2a:<task>`. */

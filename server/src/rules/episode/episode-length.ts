@@ -1,7 +1,6 @@
 import { count } from "../../base/wording";
-import { domainOf } from "../../domains";
 import { isFailedGeneration, USUAL_TURNS } from "../../model/episode/episode";
-import type { EpisodeRule } from "./subject";
+import { isHeldToAlpha3Bench, type EpisodeRule } from "./subject";
 
 export const episodeLength: EpisodeRule = {
   id: "episode-length",
@@ -10,7 +9,7 @@ export const episodeLength: EpisodeRule = {
   details: "α³-Bench's episodes keep to that length. Turn this off for missions of your own that do not.",
   check(episode, findings) {
     const turns = episode.dialogue?.length;
-    if (turns === undefined || isFailedGeneration(episode) || !domainOf(episode).followsAlpha3Bench) return;
+    if (turns === undefined || isFailedGeneration(episode) || !isHeldToAlpha3Bench(episode)) return;
     if (turns >= USUAL_TURNS.least && turns <= USUAL_TURNS.most) return;
     findings.report({
       path: ["dialogue"],

@@ -1,6 +1,5 @@
 import { quote } from "../../base/wording";
-import { domainOf } from "../../domains";
-import type { EpisodeRule } from "./subject";
+import { isHeldToAlpha3Bench, type EpisodeRule } from "./subject";
 
 export const speakerAlternation: EpisodeRule = {
   id: "speaker-alternation",
@@ -8,7 +7,7 @@ export const speakerAlternation: EpisodeRule = {
   summary: "A UAV episode in which one speaker has two turns in a row.",
   details: "In α³-Bench the agent and the user alternate, and an episode loses interaction quality if they do not.",
   check(episode, findings) {
-    if (!domainOf(episode).followsAlpha3Bench) return;
+    if (!isHeldToAlpha3Bench(episode)) return;
     episode.dialogue?.forEach((turn, index, turns) => {
       if (turn?.speaker === undefined || turn.speaker !== turns[index - 1]?.speaker) return;
       findings.report({

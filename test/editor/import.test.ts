@@ -1,0 +1,79 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { survey, ulog } from "../import/ulog-writer";
+import { example } from "./harness/scratch";
+import { openWorkbench } from "./harness/workbench";
+
+const TRACE = JSON.parse(example("operations/transcript.json"));
+
+let editor;
+beforeAll(async () => {
+  const files = {
+    "traces.json": [{ messages: [{ role: "user", content: "Hello" }] }, TRACE],
+    "walk.csv": "Clock,Y,X\n0,52,13\n1,52.0001,13\n2,52.0002,13\n",
+  };
+  editor = await openWorkbench({ examples: false, files, settings: { "window.dialogStyle": "custom" } });
+  writeFileSync(join(editor.folder, "flight.ulg"), ulog(survey()));
+});
+afterEach((context) => editor.reset(context));
+afterAll(() => editor?.close());
+
+const read = (file) => JSON.parse(readFileSync(join(editor.folder, file), "utf8"));
+const title = (text) => editor.page.locator(".quick-input-title", { hasText: text }).waitFor();
+
+async function importFromMenu(file) {
+  await editor.page.locator(".explorer-folders-view .monaco-list-row", { hasText: file }).click({ button: "right" });
+  // A menu ignores a click that comes right after it opens.
+  await editor.page.getByRole("menuitem", { name: "Import Episode" }).click({ delay: 300 });
+  await title(/Import|Which/);
+}
+
+async function setOption(label, text) {
+  await editor.pick(label);
+  await title(label);
+  await editor.page.locator(".quick-input-widget input[type=text]").fill(text);
+  await editor.page.keyboard.press("Enter");
+  await title("Import");
+}
+
+async function pickThreat(query, label) {
+  await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "CWE-" }).first().waitFor();
+  await editor.pick(query, label);
+}
+
+test("a flight log goes from its context menu to an evaluated overlay", async () => {
+  await importFromMenu("flight.ulg");
+  await setOption("Turns", "10");
+  await editor.screenshot("import options");
+  await editor.pick("Import");
+  await expect
+    .poll(async () => (await editor.notifications()).join())
+    .toContain("Wrote 1 episode to flight.episode.json. The 10 turns");
+  await pickThreat("gnss_spoofing", "GNSS spoofing");
+  await expect.poll(editor.status).toContain("baseline");
+  await editor.screenshot("imported flight");
+  expect(read("flight.episode.json").dialogue).toHaveLength(10);
+});
+
+test("a refused table leads back to the options", async () => {
+  await importFromMenu("walk.csv");
+  await editor.pick("Import");
+  await expect
+    .poll(async () => (await editor.texts(".dialog-message-detail")).join())
+    .toContain('Its columns are "Clock", "Y" and "X"');
+  await editor.page.getByRole("button", { name: "Change Options" }).click();
+  await setOption("Columns", "time=Clock,lat=Y,lon=X");
+  await editor.pick("Import");
+  await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "CWE-" }).first().waitFor();
+  expect(read("walk.episode.json").initial_state.origin).toEqual({ lat: 52, lon: 13 });
+});
+
+test("of several traces, the overlay is for the one that is picked", async () => {
+  await importFromMenu("traces.json");
+  await editor.pick("Checkout", "Episode 2");
+  await pickThreat("prompt_injection", /injection/i);
+  await expect.poll(editor.status).toContain("baseline");
+  await editor.screenshot("imported traces");
+  expect((await editor.texts(".tab")).join()).toMatch(/traces\.episodes\S*#2.*\.overlay\.json/);
+});
