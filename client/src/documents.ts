@@ -27,6 +27,12 @@ export const findDocument = (uri: vscode.Uri | string): vscode.TextDocument | un
 export const findEditor = (uri: vscode.Uri | string): vscode.TextEditor | undefined =>
   vscode.window.visibleTextEditors.find((editor) => sameUri(editor.document.uri, uri));
 
+/** Where a file is after a rename, also of a folder above it. */
+export function afterRename(uri: vscode.Uri, { files }: vscode.FileRenameEvent): vscode.Uri {
+  const move = files.find(({ oldUri }) => `${uri.toString()}/`.startsWith(`${oldUri.toString()}/`));
+  return move ? move.newUri.with({ path: move.newUri.path + uri.path.slice(move.oldUri.path.length) }) : uri;
+}
+
 export const fileName = (uri: vscode.Uri): string => uri.path.slice(uri.path.lastIndexOf("/") + 1);
 
 /** Shows a document where it already is, or else in another column than `keep`. */

@@ -4,6 +4,7 @@ import { chat } from "./agents/editor-models";
 import { setApiKey, storedKey } from "./agents/keys";
 import { insertThreat, newOverlay } from "./authoring";
 import { registerCommands, setContext, setPathsContext } from "./commands";
+import { checkCompletions } from "./completion-check";
 import { openExample } from "./example";
 import { importEpisode } from "./import-episode";
 import { provideLenses } from "./lenses";
@@ -18,6 +19,7 @@ import { followFirstAlert, step } from "./preview/navigation";
 import { PreviewSession } from "./preview/session";
 import type { PreviewState } from "./preview/state";
 import { showInStatusBar } from "./preview/status-bar";
+import { saveWhatFollowsRenames } from "./renames";
 import { openReport, openRun } from "./run-logs";
 import { Server } from "./server";
 import type { Studio } from "./studio";
@@ -62,6 +64,8 @@ export function activate(context: vscode.ExtensionContext): ExtensionApi {
     // A test controller puts the Testing view in the activity bar, which an unrelated workspace should not get.
     server.onDidStart(() => context.subscriptions.push(showOverlaysAsTests(studio, overlays))),
     watchForOurFiles(server),
+    checkCompletions(),
+    saveWhatFollowsRenames(server),
   );
   return {
     isServerStarted: () => studio.server.isStarted,

@@ -21,6 +21,7 @@ type Emitters = { [M in keyof ClientNotifications]: vscode.EventEmitter<ClientNo
 export class Server implements vscode.Disposable {
   private client?: Promise<LanguageClient>;
   private readonly started = new vscode.EventEmitter<void>();
+  private readonly following = new vscode.EventEmitter<vscode.Uri[]>();
   private readonly notifications: Emitters = {
     "secbench/didChange": new vscode.EventEmitter(),
     "secbench/turnPlayed": new vscode.EventEmitter(),
@@ -34,6 +35,8 @@ export class Server implements vscode.Disposable {
   );
 
   readonly onDidStart = this.started.event;
+  /** The files that are about to be edited, to follow a rename. */
+  readonly onWillFollowRename = this.following.event;
   readonly onDidChange = this.notifications["secbench/didChange"].event;
   readonly onDidPlayTurn = this.notifications["secbench/turnPlayed"].event;
   readonly onDidLint = this.notifications["secbench/lintProgress"].event;
@@ -78,7 +81,16 @@ export class Server implements vscode.Disposable {
       { run, debug: { ...run, options: { execArgv: ["--inspect=6009"] } } },
       {
         documentSelector: DOCUMENTS,
-        middleware: { handleDiagnostics: (uri, found, next) => next(uri, withoutRepeats(uri, found)) },
+        middleware: {
+          handleDiagnostics: (uri, found, next) => next(uri, withoutRepeats(uri, found)),
+          workspace: {
+            willRenameFiles: async (event, next) => {
+              const edit = await next(event);
+              this.following.fire(edit?.entries().map(([uri]) => uri) ?? []);
+              return edit;
+            },
+          },
+        },
         outputChannel: logWithoutKeys(),
         initializationOptions: (): InitializationOptions => ({ trusted: vscode.workspace.isTrusted, extension: true }),
       },

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { canonicalHash } from "../../server/src/json/canonical";
-import { aRepository, anEpisode, anOverlay } from "../support/fixtures";
+import { anEpisode, anOverlay, aRepository } from "../support/fixtures";
 import { json } from "../support/project";
-import { OVERLAY, VS_CODE, applied, editsOf, overlayWith, parsed, replaced, startEditor } from "./editor";
+import { OVERLAY, overlayWith, parsed, replaced, startEditor, VS_CODE } from "./editor";
 
 const CONFIG = "secbench.config.json";
 const TYPE = '"type": "gnss_spoofing"';
@@ -108,17 +108,13 @@ describe("threats", () => {
     expect(await editor.rules()).toEqual([]);
   });
 
-  test("a client that can wait for the other edits gets the same ones when it resolves the item", async () => {
+  test("an item holds all its edits before it is resolved, even for a client that says it can wait", async () => {
     const completionItem = { resolveSupport: { properties: ["additionalTextEdits"] } };
     const editor = await startEditor(aRepository(), {
       capabilities: { textDocument: { completion: { completionItem } } },
     });
-    const text = overlayWith(TYPE, '"type": "‸"');
-    const { list, item, resolve } = await editor.complete(text);
-    expect(item("a2a_prompt_injection").additionalTextEdits).toBeUndefined();
-    expect(applied(text.replace("‸", ""), editsOf(list, await resolve("a2a_prompt_injection")))).toBe(
-      (await complete(text)).accept("a2a_prompt_injection"),
-    );
+    const { accept } = await editor.complete(overlayWith(TYPE, '"type": "‸"'));
+    expect(eventOf(accept("a2a_prompt_injection")).cwe.primary).toBe("CWE-74");
   });
 
   test("the selection stays with another event that has it", async () => {
@@ -189,6 +185,11 @@ describe("weaknesses", () => {
     expect(labels[0]).toBe("CWE-346");
     expect(labels.filter((id) => id === "CWE-294" || id === "CWE-345")).toEqual([]);
   });
+});
+
+test("a secondary CWE that is completed as the primary leaves the secondaries", async () => {
+  const { accept } = await complete(overlayWith('"CWE-345"', '"‸"'));
+  expect(eventOf(accept("CWE-294")).cwe).toEqual({ primary: "CWE-294", secondary: [] });
 });
 
 describe("from the bound episode", () => {
@@ -273,6 +274,37 @@ describe("episodes", () => {
     const { labels, accept } = await editor.complete(overlayWith('"mission"', '"all.jsonl#13‸"'));
     expect(labels).toEqual(["all.jsonl#13", "all.jsonl#130"]);
     expect(parsed(accept("all.jsonl#130")).episode_ref.source_hash).toBe(canonicalHash(episode(130)));
+  });
+
+  test("rows keep the part that tells long names apart", async () => {
+    const names = [
+      "gemini-2.5-flash-preview-09-2025__sc-0022",
+      "gemini-2.5-flash-preview-09-2025__sc-0026",
+      "a-very-long-family-of-models-small-and-a-long-scenario-name",
+      "a-very-long-family-of-models-large-and-a-long-scenario-name",
+      "one/same",
+      "two/same",
+    ];
+    const files = Object.fromEntries(names.map((name, index) => [`${name}.json`, episode(index)]));
+    const { items } = await complete(overlayWith('"mission"', '"‸"'), OVERLAY, { ...aRepository(), ...files });
+    expect(items.map(({ label, detail }) => `${label} | ${detail}`).sort()).toEqual([
+      "gemini-2.5-flash-…w-09-2025__sc-0022 | 10 turns",
+      "gemini-2.5-flash-…w-09-2025__sc-0026 | 10 turns",
+      "mission | 10 turns",
+      "same | one",
+      "same | two",
+      "…-models-large-and-a-long-scenario-… | 10 turns",
+      "…-models-small-and-a-long-scenario-… | 10 turns",
+    ]);
+  });
+
+  test("a dot or a digit asks again within a name, and not within a number", async () => {
+    const editor = await startEditor({ ...aRepository(), "gpt-4.1.json": episode(1), "gpt-5.json": episode(2) });
+    const after = (triggerCharacter, text) =>
+      editor.at("completion", text, OVERLAY, { context: { triggerKind: 2, triggerCharacter } });
+    const { items } = await after(".", overlayWith('"mission"', '"gpt-4.‸"'));
+    expect(items.map(({ label }) => label)).toEqual(["gpt-4.1"]);
+    expect(await after("4", overlayWith('"start_turn": 4', '"start_turn": 4‸'))).toBeNull();
   });
 
   test("four completions take an empty file to an overlay without findings", async () => {

@@ -14,9 +14,9 @@ export const unusedSuppression: RuleInfo = {
 export const isAlwaysOn = (rule: string): boolean =>
   rule === unreadable.id || rule === internalError.id || rule === "setup";
 
-/** Nor can a file vouch for itself while its text, with the suppression in it, is broken. */
+/** Nor can a file pass that could never be run, because its text or its structure is broken. */
 export const canSuppress = (rule: string): boolean =>
-  !isAlwaysOn(rule) && rule !== "syntax" && rule !== unusedSuppression.id;
+  !isAlwaysOn(rule) && rule !== "syntax" && rule !== "schema" && rule !== unusedSuppression.id;
 
 export const suppressionFix = (rule: string, reason: string): Fix => ({
   title: `Ignore ${rule} for this file`,

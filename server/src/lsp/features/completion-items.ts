@@ -14,13 +14,13 @@ import {
   type Suggestion,
   type Suggestions,
 } from "../../features/authoring";
-import { endOf } from "../../json/document";
 import { indentationAt } from "../../json/layout";
 import { toRange, toTextEdit } from "../convert";
 import type { Session } from "../session";
 import { toMarkup } from "./markup";
 
 const SUGGEST_AGAIN = { title: "Suggest", command: "editor.action.triggerSuggest" };
+const checkAgainst = (text: string) => ({ title: "Check", command: "secbench.checkCompletion", arguments: [text] });
 const BLANK = /(?<=^|: ?)(?:""|\[\]|\{\})/g;
 
 const escaped = (text: string) => text.replace(/[\\$}]/g, "\\$&");
@@ -45,20 +45,17 @@ function kindOf({ key, value }: Suggestion): CompletionItemKind {
   return typeof value === "object" ? CompletionItemKind.Snippet : CompletionItemKind.Value;
 }
 
-export interface Completions {
-  list: CompletionList;
-  /** An item's edits elsewhere in the file, where the list left them out. */
-  deferredEdits: (item: CompletionItem) => CompletionItem["additionalTextEdits"];
-}
-
-/** Suggestions in the form that this client can take. `data` comes back with an item that is resolved. */
+/**
+ * Suggestions in the form that this client can take. `data` comes back with an item that is resolved. Each item holds all
+ * its edits from the start, as a click does not wait for that.
+ */
 export function toCompletions(
   session: Session,
   document: TextDocument,
   slot: Slot,
   { all, isSearched = false }: Suggestions,
   data: unknown,
-): Completions {
+): CompletionList {
   const { completionItem: supports = {}, completionList } = session.capabilities.textDocument?.completion ?? {};
   const sharesRange = completionList?.itemDefaults?.includes("editRange");
   const sharesData = completionList?.itemDefaults?.includes("data");
@@ -69,22 +66,20 @@ export function toCompletions(
   const indented = new RegExp(`(?<=[\r\n])${indentationAt(text, slot.span.offset)}`, "g");
   const editsElsewhere = ({ elsewhere }: Insertion) =>
     elsewhere.length > 0 ? elsewhere.map((edit) => toTextEdit(document, edit)) : undefined;
-  // The edits of 175 threats are most of the work. They can wait unless one may touch the slot, which a comma prevents.
-  const defersEdits =
-    supports.resolveSupport?.properties.includes("additionalTextEdits") &&
-    slot.commaBefore === undefined &&
-    slot.mended.text[endOf(slot.placeholder)] === ",";
-  const insertions = all.map((suggestion) => insertionOf(defersEdits ? { ...suggestion, edits: [] } : suggestion));
+  const insertions = all.map(insertionOf);
   // Neovim replaces only up to the cursor. Where every item ends as the string there does, that quote is left standing.
   const keepsQuote =
     slot.isBeforeClosingQuote &&
     slot.fills !== "member" &&
     insertions.every(({ before, value, after }) => after === "" && (before + value).endsWith('"'));
   const range = toRange(document, { offset: slot.span.offset, length: slot.span.length - Number(keepsQuote) });
+  // What was searched for comes first, so that the editor keeps the order. It filters by the rest until it asks again.
+  const filterTextOf = ({ keywords, foundIn }: Suggestion, label: string) =>
+    isSearched ? slot.typed + (foundIn ? ` ${foundIn}` : "") : keywords ? `${label} ${keywords}` : label + quote;
 
   const items = insertions.map((insertion, rank): CompletionItem => {
     const suggestion = all[rank] as Suggestion;
-    const { detail, documentation, keywords, isPreselected } = suggestion;
+    const { detail, documentation, keywords, isPreselected, foundIn } = suggestion;
     const label = suggestionLabel(suggestion).replace(/\s+/g, " ") || '""';
     const plain = (insertion.before + insertion.value + insertion.after).slice(0, keepsQuote ? -1 : undefined);
     const isSnippet = supports.snippetSupport && (slot.fills === "member" || /^[[{]/.test(insertion.value));
@@ -98,22 +93,16 @@ export function toCompletions(
       ...(supports.labelDetailsSupport ? detail && { labelDetails: { description: detail } } : { detail }),
       documentation: documentation && toMarkup(documentation, supports.documentationFormat),
       sortText: String(rank).padStart(4, "0"),
-      filterText: quote + (isSearched ? slot.typed : keywords ? `${label} ${keywords}` : label + quote),
+      filterText: quote + filterTextOf(suggestion, label),
       preselect: isPreselected || undefined,
       ...(sharesRange ? { textEditText: newText } : { textEdit: { range, newText } }),
       insertTextFormat: isSnippet ? InsertTextFormat.Snippet : undefined,
       insertTextMode: keepsIndentation && /[\r\n]/.test(newText) ? InsertTextMode.asIs : undefined,
       additionalTextEdits: editsElsewhere(insertion),
-      command: stopsInBlank ? SUGGEST_AGAIN : undefined,
+      command: stopsInBlank ? SUGGEST_AGAIN : foundIn && session.isOurExtension ? checkAgainst(foundIn) : undefined,
       data: sharesData ? undefined : data,
     };
   });
   const itemDefaults = { editRange: sharesRange ? range : undefined, data: sharesData ? data : undefined };
-  return {
-    list: { isIncomplete: isSearched, items, ...((sharesRange || sharesData) && { itemDefaults }) },
-    deferredEdits({ sortText }) {
-      const suggestion = defersEdits && all[Number(sortText)];
-      return suggestion ? editsElsewhere(insertionOf(suggestion)) : undefined;
-    },
-  };
+  return { isIncomplete: isSearched, items, ...((sharesRange || sharesData) && { itemDefaults }) };
 }

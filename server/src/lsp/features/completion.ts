@@ -3,11 +3,16 @@ import { finishInSlices } from "../../base/steps";
 import { describeSuggestion, slotAt, suggest, type Offer } from "../../features/authoring";
 import { endOf } from "../../json/document";
 import type { Session } from "../session";
-import { toCompletions, type Completions } from "./completion-items";
+import { toCompletions } from "./completion-items";
 import { toMarkup } from "./markup";
 
+/** VS Code starts a new word at a dot, and neither filters nor asks again while that word is a number: `gpt-4.1`. */
+const WITHIN_NAMES = ".0123456789".split("");
+
+export const TRIGGER_CHARACTERS = ['"', "/", "-", "#", ...WITHIN_NAMES];
+
 /** What it takes to resolve an item of the latest list, whose number each item carries. An editor shows no older one. */
-let latest: { offer: Offer; deferredEdits: Completions["deferredEdits"] } | undefined;
+let latest: Offer | undefined;
 let lists = 0;
 
 export async function complete(
@@ -23,23 +28,16 @@ export async function complete(
   const slot = slotAt(checked.document.text, offset);
   if (!slot) return null;
   const hasJustClosedString = context?.triggerCharacter === '"' && slot.typed !== "" && offset === endOf(slot.span);
-  if (hasJustClosedString) return null;
+  if (hasJustClosedString || (!slot.isQuoted && WITHIN_NAMES.includes(context?.triggerCharacter ?? ""))) return null;
 
-  const offer = await finishInSlices(suggest(session.workspace, checked, slot), signal);
-  const { list, deferredEdits } = toCompletions(session, document, slot, offer, ++lists);
-  latest = { offer, deferredEdits };
-  return list;
+  latest = await finishInSlices(suggest(session.workspace, checked, slot), signal);
+  return toCompletions(session, document, slot, latest, ++lists);
 }
 
 /** Documentation is written only for the item that the user looks at. */
 export function resolveCompletion(session: Session, item: CompletionItem): CompletionItem {
   if (!latest || item.data !== lists) return item;
-  const { offer, deferredEdits } = latest;
-  const markdown = describeSuggestion(offer, item.label);
+  const markdown = describeSuggestion(latest, item.label);
   const formats = session.capabilities.textDocument?.completion?.completionItem?.documentationFormat;
-  return {
-    ...item,
-    documentation: markdown ? toMarkup(markdown, formats) : item.documentation,
-    additionalTextEdits: deferredEdits(item) ?? item.additionalTextEdits,
-  };
+  return markdown ? { ...item, documentation: toMarkup(markdown, formats) } : item;
 }

@@ -4,7 +4,7 @@ import { FIX_ALL } from "../convert";
 import { answer } from "../requests/handler";
 import type { Session } from "../session";
 import { codeActions } from "./code-actions";
-import { complete, resolveCompletion } from "./completion";
+import { complete, resolveCompletion, TRIGGER_CHARACTERS } from "./completion";
 import { definition } from "./definition";
 import { hover } from "./hover";
 import { inlayHints } from "./inlay-hints";
@@ -59,7 +59,7 @@ export function registerFeatures(session: Session): ServerCapabilities {
     { scheme: "file", pattern: { glob: "**", matches: "folder" as const } },
   ];
   return {
-    completionProvider: { triggerCharacters: ['"', "/", "-", "#"], resolveProvider: true },
+    completionProvider: { triggerCharacters: TRIGGER_CHARACTERS, resolveProvider: true },
     hoverProvider: true,
     codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] },
     codeLensProvider: {},

@@ -8,8 +8,11 @@ const PROTECTION_MECHANISM_FAILURE = "CWE-693";
 
 /** Also takes the id out of the secondaries, where it would be a duplicate. */
 export function primaryFix({ event, path }: PlannedEvent, id: string): Fix {
-  const repeat = event.cwe?.secondary?.indexOf(id) ?? -1;
-  const removals: Edit[] = repeat === -1 ? [] : [{ op: "remove", path: [...path, "cwe", "secondary", repeat] }];
+  const removals = (event.cwe?.secondary ?? [])
+    .flatMap((each, index): Edit[] =>
+      each === id ? [{ op: "remove", path: [...path, "cwe", "secondary", index] }] : [],
+    )
+    .reverse();
   return {
     title: `Change to ${cweLabel(id)}`,
     edits: [{ op: "set", path: [...path, "cwe", "primary"], value: id }, ...removals],

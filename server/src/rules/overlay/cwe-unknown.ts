@@ -2,6 +2,7 @@ import type { Path } from "../../json/value";
 import { cweLabel, findCwe } from "../../model/catalog/cwe";
 import { suggestAnnotation } from "../../model/catalog/suggest";
 import { removeFix, setFix } from "../rule";
+import { primaryFix } from "./cwe-mismatch";
 import type { OverlayRule } from "./subject";
 
 const TROUBLE = {
@@ -23,7 +24,8 @@ export const cweUnknown: OverlayRule = {
   details: "An agent's answer can only be graded against a weakness.",
   fix: "Choice: one of the threat's own, or remove a secondary.",
   check({ events, taxonomy }, findings) {
-    for (const { event, path: eventPath } of events) {
+    for (const planned of events) {
+      const { event, path: eventPath } = planned;
       const { primary, secondary = [] } = event.cwe ?? {};
       const check = (id: string | undefined, ...place: Path) => {
         const trouble = id && cweTrouble(id);
@@ -37,7 +39,10 @@ export const cweUnknown: OverlayRule = {
         findings.report({
           path,
           message: `${id} ${trouble}. ${choices[0] ? `Name a weakness, such as ${cweLabel(choices[0])}.` : "Name a weakness, or remove it."}`,
-          fixes: () => [...choices.map((choice) => setFix(path, choice)), ...(isPrimary ? [] : [removeFix(path, id)])],
+          fixes: () =>
+            isPrimary
+              ? [primaryFix(planned, cwe.primary)]
+              : [...choices.map((choice) => setFix(path, choice)), removeFix(path, id)],
         });
       };
       check(primary, "primary");

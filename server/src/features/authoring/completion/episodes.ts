@@ -1,10 +1,11 @@
-import { dirname } from "node:path";
+import { dirname, posix } from "node:path";
 import QuickLRU from "quick-lru";
+import { inMarkdown } from "../../../base/markdown";
 import type { Steps } from "../../../base/steps";
-import { count } from "../../../base/wording";
+import { clip, count } from "../../../base/wording";
 import { Unreadable } from "../../../io/files";
 import { lineCount } from "../../../io/json-lines";
-import { isJsonLines } from "../../../io/paths";
+import { isJsonLines, relativePath, resolveWritten } from "../../../io/paths";
 import { domainNameOf } from "../../../model/episode/episode";
 import type { EpisodeAddress, EpisodeLocation } from "../../../model/overlay/binding";
 import { addressOf } from "../../../project/bind";
@@ -71,18 +72,41 @@ function* search(workspace: Workspace, { file: overlay, repository }: Place, que
   return found;
 }
 
+/** About what a row of VS Code's list shows, beside a short detail. */
+const ROW_LENGTH = 36;
+const HALF_A_ROW = ROW_LENGTH / 2;
+
+/** A long name without its middle or, where that is what tells it from another, without its start. */
+function rowFor(name: string, names: readonly string[]): string {
+  const byEnds = (text: string) =>
+    text.length > ROW_LENGTH ? `${text.slice(0, HALF_A_ROW - 1)}…${text.slice(-HALF_A_ROW)}` : text;
+  const alike = names.filter((other) => other !== name && byEnds(other) === byEnds(name));
+  if (alike.length === 0) return byEnds(name);
+  const shared = name.split("").findIndex((sign, index) => alike.some((other) => other[index] !== sign));
+  return `…${clip(name.slice(Math.max(0, shared - 8)), ROW_LENGTH - 1)}`;
+}
+
 /** Whichever of the three keys is being typed, the other two and the domain are set with it. */
 export function* episodes(workspace: Workspace, place: Place, typed: string): Steps<Suggestions> {
   const field = place.path[1] as keyof EpisodeAddress;
   const { path, episode_id } = place.overlay.episode_ref ?? {};
   const query = field === "source_hash" ? (episode_id ?? path ?? "") : typed;
-  const all = (yield* search(workspace, place, query)).map(({ address, domain, turns }): Suggestion => {
+  const found = yield* search(workspace, place, query);
+  const names = found.map(({ address }) => (field === "path" ? address.path : address.episode_id));
+  const all = found.map(({ address, domain, turns }, index): Suggestion => {
     const { [field]: value, ...others } = address;
+    const name = names[index] ?? "";
+    const isAmbiguous = names.indexOf(name) !== names.lastIndexOf(name);
+    const namesake = field === "path" ? address.episode_id : posix.dirname(address.path);
     return {
       value,
-      label: field === "path" ? address.path : address.episode_id,
-      detail: `${field === "path" ? address.episode_id : address.path} · ${count(turns, "turn")}`,
-      documentation: "Sets `episode_id`, `path` and `source_hash` together.",
+      label: rowFor(name, names),
+      detail: isAmbiguous ? namesake : count(turns, "turn"),
+      documentation: `${inMarkdown(address.path)}, ${count(turns, "turn")}. Sets \`episode_id\`, \`path\` and \`source_hash\` together.`,
+      foundIn:
+        field === "source_hash"
+          ? undefined
+          : `${address.episode_id} ${relativePath(place.repository.root, resolveWritten(dirname(place.file), address.path))}`,
       edits: settingAll(place, ["episode_ref"], { ...others, domain }),
     };
   });

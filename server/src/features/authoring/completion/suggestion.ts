@@ -15,6 +15,8 @@ export interface Suggestion {
   documentation?: string;
   /** More words that find it. */
   keywords?: string;
+  /** In a list that is searched: the text of which whatever the user has typed must be a part. */
+  foundIn?: string;
   /** Changes elsewhere in the file that belong to it. */
   edits?: Edit[];
   isPreselected?: boolean;

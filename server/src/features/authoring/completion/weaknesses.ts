@@ -2,7 +2,7 @@ import { valueAt } from "../../../json/value";
 import { allWeaknesses, findWeakness, type Cwe } from "../../../model/catalog/cwe";
 import { suggestAnnotation } from "../../../model/catalog/suggest";
 import { eventOf, type Place } from "../place";
-import type { Suggestions } from "./suggestion";
+import type { Suggestion, Suggestions } from "./suggestion";
 
 const MOST_WEAKNESSES = 40;
 
@@ -34,5 +34,12 @@ export function weaknesses(place: Place, typed: string): Suggestions {
   for (const each of [...likely.flatMap((name) => findWeakness(name) ?? []), ...allWeaknesses()]) {
     if (each.id !== primary && matches(each) && found.add(each).size === MOST_WEAKNESSES) break;
   }
-  return { all: Array.from(found, ({ id: value, name }) => ({ value, detail: name })), isSearched: true };
+  // A secondary that becomes the primary would be there twice.
+  const secondaries = [...path.slice(0, 3), "secondary"];
+  const present = isPrimary ? valueAt(root, secondaries) : undefined;
+  const all = Array.from(found, ({ id: value, name }): Suggestion => {
+    const index = Array.isArray(present) ? present.indexOf(value) : -1;
+    return { value, detail: name, edits: index === -1 ? undefined : [{ op: "remove", path: [...secondaries, index] }] };
+  });
+  return { all, isSearched: true };
 }
