@@ -10,6 +10,7 @@ const TRACE = JSON.parse(example("operations/transcript.json"));
 let editor;
 beforeAll(async () => {
   const files = {
+    "flight.ulg": "",
     "traces.json": [{ messages: [{ role: "user", content: "Hello" }] }, TRACE],
     "walk.csv": "Clock,Y,X\n0,52,13\n1,52.0001,13\n2,52.0002,13\n",
   };

@@ -76,6 +76,18 @@ it("takes a mapping, with units, signs and an autopilot's mode numbers", async (
   expect(turns[1].intent).toBe("return_to_home");
 });
 
+it("prefers a column that is named to one that it recognises", async () => {
+  const { telemetry } = await importing("time,lat,lon,height,Baro\n0,52,13,0,100\n1,52,13,5,107\n", {
+    columns: "alt=Baro",
+  });
+  expect(telemetry[1].pose.z).toBe(7);
+});
+
+it("reads full-width letters and digits", async () => {
+  const { turns, telemetry } = await importing(CLEAN.replace("AUTO", "ＡＵＴＯ").replace("10.5", "１０.５"));
+  expect([turns[1].intent, telemetry[1].pose.z]).toEqual(["follow_mission", 10.5]);
+});
+
 it("leaves out a bad row and a cut-off one, and names them", async () => {
   const { episode, told } = await importing(`${CLEAN}4,52.0003,oops,1,1,1,RTL\n5,52.0003,13.0`);
   expect(episode).toEqual((await importing(CLEAN)).episode);
@@ -96,5 +108,11 @@ it.each([
   [withColumn(0, ["time", "0", "200", "400"]), {}, "whose unit is not clear"],
   [withColumn(1, ["lat", "520000000", "520001000", "520002000"]), {}, "lat=lat:e7"],
   [withColumn(5, ["battery", "0.9", "0.89", "0.88"]), {}, "battery=battery:fraction"],
+  [withColumn(3, ["alt", "62977", "63010", "63100"]), {}, "alt=alt:mm"],
+  [
+    table([ROWS[0], ...Array.from({ length: 900 }, (_, row) => ROWS[1].with(0, String(20 * row)))]),
+    {},
+    "whose unit is not clear",
+  ],
   ["time;east;north\n0;0;0\n1;1,250;0\n", {}, "may mark decimals or thousands"],
 ])("refuses with the cause: %#", (text, options, cause) => expect(importing(text, options)).rejects.toThrow(cause));

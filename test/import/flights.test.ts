@@ -1,9 +1,13 @@
 import { join } from "node:path";
+import { Readable } from "node:stream";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { InputError } from "../../server/src/base/errors";
 import { airspaceOf } from "../../server/src/domains/uav/airspace";
+import { importEpisodes } from "../../server/src/features/import";
 import { Track } from "../../server/src/features/import/flights/track";
+import { disk } from "../../server/src/io/disk";
+import { DEFAULT_CONFIG } from "../../server/src/model/config/config";
 import { project } from "../support/project";
 import { importing } from "./harness";
 import { data, message, survey, SYNC, ulog } from "./ulog-writer";
@@ -134,6 +138,13 @@ describe("a ULog", () => {
   ])("is refused with the cause: %#", (log, options, cause) => expect(importing(log, options)).rejects.toThrow(cause));
 });
 
+it("closes an input that it refuses before the end", async () => {
+  const stream = Readable.from(Array(100).fill(Buffer.alloc(2 ** 16, "no log ")));
+  const request = { name: "notes.tlog", stream, files: disk, config: DEFAULT_CONFIG, flight: {} };
+  await expect(importEpisodes(request)).rejects.toThrow("MAVLink telemetry log");
+  await expect.poll(() => stream.destroyed).toBe(true);
+});
+
 it("holds a bounded number of moments, evenly, however long the flight", () => {
   const track = new Track({ from: 0, to: Infinity }, 12);
   for (let step = 0; step <= 200_000; step++) track.add(step / 10, { height: step });
@@ -187,6 +198,7 @@ describe("a geofence", () => {
   it.each([
     [{ fileType: "Plan", geoFence: { polygons: [], circles: [] } }, "has no geofence"],
     [{ type: "Polygon", coordinates: [ring(square(5_800_000, 390_000, 50))] }, "is not [lon, lat] in degrees"],
+    [{ type: "polygon" }, "which GeoJSON does not know"],
     [{ points: [] }, "neither GeoJSON nor"],
   ])("is refused with the cause: %#", (fence, cause) => expect(fenced(fence)).rejects.toThrow(cause));
 });

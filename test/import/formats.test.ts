@@ -78,6 +78,8 @@ function zip(members, method = 8) {
 
 it.each([
   ["Chat Completions under a key", [{ task_id: 0, info: { actions: [{ name: "stock" }] }, traj: CHAT }]],
+  ["lines that end in a carriage return", CHAT.map((message) => text(message)).join("\r")],
+  ["a list with an item a line", `[\n${CHAT.map((message) => text(message)).join("\n,")}\n]`],
   ["Chat Completions, a message a line", CHAT.map((message) => text(message)).join("\n")],
   [
     "Ollama",
@@ -212,6 +214,11 @@ it.each([
   const { episodes, turns } = await importing(trace);
   expect(episodes).toHaveLength(1);
   expect(turns).toMatchObject([{ content: ASK.content }, { actions: [{ name: "stock" }, { name: "price" }] }]);
+});
+
+it("reads a request of Responses whose input is only text", async () => {
+  const { turns } = await importing({ model: "small", instructions: "Be brief", input: "Hello" });
+  expect(turns.map(({ content }) => content)).toEqual(["Be brief", "Hello"]);
 });
 
 it("reads hosted tools, failures and instructions outside the messages", async () => {

@@ -86,9 +86,7 @@ const importCommand: Register = (parent) => {
       const input =
         file === "-" ? { name: "Standard input", stream: process.stdin } : { name: file, stream: streamFile(file) };
       const request = { ...input, files: workspace.files, config, domain: domain?.trim() || undefined, flight };
-      const { episodes, notices } = await importEpisodes(request).finally(
-        () => file === "-" && process.stdin.destroy(),
-      );
+      const { episodes, notices } = await importEpisodes(request);
       deliver(episodes, out, count(episodes.length, "episode"));
       notices.forEach(warn);
     });

@@ -44,10 +44,14 @@ async function episodesIn(source: ImportSource, request: ImportRequest, notices:
 /** The episodes of a flight log or of agent traces, and what the user should know of them. Nothing is written. */
 export async function importEpisodes(request: ImportRequest): Promise<{ episodes: EpisodeFile[]; notices: string[] }> {
   const notices = new Notices();
+  const chunks = request.stream[Symbol.asyncIterator]();
   try {
-    const episodes = await episodesIn(await openSource(request.name, request.stream), request, notices);
+    const episodes = await episodesIn(await openSource(request.name, chunks), request, notices);
     return { episodes, notices: notices.sentences };
   } catch (error) {
     throw error instanceof Unreadable ? new InputError(`${request.name} ${error.message}.`) : error;
+  } finally {
+    // A refusal can come before the end of the input, which would stay open.
+    void chunks.return?.();
   }
 }

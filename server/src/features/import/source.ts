@@ -14,8 +14,7 @@ export interface ImportSource {
   chunks: AsyncIterable<Buffer>;
 }
 
-export async function openSource(name: string, stream: AsyncIterable<Buffer>): Promise<ImportSource> {
-  const rest = stream[Symbol.asyncIterator]();
+export async function openSource(name: string, rest: AsyncIterator<Buffer>): Promise<ImportSource> {
   let head = Buffer.alloc(0);
   for (let next; head.length < HEAD_BYTES && !(next = await rest.next()).done;)
     head = Buffer.concat([head, next.value]);

@@ -9,8 +9,10 @@ type Units = readonly (readonly [spellings: string, factor: number])[];
 const TIME: Units = [
   ["s sec secs second seconds", 1],
   ["ms msec millis millisecond milliseconds", 1e-3],
-  ["us µs μs usec micros microsecond microseconds", 1e-6],
+  ["us μs usec micros microsecond microseconds", 1e-6],
   ["ns nsec nanoseconds", 1e-9],
+  ["min minutes", 60],
+  ["d days", 86_400],
 ];
 const LENGTH: Units = [
   ["m meter meters metre metres", 1],
@@ -89,6 +91,14 @@ const FIXED_UNITS: readonly [RegExp, string][] = [
   [/timems$/, "ms"],
   [/^navstate$/, "px4"],
 ];
+
+/** A column that is only recognised must not outrank one that the user named. */
+const YIELDS_TO: Partial<Record<Quantity, readonly Quantity[]>> = {
+  lat: ["east", "north"],
+  lon: ["east", "north"],
+  height: ["alt_msl", "alt"],
+  alt_msl: ["alt"],
+};
 
 /** What stands before the dot in a column that is not about the aircraft. */
 const SOMETHING_ELSE = /home|wind|gimbal|camera|target|gcs|setpoint|terrain|^rc/i;
@@ -190,7 +200,8 @@ export function columnsOf(header: readonly string[], wishes: ColumnWishes): CsvC
     if (column) columns.push(column);
   }
   for (const quantity of Object.keys(QUANTITIES).filter(isQuantity)) {
-    const column = wishes.has(quantity) ? undefined : usualColumn(header, quantity, columns);
+    const isSettled = wishes.has(quantity) || YIELDS_TO[quantity]?.some((other) => wishes.get(other));
+    const column = isSettled ? undefined : usualColumn(header, quantity, columns);
     if (column) columns.push(column);
   }
   const has = (quantity: Quantity) => columns.some((column) => column.quantity === quantity);

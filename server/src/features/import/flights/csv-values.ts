@@ -6,6 +6,8 @@ import type { CsvColumn } from "./csv-columns";
 export type CellReader = (cell: string) => number;
 
 const DAY = 86_400;
+/** If the first rows alone span more seconds than this, their times are probably no seconds. */
+const LONGEST_GUESS = 3 * 3600;
 const CLOCK = /(?<![\d:+])(\d{1,2}):(\d\d):(\d\d(?:[.,]\d+)?)(?:\s*([ap])\.?m)?/i;
 /** A number such as 1,234, whose mark may be either a decimal or a thousands one. */
 const EITHER_WAY = /^[+-]?[1-9]\d{0,2}([.,]\d{3})+$/;
@@ -30,7 +32,10 @@ export function numberReader(cells: readonly string[]): CellReader {
   );
   const grouping = new RegExp(`[${thousands}\\s'’]`, "g");
   return (cell) => {
-    const text = cell.replace("−", "-").replace(/\s*[%°]$/, "");
+    const text = cell
+      .normalize("NFKC")
+      .replace("−", "-")
+      .replace(/\s*[%°]$/, "");
     const number = text !== "" && shape.test(text) ? Number(text.replace(grouping, "").replace(",", ".")) : NaN;
     return Number.isFinite(number) ? number : NaN;
   };
@@ -64,9 +69,9 @@ export function timeReader(
   const scale = [1, 1e-3, 1e-6, 1e-9].find((each) => first * each > 9.4e8 && first * each < 4.1e9) ?? 1;
   const steps = times.slice(1).map((time, index) => Math.abs(time - (times[index] ?? 0)) * scale);
   const step = steps.sort((a, b) => a - b)[steps.length >> 1] ?? 1;
-  if (step > 60 || step < 0.0005)
+  if (step > 60 || step < 0.0005 || step * steps.length > LONGEST_GUESS)
     throw new Unreadable(
-      `has times in ${quote(name)} whose unit is not clear. Name it, as in --columns ${quote(`time=${name}:ms`)}, with s, ms or us`,
+      `has times in ${quote(name)} whose unit is not clear. Name it, as in --columns ${quote(`time=${name}:ms`)}, with s, ms, us, or d for a spreadsheet's days`,
     );
   return (cell) => number(cell) * scale;
 }

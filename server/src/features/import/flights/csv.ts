@@ -35,6 +35,8 @@ function checkScale(column: CsvColumn, cells: readonly string[], number: CellRea
   if (values.length === 0) return;
   if (column.quantity === "lat" && values.every((value) => value > 90)) refuse("are no degrees of latitude", "e7");
   if (column.quantity === "lon" && values.every((value) => value > 180)) refuse("are no degrees of longitude", "e7");
+  if (/^alt|^height/.test(column.quantity) && !column.unit && values.every((value) => value > 20_000))
+    refuse("may not be metres", "mm");
   if (column.quantity === "battery" && !column.unit && values.every((value) => value <= 1))
     refuse("may not be per cent", "fraction");
 }
@@ -110,7 +112,10 @@ export async function readCsv(
     const width = widthOf(row);
     if (width === 0 || row.every((cell, index) => cell === header[index])) return undefined;
     if (width > header.length || row.length < widthOf(header))
-      return { remark: "cut off or with cells out of place", detail: `${row.length} cells under ${widthOf(header)} names` };
+      return {
+        remark: "cut off or with cells out of place",
+        detail: `${row.length} cells under ${widthOf(header)} names`,
+      };
     const outcome = read(row);
     if ("remark" in outcome) return outcome;
     // Messages of different kinds are logged a little out of order.
@@ -123,7 +128,8 @@ export async function readCsv(
 
   const parser: Parser = parse({
     ...options,
-    on_skip: (error) => drop({ remark: "cut off or badly quoted", detail: error?.message ?? "" }, `row ${parser.info.records + 1}`),
+    on_skip: (error) =>
+      drop({ remark: "cut off or badly quoted", detail: error?.message ?? "" }, `row ${parser.info.records + 1}`),
   });
   await pipeline(chunks, parser, async (rows: AsyncIterable<string[]>) => {
     for await (const row of rows) {

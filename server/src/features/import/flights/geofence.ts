@@ -68,6 +68,8 @@ function shapesOfGeoJson(value: unknown, notices: Notices, properties?: unknown)
   if (type === "MultiPolygon") return listOf(coordinates).flatMap(withHoles);
   const radius = member(properties, "radius") ?? member(properties, "radius_m");
   if (type === "Point" && radius !== undefined) return [circle(placeOf(coordinates, "lon, lat"), radius, inclusion)];
+  if (value !== null && !/^(Multi)?(Point|LineString)$/.test(String(type)))
+    throw new InputError(`has the type ${quote(type)}, which GeoJSON does not know`);
   notices.tally("shape", "of the geofence left out, for enclosing no area", quote(type ?? null));
   return [];
 }

@@ -40,8 +40,9 @@ function messagesOf(value: JsonObject, parent: unknown, notices: Notices): unkno
   if (isInspectSample(value)) return listAt(value, "messages");
   const asked = Array.isArray(messages) ? (messages as unknown[]) : holdsMessages(input) ? input : undefined;
   if (asked) return [...asked, ...(answerTo(value, parent, notices) ?? [])];
-  const answer = typeof input === "string" ? answerTo(value, parent, notices) : answerIn(value, notices);
-  return answer && (typeof input === "string" ? [{ role: "user", content: input }, ...answer] : answer);
+  if (typeof input !== "string") return answerIn(value, notices);
+  const answer = answerTo(value, parent, notices) ?? ("model" in value ? [] : undefined);
+  return answer && [{ role: "user", content: input }, ...answer];
 }
 
 /** Every conversation in a value: the value itself, or those in its lists and under its keys. */

@@ -56,7 +56,8 @@ function convert(trace: AgentTrace, domain: string, notices: Notices): { episode
     const size = text === undefined ? Infinity : Buffer.byteLength(text);
     const episode = size > LIMITS.episodeBytes ? tooLarge(LIMITS.episodeBytes) : readEpisode(parseDocument(text ?? ""));
     if (typeof episode === "string") throw new InputError(`the episode ${episode}`);
-    return { episode, size };
+    // The draft holds its task once, and the copy that was read back holds it on every turn.
+    return { episode: drafted, size };
   } catch (error) {
     if (error instanceof InputError) return `cannot be imported: ${error.message}`;
     throw error;

@@ -28,16 +28,16 @@ export function recordOf(bytes: Uint8Array, place: string): TraceRecord {
     text.trim().includes("\n") ? ` from line ${indexLines(text).positionAt(offset).line} on` : "";
   if (tooDeep) return { place, trouble: `is nested deeper than the limit of ${LIMITS.nesting} levels` };
   if (error) return { place, trouble: `is not valid JSON${from(error.offset)}` };
-  // The search needs a syntax tree, many times the size of the text. Nobody edits so large a file by hand.
-  const [twice] = text.length > LIMITS.overlayBytes ? [] : duplicateKeys();
+  const [twice] = duplicateKeys();
   return twice
     ? { place, trouble: `has the key ${quote(twice.path.at(-1))} twice${from(twice.later.offset)}` }
     : { place, value };
 }
 
 function* linesOf(bytes: Buffer): Generator<{ bytes: Buffer; place: string }> {
+  const lineEnd = bytes.includes("\n") ? "\n" : "\r";
   for (let [start, number] = [0, 1]; start < bytes.length; number++) {
-    const end = bytes.indexOf("\n", start) + 1 || bytes.length;
+    const end = bytes.indexOf(lineEnd, start) + 1 || bytes.length;
     const line = bytes.subarray(start, end);
     start = end;
     if (!/^\s*(\/\/.*\s*)?$/.test(line.toString("utf8", 0, 1024))) yield { bytes: line, place: `line ${number}` };
