@@ -9,6 +9,8 @@ export const OVERLAY = "a.overlay.json";
 /** Marks the cursor in a fixture. */
 export const CURSOR = "‸";
 
+const ACTION_LITERALS = { codeActionLiteralSupport: { codeActionKind: { valueSet: ["quickfix", "source"] } } };
+
 /** What VS Code says that it can do, as far as the server cares. */
 export const VS_CODE = {
   workspace: {
@@ -20,6 +22,7 @@ export const VS_CODE = {
   },
   textDocument: {
     hover: { contentFormat: ["markdown", "plaintext"] },
+    codeAction: ACTION_LITERALS,
     definition: { linkSupport: true },
     completion: {
       completionItem: {
@@ -66,7 +69,10 @@ export function editsOf(list, item) {
 /** A server on a small repository, and what a user does in an editor. */
 export async function startEditor(files = aRepository(), options = {}) {
   const root = project(files);
-  const server = await startServer(root, options);
+  const server = await startServer(root, {
+    capabilities: { textDocument: { codeAction: ACTION_LITERALS } },
+    ...options,
+  });
 
   /** Shows a text, and gives the parameters of a request at its cursor. */
   async function show(marked, name = OVERLAY) {

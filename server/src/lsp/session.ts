@@ -42,6 +42,8 @@ export class Session {
   readonly isTrusted: boolean;
   /** Whether the client is our extension, and so has VS Code's own commands. */
   readonly isOurExtension: boolean;
+  /** Whether the client tells us of changes on disk. Neovim on Linux does not. */
+  readonly watchesFiles: boolean;
   readonly workspace: Workspace;
   readonly overlays: OverlayIndex;
 
@@ -62,6 +64,7 @@ export class Session {
     this.capabilities = params.capabilities;
     this.isTrusted = member(params.initializationOptions, "trusted") === true;
     this.isOurExtension = member(params.initializationOptions, "extension") === true;
+    this.watchesFiles = params.capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration === true;
     // Clients that know of no workspace folders send only a root.
     const roots =
       params.workspaceFolders?.map(({ uri }) => uri) ??
@@ -76,14 +79,14 @@ export class Session {
     this.documents.onDidChangeContent(({ document }) => {
       if (!/^(file|untitled):/.test(document.uri)) return;
       const file = this.fileOf(document.uri);
-      const isNew = !this.openFiles.has(document.uri) && !disk.stat(file);
+      const mayBringNews = !this.openFiles.has(document.uri) && (!this.watchesFiles || !disk.stat(file));
       this.openFiles.set(document.uri, file);
       // Some editors send the byte-order mark. A space in its place keeps their positions.
       this.buffers.set(file, document.getText().replace(/^\ufeff/, " "));
-      if (isNew) this.changed();
+      if (mayBringNews) this.changed();
       this.changed(file);
     });
-    this.documents.onDidSave(({ document }) => this.changed(this.fileOf(document.uri)));
+    this.documents.onDidSave(({ document }) => this.changed(this.watchesFiles ? this.fileOf(document.uri) : undefined));
     this.documents.onDidClose(({ document }) => {
       const file = this.fileOf(document.uri);
       this.openFiles.delete(document.uri);
@@ -122,8 +125,10 @@ export class Session {
   changed(file?: string): void {
     this.checked = new Map();
     this.clock.epoch++;
-    this.workspace.refresh(file);
-    this.overlays.invalidate(file !== undefined && decidesWhatIsIgnored(file) ? undefined : file);
+    // Without a watcher, any other file may have come or gone since the last event.
+    const only = this.watchesFiles ? file : undefined;
+    this.workspace.refresh(only);
+    this.overlays.invalidate(only !== undefined && decidesWhatIsIgnored(only) ? undefined : only);
     this.changes.fire({ file });
   }
 

@@ -15,7 +15,7 @@ export function watchFiles(session: Session): void {
         relevant.length === 1 && first.type === FileChangeType.Changed ? session.fileOf(first.uri) : undefined,
       );
   });
-  if (capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration) {
+  if (session.watchesFiles) {
     // A folder that is moved or deleted gives one event, under its own name.
     const watchers = [
       { globPattern: "**/*.{json,jsonc,jsonl}" },

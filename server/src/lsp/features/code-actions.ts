@@ -1,4 +1,14 @@
-import { CodeActionKind, type CodeAction, type CodeActionParams, type WorkspaceEdit } from "vscode-languageserver/node";
+import {
+  CodeActionKind,
+  ErrorCodes,
+  LSPErrorCodes,
+  ResponseError,
+  WorkspaceEdit,
+  type CodeAction,
+  type CodeActionParams,
+  type Command,
+  type ServerCapabilities,
+} from "vscode-languageserver/node";
 import { finishInSlices } from "../../base/steps";
 import { allSafeFixes, fixesWithin, type OfferedFix } from "../../features/authoring";
 import type { Replacement } from "../../json/edit";
@@ -29,7 +39,7 @@ function fixAll(session: Session, view: View, overlay: OverlayFile): CodeAction[
   return [{ title: "Apply all safe SecBench fixes", kind: FIX_ALL, edit: toWorkspaceEdit(session, view, changes) }];
 }
 
-export async function codeActions(
+async function literalActions(
   session: Session,
   { textDocument, range, context: { only } }: CodeActionParams,
   signal: AbortSignal,
@@ -52,4 +62,40 @@ export async function codeActions(
       : []),
     ...(wants(FIX_ALL) && checked.kind === "overlay" ? fixAll(session, view, checked) : []),
   ];
+}
+
+const APPLY_FIX = "secbench.applyFix";
+
+const takesLiterals = ({ capabilities }: Session) =>
+  Boolean(capabilities.textDocument?.codeAction?.codeActionLiteralSupport);
+
+/** A client without `codeActionLiteralSupport` takes only commands. It hands one back, and is then asked to make its edit. */
+export async function codeActions(
+  session: Session,
+  params: CodeActionParams,
+  signal: AbortSignal,
+): Promise<CodeAction[] | Command[] | null> {
+  if (takesLiterals(session)) return literalActions(session, params, signal);
+  if (!session.capabilities.workspace?.applyEdit) return null;
+  const { uri } = params.textDocument;
+  const version = session.documents.get(uri)?.version;
+  const actions = await literalActions(session, params, signal);
+  return actions?.map(({ title, edit }) => ({ title, command: APPLY_FIX, arguments: [edit, uri, version] })) ?? null;
+}
+
+/** Says how code actions are offered to this client, and serves their command if it needs one. */
+export function codeActionCapabilities(session: Session): ServerCapabilities {
+  if (takesLiterals(session)) return { codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] } };
+  const { connection, documents, capabilities } = session;
+  if (!capabilities.workspace?.applyEdit) return {};
+  connection.onExecuteCommand(async ({ command, arguments: given = [] }) => {
+    const [edit, uri, version] = given as unknown[];
+    if (command !== APPLY_FIX || !WorkspaceEdit.is(edit))
+      throw new ResponseError(ErrorCodes.InvalidParams, `${command} is no fix of SecBench's.`);
+    if (documents.get(String(uri))?.version !== version)
+      throw new ResponseError(LSPErrorCodes.ContentModified, "The text has changed since this fix was offered.");
+    await connection.workspace.applyEdit(edit);
+    return null;
+  });
+  return { codeActionProvider: true, executeCommandProvider: { commands: [APPLY_FIX] } };
 }

@@ -1,9 +1,8 @@
-import { CodeActionKind, type CancellationToken, type ServerCapabilities } from "vscode-languageserver/node";
+import { type CancellationToken, type ServerCapabilities } from "vscode-languageserver/node";
 import { hasOverlayName } from "../../model/file-kind";
-import { FIX_ALL } from "../convert";
 import { answer } from "../requests/handler";
 import type { Session } from "../session";
-import { codeActions } from "./code-actions";
+import { codeActionCapabilities, codeActions } from "./code-actions";
 import { complete, resolveCompletion, TRIGGER_CHARACTERS } from "./completion";
 import { definition } from "./definition";
 import { hover } from "./hover";
@@ -61,7 +60,7 @@ export function registerFeatures(session: Session): ServerCapabilities {
   return {
     completionProvider: { triggerCharacters: TRIGGER_CHARACTERS, resolveProvider: true },
     hoverProvider: true,
-    codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] },
+    ...codeActionCapabilities(session),
     codeLensProvider: {},
     definitionProvider: true,
     referencesProvider: true,
