@@ -29,7 +29,8 @@ function run(cwd, ...command) {
   return stdout;
 }
 
-const install = (cwd, ...args) => run(cwd, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", ...args);
+const install = (cwd, ...args) =>
+  run(cwd, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", "--allow-git=root", ...args);
 const broken = anOverlay((_, event) => (event.end_turn = 14));
 
 /** A fresh clone of the working tree, and what `npm pack` prints in it. */

@@ -30,7 +30,8 @@ export interface CiJob {
 /** A JSON string is a YAML string too. */
 const yaml = (text: string) => JSON.stringify(text);
 
-const INSTALL = `npm install --prefix "$TOOLS" -- "\${SECBENCH_PACKAGE:?must be a tarball or git URL of SecBench Studio}"`;
+/** From version 12, npm takes a git or tarball URL only if it is allowed to. Earlier ones pass over the options. */
+const INSTALL = `npm install --allow-git=root --allow-remote=root --prefix "$TOOLS" -- "\${SECBENCH_PACKAGE:?must be a tarball or git URL of SecBench Studio}"`;
 
 export const CI_JOBS = {
   github: {
