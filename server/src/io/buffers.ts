@@ -58,6 +58,10 @@ export class Buffers implements Files {
     return [...entries, ...added.map((path) => ({ name: basename(path), kind: "file" as const }))];
   }
 
+  trackedIn(top: string): ReturnType<Files["trackedIn"]> {
+    return this.base.trackedIn(top);
+  }
+
   realPath(path: string): string {
     return this.base.realPath(path);
   }

@@ -12,6 +12,7 @@ import {
 } from "node:fs";
 import { tooLarge } from "../base/limits";
 import { Inaccessible, notFound, Unreadable, type FileKind, type Files } from "./files";
+import { trackedIn } from "./git/work-tree";
 
 const CAUSES: Record<string, string> = {
   ELOOP: "is a symbolic link that leads back to itself",
@@ -118,4 +119,6 @@ export const disk: Files = {
       return path;
     }
   },
+
+  trackedIn,
 };

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { InputError } from "../base/errors";
 import { ancestors, relativePath } from "./paths";
 
@@ -31,7 +31,13 @@ export interface Files {
   list(folder: string): FolderEntry[];
   /** The path without links; `path` itself if nothing is there. */
   realPath(path: string): string;
+  /** Tells of a real path in the work tree at `top` whether git keeps it, or something in it. This may start git. */
+  trackedIn(top: string): (path: string) => boolean;
 }
+
+/** `folder`, or the nearest one above it, that has an entry called `name`. */
+export const folderHolding = (files: Files, folder: string, name: string): string | undefined =>
+  ancestors(folder).find((each) => files.stat(join(each, name)));
 
 /** The real path of something that need not exist: that of the nearest folder that does, and the way from there. */
 export function realLocation(files: Files, path: string): string {

@@ -18,7 +18,7 @@ export const decidesWhatIsIgnored = (file: string): boolean => [".gitignore", CO
 /** A search that spares parsing most text that is no episode. */
 export const mayHoldEpisode = (bytes: Uint8Array): boolean => mentions(bytes, '"initial_state"');
 
-export const mayHoldOverlay = (bytes: Uint8Array): boolean => mentions(bytes, SCHEMA_FAMILY);
+const mayHoldOverlay = (bytes: Uint8Array): boolean => mentions(bytes, SCHEMA_FAMILY);
 
 /** The start of a file, which is all that is looked at of one past the limits. */
 export const startOf = (files: Files, file: string): Uint8Array => files.readRange(file, 0, 4096);
@@ -42,8 +42,6 @@ export const resemblesOverlay = (files: Files, file: string): boolean =>
 /** Whether a file or line that cannot be read as JSON is to be reported where episodes are looked for. */
 export const resemblesEpisode = (files: Files, file: string, read: () => Uint8Array | undefined): boolean =>
   resembles(files, file, read, (bytes) => mayHoldEpisode(bytes) || isLfsPointer(bytes));
-
-export const mayHoldTaxonomy = (text: string): boolean => text.includes('"threats"');
 
 function declaresOverlay(value: unknown): boolean {
   const version = member(value, "schema_version");

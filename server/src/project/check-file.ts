@@ -6,6 +6,7 @@ import { parseDocument, type JsonDocument } from "../json/document";
 import { hasOverlayName, recognize, resemblesOverlay } from "../model/file-kind";
 import { checkEpisode, checkOverlay, examineOverlay, type CheckedOverlay } from "../rules/check";
 import { crashFinding, fileFinding, unreadable, type Finding } from "../rules/rule";
+import { conceal } from "./outside";
 import type { Repository } from "./repository";
 import type { Workspace } from "./workspace";
 
@@ -64,7 +65,10 @@ export function* checkInSteps(workspace: Workspace, file: string, isNamed: boole
       return { kind, file, repository, document, findings: checkEpisode(document, levelsFor(repository, file)) };
     if (size > LIMITS.overlayBytes)
       return failed(file, repository, true, unreadableFinding(tooLarge(LIMITS.overlayBytes)));
-    return yield* bindAndCheck(workspace, file, document);
+    const overlay = yield* bindAndCheck(workspace, file, document);
+    return isNamed || !workspace.outside.has(file)
+      ? overlay
+      : { ...overlay, findings: conceal(document, overlay.findings) };
   } catch (error) {
     if (!(error instanceof Unreadable))
       return failed(file, repository, hasOverlayName(file), crashFinding("Reading the file or its episode", error));

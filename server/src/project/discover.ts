@@ -1,5 +1,6 @@
 import { dirname, sep } from "node:path";
 import ignore from "ignore";
+import { once } from "../base/collections";
 import { LIMITS } from "../base/limits";
 import type { Steps } from "../base/steps";
 import { attempt, readText, Unreadable, type Files } from "../io/files";
@@ -20,6 +21,8 @@ type Filter = (path: string, isFolder: boolean) => boolean | undefined;
 interface Filters {
   git: Filter[];
   config?: Filter;
+  /** As in git, no `.gitignore` hides what is tracked. */
+  isTracked?: (realPath: string) => boolean;
 }
 
 export class Finder {
@@ -30,7 +33,12 @@ export class Finder {
 
   /** The filters in force inside `folder`, given those around it. */
   private enter(folder: string, outer: Filters, has: (name: string) => boolean): Filters {
-    const filters = { git: has(".git") ? [] : outer.git, config: outer.config };
+    const filters = { ...outer };
+    if (has(".git")) {
+      const tracked = once(() => this.files.trackedIn(this.files.realPath(folder)));
+      filters.git = [];
+      filters.isTracked = (path) => tracked()(path);
+    }
     const patterns =
       has(".gitignore") && attempt(() => readText(this.files, `${folder}${sep}.gitignore`, LIMITS.overlayBytes));
     if (typeof patterns === "string") {
@@ -55,11 +63,11 @@ export class Finder {
     return ancestors(folder).slice(1).reduceRight(enter, { git: [] });
   }
 
-  private static skips({ git, config }: Filters, path: string, isFolder: boolean): boolean {
+  private static skips({ git, config, isTracked }: Filters, path: string, isFolder: boolean, real = path): boolean {
     if (config?.(path, isFolder)) return true;
     for (const filter of git) {
       const verdict = filter(path, isFolder);
-      if (verdict !== undefined) return verdict;
+      if (verdict !== undefined) return verdict && !isTracked?.(real);
     }
     return false;
   }
@@ -78,11 +86,8 @@ export class Finder {
     const pending = roots.toReversed().map((root) => {
       const folder = this.files.realPath(root);
       const above = this.filtersAbove(folder);
-      return {
-        folder,
-        real: folder,
-        outer: dirname(folder) !== folder && Finder.skips(above, folder, true) ? { git: [] } : above,
-      };
+      const isIgnored = dirname(folder) !== folder && Finder.skips({ ...above, isTracked: undefined }, folder, true);
+      return { folder, real: folder, outer: isIgnored ? { git: [], isTracked: above.isTracked } : above };
     });
 
     for (let next; (next = pending.pop());) {
@@ -105,7 +110,7 @@ export class Finder {
         const target = kind === "link" ? this.files.realPath(realPrefix + name) : realPrefix + name;
         const isFolder = kind === "folder" || (kind === "link" && this.files.stat(target)?.kind === "folder");
         if (isFolder ? isSkippedFolder(name) : !isJsonFile(name)) continue;
-        if (Finder.skips(filters, prefix + name, isFolder)) continue;
+        if (Finder.skips(filters, prefix + name, isFolder, realPrefix + name)) continue;
         // A link to a folder above would take the walk out of the repository, and back into it.
         if (!isFolder) found.add(target);
         else if (kind !== "link" || !ancestors(real).includes(target))

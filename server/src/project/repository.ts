@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { memoizedWeakly } from "../base/collections";
 import { LIMITS } from "../base/limits";
 import { attempt, readText, Unreadable, type Files } from "../io/files";
 import { resolveWritten } from "../io/paths";
@@ -8,6 +9,7 @@ import { CONFIG_FILE, DEFAULT_CONFIG, type Config } from "../model/config/config
 import { checkConfig, checkTaxonomy } from "../rules/check-setup";
 import { setup } from "../rules/registry";
 import { fileFinding, type Finding } from "../rules/rule";
+import { boundaryOf, conceal, liesWithin } from "./outside";
 
 /** A configuration or taxonomy file, with what is wrong in it. */
 export interface SetupFile {
@@ -15,6 +17,8 @@ export interface SetupFile {
   kind: "config" | "taxonomy";
   document: JsonDocument;
   findings: Finding[];
+  /** Of a file outside the repository: the findings as they are for a user who names it. */
+  revealed?: Finding[];
 }
 
 /** A folder of overlays that share one configuration and taxonomy. */
@@ -26,6 +30,18 @@ export interface Repository {
   /** Each path that the above depends on, with its stamp. */
   stamps: Map<string, string | undefined>;
 }
+
+const concealed = (setupFile: SetupFile): SetupFile => ({
+  ...setupFile,
+  findings: conceal(setupFile.document, setupFile.findings),
+  revealed: setupFile.revealed ?? setupFile.findings,
+});
+
+/** A repository that only a link has led to. */
+export const seenFromOutside = memoizedWeakly((repository: Repository): Repository => ({
+  ...repository,
+  setupFiles: repository.setupFiles.map(concealed),
+}));
 
 export function loadRepository(files: Files, root: string): Repository {
   const setupFiles: SetupFile[] = [];
@@ -42,7 +58,9 @@ export function loadRepository(files: Files, root: string): Repository {
     const document = parseDocument(text instanceof Unreadable ? "" : text);
     const checked = check(document);
     const findings = text instanceof Unreadable ? [fileFinding(setup, `The file ${text.message}.`)] : checked.findings;
-    setupFiles.push({ file: files.realPath(path), kind, document, findings });
+    const setupFile = { file: files.realPath(path), kind, document, findings };
+    const mayShow = findings.length === 0 || liesWithin(boundaryOf(files, root), setupFile.file);
+    setupFiles.push(mayShow ? setupFile : concealed(setupFile));
     return checked;
   }
 

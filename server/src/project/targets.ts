@@ -3,6 +3,7 @@ import { InputError } from "../base/errors";
 import type { Steps } from "../base/steps";
 import { hasOverlayName } from "../model/file-kind";
 import type { Discovery } from "./discover";
+import { boundaryOf } from "./outside";
 import type { Workspace } from "./workspace";
 
 export interface Targets extends Discovery {
@@ -22,6 +23,13 @@ export function* findTargets(workspace: Workspace, paths: readonly string[]): St
     else named.add(workspace.files.realPath(absolute));
   }
   const { files, unreadable } = yield* workspace.finder.discover(folders);
+  const boundaries = folders
+    .map((folder) => workspace.files.realPath(folder))
+    .flatMap((folder) => [folder, boundaryOf(workspace.files, folder)]);
+  workspace.confine(
+    files.filter((file) => !named.has(file)),
+    [...new Set(boundaries)],
+  );
   return { files: named.size === 0 ? files : [...new Set([...files, ...named])].sort(), unreadable, named };
 }
 

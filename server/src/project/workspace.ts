@@ -1,8 +1,8 @@
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import type { Steps } from "../base/steps";
 import { NO_CACHE, type Cache } from "../io/cache";
 import { fileMemo, type Clock } from "../io/file-memo";
-import type { Files } from "../io/files";
+import { folderHolding, type Files } from "../io/files";
 import { ancestors, resolveWritten } from "../io/paths";
 import { CONFIG_FILE } from "../model/config/config";
 import { hasOverlayName } from "../model/file-kind";
@@ -11,13 +11,15 @@ import { bind } from "./bind";
 import { Finder } from "./discover";
 import { EpisodeIndex } from "./episode-index";
 import { EpisodeStore } from "./episode-store";
-import { loadRepository, type Repository } from "./repository";
+import { liesWithin } from "./outside";
+import { loadRepository, seenFromOutside, type Repository } from "./repository";
 
 export interface WorkspaceOptions {
   files: Files;
   /** The editor's folders, or the current directory: the repository of a file with neither configuration nor git above it. */
   folders: readonly string[];
   cache?: Cache;
+  outside?: Iterable<string>;
 }
 
 function* only(file: string): Steps<string[]> {
@@ -32,6 +34,8 @@ export class Workspace {
   readonly episodes: EpisodeStore;
   readonly finder: Finder;
   folders: readonly string[];
+  /** Files that only a link out of a repository has led to. They are checked, but neither shown nor changed. */
+  readonly outside: Set<string>;
 
   private readonly clock: Clock = { epoch: 1 };
   private readonly repositories = new Map<string, Repository>();
@@ -39,9 +43,10 @@ export class Workspace {
   private readonly indexes = new Map<Repository, EpisodeIndex>();
   private readonly indexOfLines: (file: string) => EpisodeIndex;
 
-  constructor({ files, folders, cache = NO_CACHE }: WorkspaceOptions) {
+  constructor({ files, folders, cache = NO_CACHE, outside }: WorkspaceOptions) {
     this.files = files;
     this.cache = cache;
+    this.outside = new Set(outside);
     this.folders = folders.map((folder) => files.realPath(folder));
     this.episodes = new EpisodeStore(files, this.clock, cache);
     this.finder = new Finder(files, (folder) => this.repositoryAt(folder).config);
@@ -64,8 +69,17 @@ export class Workspace {
     if (changed === undefined || !hasOverlayName(changed)) this.indexes.clear();
   }
 
+  /** Notes which of `files` lie in none of the folders that the user has asked for. */
+  confine(files: readonly string[], boundaries: readonly string[]): void {
+    for (const file of files) {
+      if (boundaries.some((boundary) => liesWithin(boundary, file))) this.outside.delete(file);
+      else this.outside.add(file);
+    }
+  }
+
   repositoryOf(file: string): Repository {
-    return this.repositoryAt(dirname(file));
+    const repository = this.repositoryAt(dirname(file));
+    return this.outside.has(file) ? seenFromOutside(repository) : repository;
   }
 
   /** The repository that `folder` is, or lies in. */
@@ -82,7 +96,7 @@ export class Workspace {
 
   private rootOf(folder: string): string {
     const above = ancestors(folder);
-    const holding = (name: string) => above.find((each) => this.files.stat(join(each, name)));
+    const holding = (name: string) => folderHolding(this.files, folder, name);
     return holding(CONFIG_FILE) ?? holding(".git") ?? above.find((each) => this.folders.includes(each)) ?? folder;
   }
 

@@ -29,7 +29,7 @@ const EXCERPT = { before: 40, length: 120 };
 export function locateFindings(document: JsonDocument, findings: readonly Finding[], firstLine = 1): Diagnostic[] {
   if (findings.length === 0) return [];
   const lines = indexLines(document.text);
-  return findings.map(({ rule, severity, message, path, anchor, span }) => {
+  return findings.map(({ rule, severity, message, path, anchor, span, isConcealed }) => {
     const { offset, length } = span ?? spanAt(document, path, anchor);
     const [start, end] = [lines.positionAt(offset), lines.positionAt(offset + length)];
     const text = lines.text(start.line);
@@ -45,7 +45,7 @@ export function locateFindings(document: JsonDocument, findings: readonly Findin
       endLine: end.line + firstLine - 1,
       endColumn: end.column,
       // A configuration's line may hold a key that was pasted there by mistake.
-      excerpt: { text: path[0] === "agents" || /api_?key/i.test(shown) ? "" : shown, column: cut + 1 },
+      excerpt: { text: isConcealed || path[0] === "agents" || /api_?key/i.test(shown) ? "" : shown, column: cut + 1 },
     };
   });
 }

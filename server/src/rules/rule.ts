@@ -28,6 +28,8 @@ export interface Report {
 export interface Finding extends Report {
   rule: string;
   severity: Severity;
+  /** Its line must not be shown. */
+  isConcealed?: boolean;
 }
 
 export interface RuleInfo {

@@ -3,6 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { Option } from "@commander-js/extra-typings";
 import { VERSION } from "../../base/build.generated";
 import { InputError } from "../../base/errors";
+import { count } from "../../base/wording";
 import { countSeverity, LINT_FORMATS, lintFromDisk, lintInput, lintStaged, type LintResult } from "../../features/lint";
 import { disk } from "../../io/disk";
 import { realLocation, type Files } from "../../io/files";
@@ -87,6 +88,10 @@ export const lintCommand: Register = (program) => {
       const stream = fix && stdinFilename !== undefined ? "stderr" : "stdout";
       (format === "github" ? writeVerbatim : write)(stream, LINT_FORMATS[format](summary));
 
+      if (result.unchecked?.[0] !== undefined) {
+        const files = `${count(result.unchecked.length, "file")}, such as ${show(result.unchecked[0])}`;
+        warn(`This partial clone has too little to check ${files}, in full. Widen the checkout, or leave that to CI.`);
+      }
       const hasTooManyWarnings = countSeverity(result.reports, "warning") > maxWarnings;
       if (hasTooManyWarnings) warn(`There are more warnings than --max-warnings ${maxWarnings} allows.`);
       if (result.hasSetupErrors) process.exitCode = EXIT.failed;

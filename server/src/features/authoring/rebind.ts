@@ -96,7 +96,9 @@ export function planRebind(workspace: Workspace, paths: readonly string[]): Rebi
   for (const file of files) {
     const status = statusOf(readOverlay(workspace, file));
     if (status === "current") continue;
-    if ("refusal" in status) refused.push({ file, reason: status.refusal });
+    if (workspace.outside.has(file))
+      refused.push({ file, reason: "It lies outside the repository. Name it to rebind it." });
+    else if ("refusal" in status) refused.push({ file, reason: status.refusal });
     else {
       const key = JSON.stringify(status);
       const group = groups.get(key) ?? { ...status, overlays: [] };

@@ -2,7 +2,7 @@ import { dirname, join, resolve } from "node:path";
 import { InputError } from "../../base/errors";
 import { LIMITS } from "../../base/limits";
 import { disk } from "../../io/disk";
-import { attempt, readText, Unreadable } from "../../io/files";
+import { attempt, readText, realLocation, Unreadable } from "../../io/files";
 import { gitLine } from "../../io/git/run";
 import { workTreeOf } from "../../io/git/work-tree";
 import { ancestors, isInside, relativePath } from "../../io/paths";
@@ -46,8 +46,8 @@ function writeHook(top: string, way: string): InitStep {
   const file = join(hooks, "pre-commit");
 
   const own = [top, resolve(top, gitLine(top, "rev-parse", "--git-common-dir"))];
-  if (!own.some((folder) => isInside(folder, hooks))) {
-    const advice = `core.hooksPath leads out of this repository, so others may share it. Add \`secbench ${GATE}\` there yourself.`;
+  if (!own.some((folder) => isInside(disk.realPath(folder), realLocation(disk, hooks)))) {
+    const advice = `core.hooksPath or a link leads out of this repository, so others may share it. Add \`secbench ${GATE}\` there yourself.`;
     return { file, outcome: "Skipped", advice };
   }
   const step = write(file, hookScript(way), 0o755);
@@ -58,6 +58,8 @@ function writeHook(top: string, way: string): InitStep {
 
 function writeJob(top: string, way: string, service: keyof typeof CI_JOBS, source: string | undefined): InitStep {
   const { file, text } = CI_JOBS[service];
+  if (!isInside(top, realLocation(disk, join(top, file))))
+    return { file: join(top, file), outcome: "Skipped", advice: "A link leads from there out of this repository." };
   const step = write(join(top, file), text({ folder: way, source }));
   if (step.outcome !== "Created") return step;
   const advice = [

@@ -12,6 +12,7 @@ import { lint, lintTarget, summarize, type LintResult } from "./lint";
 export interface ThreadSettings {
   folders: readonly string[];
   named: ReadonlySet<string>;
+  outside: ReadonlySet<string>;
   fix: boolean;
   isCached: boolean;
 }
@@ -46,7 +47,7 @@ export async function lintFromDisk(workspace: Workspace, paths: readonly string[
     return entry && !(fix && entry.outcome.diagnostics.length > 0) && freshness.holds(file, entry) ? entry : undefined;
   });
 
-  const settings = { folders: workspace.folders, named, fix, isCached: cache !== NO_CACHE };
+  const settings = { folders: workspace.folders, outside: workspace.outside, named, fix, isCached: cache !== NO_CACHE };
 
   const changed = files.filter((_, index) => !kept[index]);
   const fresh = await mapWithThreads(

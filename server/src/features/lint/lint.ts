@@ -24,6 +24,8 @@ export interface LintResult {
   reports: FileDiagnostics[];
   /** The configuration or a taxonomy is broken, so other findings may be wrong. */
   hasSetupErrors: boolean;
+  /** Files of a commit that a partial clone has too little of to check in full. */
+  unchecked?: string[];
 }
 
 /** Adds up what became of each of `targets.files`, with the findings on their repositories' setup. */
@@ -44,7 +46,8 @@ export function summarize(workspace: Workspace, targets: Targets, outcomes: read
   const broken = [...repositories].flatMap(({ setupFiles }) =>
     setupFiles.filter(({ findings }) => findings.length > 0),
   );
-  for (const { file, document, findings } of broken) reports.set(file, locateFindings(document, findings));
+  for (const { file, document, findings, revealed = findings } of broken)
+    reports.set(file, locateFindings(document, targets.named.has(file) ? revealed : findings));
   for (const { folder, reason } of targets.unreadable) {
     reports.set(folder, locateFindings(parseDocument(""), [fileFinding(unreadable, `The folder ${reason}.`)]));
   }

@@ -1,16 +1,17 @@
 import { join } from "node:path";
 import { compareText, once } from "../../base/collections";
 import { InputError } from "../../base/errors";
-import { LIMITS } from "../../base/limits";
 import { finish } from "../../base/steps";
 import { disk } from "../../io/disk";
-import { attempt, readText, Unreadable, type Files } from "../../io/files";
-import { readStage, type StagedChange } from "../../io/git/stage";
-import { isInside, isJsonFile, isJsonLines, relativePath } from "../../io/paths";
-import { decidesWhatIsIgnored, hasOverlayName, mayHoldEpisode, mayHoldTaxonomy } from "../../model/file-kind";
+import type { Files } from "../../io/files";
+import { readStage } from "../../io/git/stage";
+import { isInside, isJsonFile, relativePath } from "../../io/paths";
+import type { Discovery } from "../../project/discover";
 import type { Workspace } from "../../project/workspace";
-import type { Diagnostic } from "../../rules/diagnostic";
+import type { Diagnostic, FileDiagnostics } from "../../rules/diagnostic";
 import { lint, type LintResult } from "./lint";
+import { FEW_FILES, reachesOthers, type Commits } from "./reach";
+import { withoutUnfetched } from "./unfetched";
 
 export interface StagedOptions {
   /** The top of git's work tree. */
@@ -26,40 +27,74 @@ export interface StagedOptions {
   handed?: { files: readonly string[]; fix?: boolean; since?: string };
 }
 
-/** Up to here, asking about each file is faster than one walk. */
-const FEW_FILES = 32;
-
-/** Most JSON, such as a package.json, is none of ours. What cannot be read is given the benefit of the doubt. */
-function mayBeInput(files: Files | undefined, file: string): boolean {
-  if (!files?.stat(file)) return false;
-  const text = attempt(() => readText(files, file, LIMITS.episodeBytes));
-  return text instanceof Unreadable || mayHoldEpisode(Buffer.from(text)) || mayHoldTaxonomy(text);
-}
-
-/** Whether a change can alter the findings of an overlay that is itself unchanged. */
-function reachesOthers({ path, isLink, isSubmodule }: StagedChange, isInput: (path: string) => boolean): boolean {
-  if (isLink || isSubmodule || isJsonLines(path) || decidesWhatIsIgnored(path)) return true;
-  return isJsonFile(path) && !hasOverlayName(path) && isInput(path);
-}
-
 /** What a walk finds from `top`, and from the repositories of `files`, which may lie in folders that it passes over. */
-function walk(workspace: Workspace, top: string, files: readonly string[]): string[] {
+function walk(workspace: Workspace, top: string, files: readonly string[]): Discovery {
   const roots = new Set(files.map((file) => workspace.repositoryOf(file).root).filter((root) => isInside(top, root)));
-  return finish(workspace.finder.discover([top, ...roots])).files;
+  return finish(workspace.finder.discover([top, ...roots]));
 }
 
-function withoutSkipped(workspace: Workspace, top: string, files: readonly string[]): string[] {
-  if (files.length <= FEW_FILES)
-    return files.filter((file) => !workspace.finder.isSkipped(workspace.repositoryOf(file).root, file));
-  const found = new Set(walk(workspace, top, files));
-  return files.filter((file) => found.has(file));
+function lintIn(
+  { top, after, workspace }: Pick<Commits, "top" | "after" | "workspace">,
+  { files, unreadable }: Discovery,
+  fix?: boolean,
+): LintResult {
+  workspace.confine(files, [top]);
+  const result = finish(lint(workspace, { files: files.toSorted(), named: new Set(), unreadable }, { fix }));
+  return withoutUnfetched(workspace, after, files, result);
 }
 
-const lintFiles = (workspace: Workspace, files: Iterable<string>, fix?: boolean) =>
-  finish(lint(workspace, { files: [...files].sort(), named: new Set(), unreadable: [] }, { fix }));
+/** Whether a file is in one of `paths`, or a link there leads to it. */
+function scopeOf(
+  { top, after, workspace }: Commits,
+  paths: readonly string[],
+  followsLinks: boolean,
+): (file: string) => boolean {
+  for (const path of paths) {
+    if (!after.stat(path) && !disk.stat(path)) throw new InputError(`${path} does not exist.`);
+    if (!isInside(top, path) && !isInside(path, top)) throw new InputError(`${path} is outside git's work tree.`);
+  }
+  const folders = followsLinks
+    ? paths.filter((path) => isInside(top, path) && after.stat(path)?.kind === "folder")
+    : [];
+  const reached = new Set(finish(workspace.finder.discover(folders)).files);
+  return (file) => reached.has(file) || paths.some((path) => isInside(path, file));
+}
 
 const identity = (file: string, { rule, severity, pointer, message }: Diagnostic) =>
   JSON.stringify([file, rule, severity, pointer, message]);
+
+/** Takes out the findings that the last commit had too. */
+function newFindings(
+  { top, before }: Commits,
+  open: StagedOptions["open"],
+  { reports, hasSetupErrors }: LintResult,
+): FileDiagnostics[] {
+  const snapshot = reports.length > 0 && !hasSetupErrors && before();
+  if (!snapshot) return reports;
+  const workspace = open(snapshot);
+  const suspects = new Set(reports.map(({ file }) => file));
+  const files = walk(workspace, top, [...suspects]).files.filter((file) => suspects.has(file));
+  const earlier = lintIn({ top, after: snapshot, workspace }, { files, unreadable: [] }).reports;
+  const known = new Set(earlier.flatMap(({ file, diagnostics }) => diagnostics.map((each) => identity(file, each))));
+  return reports
+    .map(({ file, diagnostics }) => ({
+      file,
+      diagnostics: diagnostics.filter((each) => !known.has(identity(file, each))),
+    }))
+    .filter(({ diagnostics }) => diagnostics.length > 0);
+}
+
+function combined(own: LintResult, others: LintResult): LintResult {
+  const reported = new Set(own.reports.map(({ file }) => file));
+  const reports = [...own.reports, ...others.reports.filter(({ file }) => !reported.has(file))];
+  return {
+    ...own,
+    overlays: own.overlays + others.overlays,
+    hasSetupErrors: own.hasSetupErrors || others.hasSetupErrors,
+    reports: reports.sort((a, b) => compareText(a.file, b.file)),
+    unchecked: [...new Set([...(own.unchecked ?? []), ...(others.unchecked ?? [])])],
+  };
+}
 
 /**
  * Lints what the next commit would hold: every finding of a staged overlay, and in other overlays the findings that
@@ -67,46 +102,35 @@ const identity = (file: string, { rule, severity, pointer, message }: Diagnostic
  */
 export async function lintStaged({ top, open, within, handed }: StagedOptions): Promise<LintResult> {
   const stage = await readStage(top, handed?.since);
-  const snapshot = stage.after(handed?.files.map((file) => relativePath(top, file)));
-  const workspace = open(snapshot);
-  const lost = within?.find((path) => !snapshot.stat(path) && !disk.stat(path));
-  if (lost !== undefined) throw new InputError(`${lost} does not exist.`);
-  const counts = (file: string) => within?.some((each) => isInside(each, file)) ?? true;
-  const absolute = (changes: StagedChange[]) => changes.map(({ path }) => join(top, path));
+  const after = stage.after(handed?.files.map((file) => relativePath(top, file)));
+  const workspace = open(after);
+  const commits = { top, after, workspace, before: once(stage.before), jsonHolds: stage.jsonHolds };
+  const isWide = reachesOthers(stage.changes, commits);
+  const counts = within ? scopeOf(commits, within, isWide) : () => true;
 
-  const staged = absolute(stage.changes.filter(({ isDeleted }) => !isDeleted));
-  // Of a merge, pre-commit passes only the files that had conflicts.
-  const candidates = handed && !stage.isMerge() ? handed.files : [...staged, ...(handed?.files ?? [])];
-  const chosen = withoutSkipped(workspace, top, candidates.filter(isJsonFile).filter(counts));
-  const own = new Set(chosen.map((file) => snapshot.realPath(file)));
-  const result = lintFiles(workspace, own, handed?.fix);
-
-  const lastCommit = once(stage.before);
-  const isInput = (path: string) => mayBeInput(snapshot, join(top, path)) || mayBeInput(lastCommit(), join(top, path));
-  const causes = absolute(stage.changes.filter((change) => reachesOthers(change, isInput)));
-  if (causes.length === 0) return result;
-  const isStaged = new Set(staged);
-  const unchanged = walk(workspace, top, causes).filter(
-    (file) => !own.has(file) && !isStaged.has(file) && counts(file) && snapshot.isTracked(file),
+  const staged = stage.changes.filter(({ isDeleted }) => !isDeleted).map(({ path }) => join(top, path));
+  // pre-commit passes only JSON files, and of a merge only those that had conflicts.
+  const notHanded = handed && !stage.isMerge() ? staged.filter((file) => !isJsonFile(file)) : staged;
+  const candidates = [...notHanded, ...(handed?.files ?? [])].filter(
+    (file) => counts(file) && (isWide || isJsonFile(file)),
   );
-  const others = lintFiles(workspace, unchanged);
+  const realPaths = (files: string[]) => new Set(files.map((file) => after.realPath(file)));
 
-  const known = new Set<string>();
-  const before = others.reports.length > 0 && !others.hasSetupErrors && lastCommit();
-  if (before) {
-    const earlier = open(before);
-    const suspects = others.reports.map(({ file }) => file);
-    for (const { file, diagnostics } of lintFiles(earlier, withoutSkipped(earlier, top, suspects)).reports)
-      for (const diagnostic of diagnostics) known.add(identity(file, diagnostic));
+  if (!isWide && candidates.length <= FEW_FILES) {
+    const kept = candidates.filter((file) => !workspace.finder.isSkipped(workspace.repositoryOf(file).root, file));
+    return lintIn(commits, { files: [...realPaths(kept)], unreadable: [] }, handed?.fix);
   }
-  const reported = new Set(result.reports.map(({ file }) => file));
-  const caused = others.reports
-    .map(({ file, diagnostics }) => ({ file, diagnostics: diagnostics.filter((d) => !known.has(identity(file, d))) }))
-    .filter(({ file, diagnostics }) => diagnostics.length > 0 && !reported.has(file));
-  return {
-    ...result,
-    overlays: result.overlays + others.overlays,
-    hasSetupErrors: result.hasSetupErrors || others.hasSetupErrors,
-    reports: [...result.reports, ...caused].sort((a, b) => compareText(a.file, b.file)),
-  };
+
+  const found = walk(workspace, top, [...candidates, ...stage.changes.map(({ path }) => join(top, path))]);
+  const own = realPaths(candidates);
+  const unreadable = found.unreadable.filter(({ folder }) => candidates.some((file) => isInside(folder, file)));
+  const result = lintIn(commits, { files: found.files.filter((file) => own.has(file)), unreadable }, handed?.fix);
+  if (!isWide) return result;
+
+  const isStaged = new Set(staged);
+  const unchanged = found.files.filter(
+    (file) => !own.has(file) && !isStaged.has(file) && counts(file) && !after.isUntracked(file),
+  );
+  const others = lintIn(commits, { files: unchanged, unreadable: [] });
+  return combined(result, { ...others, reports: newFindings(commits, open, others) });
 }

@@ -6,5 +6,6 @@ import { entryMaker, type ThreadSettings } from "./from-disk";
 
 serveThread((settings: ThreadSettings) => {
   const cache = settings.isCached ? userCache() : undefined;
-  return entryMaker(new Workspace({ files: disk, folders: settings.folders, cache }), settings);
+  const { folders, outside } = settings;
+  return entryMaker(new Workspace({ files: disk, folders, outside, cache }), settings);
 });

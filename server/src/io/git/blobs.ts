@@ -6,8 +6,8 @@ import { LIMITS, tooLarge } from "../../base/limits";
 import { disk } from "../disk";
 import { Unreadable, attempt } from "../files";
 import { isJsonFile, isJsonLines } from "../paths";
-import type { GitEntry } from "./listing";
-import { git, gitLine } from "./run";
+import { MODE, type GitEntry } from "./listing";
+import { git, gitLine, tryGit } from "./run";
 
 const MOST_READ_AHEAD = 1024;
 const BATCH_BYTES = LIMITS.episodeBytes + 1024;
@@ -29,6 +29,10 @@ export class Blobs {
   private readAhead = 1;
   private readonly files = new Map<string, string>();
   private lfsStore: string | undefined;
+  /** The ids of all objects that are here. They are listed only once one has been missed. */
+  private present: Set<string> | undefined;
+  /** The paths that were asked for, and whose content a partial clone has not downloaded. */
+  readonly unfetched = new Set<string>();
 
   constructor(
     private readonly top: string,
@@ -67,18 +71,23 @@ export class Blobs {
 
   /** Also takes the entries that follow, twice as many each time. Undefined for a blob that is past every limit. */
   private fetch(wanted: GitEntry): Buffer | undefined {
+    if (this.present) this.requirePresent(wanted);
     const ids = new Set([wanted.id]);
-    for (const { path, id } of this.following(wanted.path)) {
+    for (const { path, mode, id } of this.following(wanted.path)) {
       if (ids.size >= this.readAhead) break;
-      if (isJsonFile(path) && !isJsonLines(path) && !this.held.has(id)) ids.add(id);
+      const isLikely = mode === MODE.link || (isJsonFile(path) && !isJsonLines(path));
+      if (isLikely && !this.held.has(id) && (this.present?.has(id) ?? true)) ids.add(id);
     }
     this.readAhead = Math.min(2 * this.readAhead, MOST_READ_AHEAD);
-    const output = git(this.top, ["cat-file", "--batch", "--buffer"], {
+    const output = (this.present ? git : tryGit)(this.top, ["cat-file", "--batch", "--buffer"], {
       input: `${[...ids].join("\n")}\n`,
       maxBuffer: BATCH_BYTES,
     });
-    if (output.toString("latin1", 0, wanted.id.length + 8).endsWith("missing"))
-      throw new Unreadable("is missing from git's objects");
+    // Some versions of git call an absent object missing, and others give up the whole batch.
+    if (!output || (!this.present && output.toString("latin1", 0, wanted.id.length + 8).endsWith("missing"))) {
+      this.requirePresent(wanted);
+      return this.fetch(wanted);
+    }
 
     this.makeRoom(output.length);
     for (let at = 0, end; (end = output.indexOf("\n", at)) !== -1;) {
@@ -93,6 +102,15 @@ export class Blobs {
     return this.held.get(wanted.id);
   }
 
+  private requirePresent({ path, id }: GitEntry): void {
+    this.present ??= new Set(
+      gitLine(this.top, "cat-file", "--batch-check=%(objectname)", "--batch-all-objects", "--unordered").split("\n"),
+    );
+    if (this.present.has(id)) return;
+    this.unfetched.add(path);
+    throw new Unreadable("is not among the objects of this clone");
+  }
+
   private makeRoom(bytes: number): void {
     for (const [id, { length }] of this.held) {
       if (this.heldBytes + bytes <= HELD_BYTES) return;
@@ -101,7 +119,9 @@ export class Blobs {
     }
   }
 
-  private extract({ id }: GitEntry): string {
+  private extract(entry: GitEntry): string {
+    const { id } = entry;
+    if (this.present || !tryGit(this.top, ["cat-file", "-e", id])) this.requirePresent(entry);
     const folder = mkdtempSync(join(tmpdir(), "secbench-"));
     process.setMaxListeners(0).once("exit", () => rmSync(folder, { recursive: true, force: true }));
     const descriptor = openSync(join(folder, id), "w");

@@ -3,7 +3,7 @@ import { LIMITS } from "../../base/limits";
 import { relativePath } from "../paths";
 import { Blobs } from "./blobs";
 import type { GitEntry } from "./listing";
-import { fields, git } from "./run";
+import { fields, tryGit } from "./run";
 
 export interface Version {
   /** The commit that brought this content. */
@@ -16,10 +16,11 @@ export function versionsOf(top: string, files: readonly string[]): (file: string
   const paths = new Set(files.map((file) => relativePath(top, file)));
   const log = "log --raw -z --no-abbrev --no-renames --no-follow --root -m --no-show-signature --format=%H".split(" ");
   // Git matches each path against every file, so many paths are slower than none.
-  const output = git(top, [...log, "--ignore-missing", "HEAD", "--", ...(paths.size > 100 ? [] : paths)]);
+  const output = tryGit(top, [...log, "--ignore-missing", "HEAD", "--", ...(paths.size > 100 ? [] : paths)]);
 
   const found = new Map<string, (GitEntry & { commit: string })[]>();
-  const parts = fields(output);
+  // A partial clone may lack the trees of earlier commits.
+  const parts = output ? fields(output) : [];
   for (let index = 0, commit = ""; index < parts.length; index++) {
     const part = parts[index]?.trim() ?? "";
     if (!part.startsWith(":")) {

@@ -1,3 +1,5 @@
+import { posix } from "node:path";
+
 export const MODE = { link: "120000", submodule: "160000" };
 
 export interface GitEntry {
@@ -26,8 +28,7 @@ export class Listing {
   *from(path: string): Generator<GitEntry, undefined> {
     for (let start = this.seek(toBytes(path)); start < this.text.length;) {
       const end = this.text.indexOf("\0", start);
-      const [, mode = "", id = "", found = ""] = RECORD.exec(this.output.toString("utf8", start, end)) ?? [];
-      yield { path: found, mode, id };
+      yield this.entryAt(start, end);
       start = end + 1;
     }
   }
@@ -43,6 +44,33 @@ export class Listing {
       if (!entry.path.startsWith(prefix)) return;
       yield entry;
     }
+  }
+
+  /** Whether `path` is an entry, or a folder with entries. */
+  holds(path: string): boolean {
+    return this.get(path) !== undefined || !this.below(`${path}/`).next().done;
+  }
+
+  /** The entries with this file name, in any folder. */
+  named(name: string): GitEntry[] {
+    return this.containing(`${toBytes(name)}\0`).filter(({ path }) => posix.basename(path) === name);
+  }
+
+  links(): GitEntry[] {
+    return this.containing(`${MODE.link} `).filter(({ mode }) => mode === MODE.link);
+  }
+
+  private containing(part: string): GitEntry[] {
+    const { text } = this;
+    const entries: GitEntry[] = [];
+    for (let at = text.indexOf(part), end; at !== -1; at = text.indexOf(part, end + 1))
+      entries.push(this.entryAt(text.lastIndexOf("\0", at) + 1, (end = text.indexOf("\0", at))));
+    return entries;
+  }
+
+  private entryAt(start: number, end: number): GitEntry {
+    const [, mode = "", id = "", path = ""] = RECORD.exec(this.output.toString("utf8", start, end)) ?? [];
+    return { path, mode, id };
   }
 
   private seek(path: string): number {

@@ -1,8 +1,8 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { LIMITS } from "../../base/limits";
 import { disk } from "../disk";
-import { Unreadable, attempt, type FileInfo, type Files, type FolderEntry } from "../files";
-import { isInside, isJsonLines, relativePath } from "../paths";
+import { Unreadable, attempt, notFound, type FileInfo, type Files, type FolderEntry } from "../files";
+import { ancestors, isInside, isJsonLines, relativePath } from "../paths";
 import { Blobs } from "./blobs";
 import { MODE, type GitEntry, type Listing } from "./listing";
 
@@ -31,7 +31,6 @@ export interface SnapshotOptions {
 const FOLDER: FileInfo = { kind: "folder", stamp: "", isSettled: false };
 const NO_FILE = {
   folder: "is not a regular file",
-  absent: "does not exist",
   loop: "is a symbolic link that leads back to itself",
 };
 
@@ -44,8 +43,39 @@ export class Snapshot implements Files {
     this.blobs = new Blobs(options.top, (path) => options.listing.from(path));
   }
 
-  isTracked(path: string): boolean {
-    return this.locate(path).is === "file";
+  /** Whether a file lies in the work tree, and neither this repository nor a submodule keeps it. */
+  isUntracked(path: string): boolean {
+    const { top, listing } = this.options;
+    if (this.locate(path).is !== "external" || !isInside(top, path)) return false;
+    return !ancestors(path).some((each) => listing.get(relativePath(top, each))?.mode === MODE.submodule);
+  }
+
+  /** Whether reading `path` has failed, as a partial clone lacks it or a link on the way to it. */
+  isUnfetched(path: string): boolean {
+    const { unfetched } = this.blobs;
+    return (
+      unfetched.size > 0 &&
+      ancestors(this.locate(path).path).some((each) => unfetched.has(relativePath(this.options.top, each)))
+    );
+  }
+
+  get hasUnfetched(): boolean {
+    return this.blobs.unfetched.size > 0;
+  }
+
+  /** The tracked files with this name. */
+  named(name: string): string[] {
+    return this.options.listing.named(name).map(({ path }) => join(this.options.top, path));
+  }
+
+  /** Where the tracked links lead, whether or not something is there. */
+  linkTargets(): string[] {
+    return this.options.listing.links().map(({ path }) => this.locate(join(this.options.top, path)).path);
+  }
+
+  trackedIn(folder: string): ReturnType<Files["trackedIn"]> {
+    const { top, listing } = this.options;
+    return folder === top ? (path) => listing.holds(relativePath(top, path)) : disk.trackedIn(folder);
   }
 
   stat(path: string): FileInfo | undefined {
@@ -53,7 +83,7 @@ export class Snapshot implements Files {
     if (place.is === "absent") return undefined;
     if (place.is === "folder") return FOLDER;
     if (place.is === "loop") return { ...FOLDER, kind: "other" };
-    if (place.is !== "file" || this.options.readsWorkingTree) return disk.stat(place.path);
+    if (place.is !== "file" || this.isReadFromDisk(place.path)) return disk.stat(place.path);
     // With the stamp that it has on disk, a large file shares its cached hashes with other runs.
     if (isJsonLines(place.path) && attempt(() => this.blobs.fileOf(place.entry)) === place.path)
       return disk.stat(place.path);
@@ -74,7 +104,7 @@ export class Snapshot implements Files {
     const { top, listing, external, isPlaceholder } = this.options;
     const place = this.locate(folder);
     if (place.is === "external") return disk.list(place.path);
-    if (place.is !== "folder") throw new Unreadable(NO_FILE.absent);
+    if (place.is !== "folder") throw notFound(folder);
 
     const way = relativePath(top, place.path);
     const prefix = way && `${way}/`;
@@ -95,11 +125,16 @@ export class Snapshot implements Files {
     return place.is === "absent" || place.is === "loop" ? path : place.path;
   }
 
+  /** A sparse checkout leaves tracked files out of the working tree. */
+  private isReadFromDisk(path: string): boolean {
+    return this.options.readsWorkingTree === true && disk.stat(path) !== undefined;
+  }
+
   private sourceOf(path: string): GitEntry | string {
     const place = this.locate(path);
-    if (place.is === "file") return this.options.readsWorkingTree ? place.path : place.entry;
+    if (place.is === "file") return this.isReadFromDisk(place.path) ? place.path : place.entry;
     if (place.is === "external") return place.path;
-    throw new Unreadable(NO_FILE[place.is]);
+    throw place.is === "absent" ? notFound(path) : new Unreadable(NO_FILE[place.is]);
   }
 
   private locate(path: string): Destination {
@@ -136,8 +171,8 @@ export class Snapshot implements Files {
     const entry = listing.get(way);
     if (entry?.mode === MODE.submodule || way === ".git") return { is: "external", path };
     if (entry?.mode === MODE.link) {
-      const target = Buffer.from(this.blobs.read(entry, LIMITS.overlayBytes)).toString();
-      return this.locate(resolve(dirname(path), target));
+      const target = attempt(() => this.blobs.read(entry, LIMITS.overlayBytes));
+      if (!(target instanceof Unreadable)) return this.locate(resolve(dirname(path), Buffer.from(target).toString()));
     }
     if (entry) return isPlaceholder?.(entry) ? { is: "absent", path } : { is: "file", path, entry };
     if (!listing.below(`${way}/`).next().done) return { is: "folder", path };

@@ -4,7 +4,7 @@ import { InputError } from "../../base/errors";
 import { joinWords } from "../../base/wording";
 import { blobId } from "./blobs";
 import { Listing, MODE, type GitEntry } from "./listing";
-import { fields, git, gitLine, startGit } from "./run";
+import { fields, git, gitLine, startGit, tryGit } from "./run";
 import { Snapshot, type ExternalData } from "./snapshot";
 
 export interface StagedChange {
@@ -20,6 +20,8 @@ export interface StagedChange {
 export interface Staged {
   changes: StagedChange[];
   isMerge: () => boolean;
+  /** Whether any of these texts is in a JSON file of the index. */
+  jsonHolds: (texts: readonly string[]) => boolean;
   /** `workingCopies` turns to the working tree for content, and counts those paths as added. */
   after: (workingCopies?: readonly string[]) => Snapshot;
   /** The last commit. Undefined where there is none, or where a submodule has moved and its old files are gone. */
@@ -38,6 +40,9 @@ function parseChanges(output: Buffer): (StagedChange & { status: string })[] {
     return { path, status, isDeleted: status === "D", isLink: has(MODE.link), isSubmodule: has(MODE.submodule) };
   });
 }
+
+/** "a/" and "a/b/" for "a/b/c". */
+const foldersOf = (path: string) => Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index + 1));
 
 function externalData(list: () => readonly string[]): ExternalData {
   const tables = once(() => {
@@ -72,6 +77,15 @@ export async function readStage(top: string, since?: string): Promise<Staged> {
     fields(git(top, ["ls-files", "-z", "--others", "--directory", ...options]));
   const ignored = once(() => untracked("--ignored", "--exclude-standard"));
 
+  // A file that the commit deletes is gone for everyone else, even if it stays here and is now ignored.
+  const staysExternal = once(() => {
+    const deleted = new Set(changes.filter(({ isDeleted }) => isDeleted).map(({ path }) => path));
+    const emptied = new Set([...deleted].flatMap((path) => foldersOf(path)));
+    return ignored()
+      .flatMap((path) => (emptied.has(path) ? fields(git(top, ["ls-files", "-z", "--others", "--", path])) : path))
+      .filter((path) => !deleted.has(path.replace(/\/$/, "")));
+  });
+
   // `git add --intent-to-add` lists an empty file, which a commit leaves out.
   const intended = once(() => {
     const paths = new Set(parseChanges(git(top, [...diffArgs, "--ita-visible-in-index"])).map(({ path }) => path));
@@ -85,12 +99,24 @@ export async function readStage(top: string, since?: string): Promise<Staged> {
   return {
     changes,
     isMerge: () => commitAt("MERGE_HEAD") !== "",
+    jsonHolds(texts) {
+      const grep = [
+        "grep",
+        "--cached",
+        "--quiet",
+        "--fixed-strings",
+        "--no-recurse-submodules",
+        ...texts.flatMap((text) => ["-e", text]),
+      ];
+      const files = [":(icase)*.json", ":(icase)*.jsonc"];
+      return tryGit(top, [...grep, "--", ...files], { env: { GIT_LITERAL_PATHSPECS: "0" } }) !== undefined;
+    },
     after(workingCopies) {
       const given = new Set(workingCopies);
       return new Snapshot({
         top,
         listing: new Listing(index),
-        external: externalData(() => [...ignored(), ...given]),
+        external: externalData(() => [...staysExternal(), ...given]),
         isPlaceholder: (entry) => !given.has(entry.path) && isPlaceholder(entry),
         readsWorkingTree: workingCopies !== undefined,
       });
