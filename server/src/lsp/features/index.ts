@@ -1,4 +1,4 @@
-import { type CancellationToken, type ServerCapabilities } from "vscode-languageserver/node";
+import type { CancellationToken, ServerCapabilities } from "vscode-languageserver/node";
 import { hasOverlayName } from "../../model/file-kind";
 import { answer } from "../requests/handler";
 import type { Session } from "../session";
