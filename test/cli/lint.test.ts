@@ -144,6 +144,12 @@ describe("a file that cannot be read gets one finding, and the rest are checked"
     ]);
   });
 
+  test("a JSON file without permission, which may be an overlay", () => {
+    const root = project({ ...aRepository(), "b.json": broken });
+    chmodSync(join(root, "b.json"), 0);
+    expect(found(lintUnprivileged(root))).toEqual(["b.json unreadable"]);
+  });
+
   test("a file or folder without permission", () => {
     const root = project({ ...aRepository(lateEnd), "0.overlay.json": broken });
     chmodSync(join(root, "0.overlay.json"), 0);
