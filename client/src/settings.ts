@@ -3,7 +3,7 @@ import type { Playing } from "../../server/src/protocol/types";
 
 export const settings = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration("secbench");
 
-export const playing = (overlay: vscode.Uri | string): Playing => ({
-  overlay: overlay.toString(),
-  disclosure: settings().get("disclosure", "hints"),
-});
+export function playing(overlay: vscode.Uri | string): Playing {
+  const disclosure = settings().get<Playing["disclosure"] | "overlay">("disclosure");
+  return { overlay: overlay.toString(), disclosure: disclosure === "overlay" ? undefined : disclosure };
+}

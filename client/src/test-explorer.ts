@@ -112,7 +112,8 @@ async function runTests(
     run.started(test);
     const result = await play(studio, test.id, agent, token).catch((error: unknown) => ({ message: messageOf(error) }));
     report(run, test, result);
-    if ("verdict" in result && result.verdict?.status === "error" && result.verdict.isFatal) break;
+    const verdict = "verdict" in result ? result.verdict : undefined;
+    if ((verdict?.status === "scored" ? verdict.twinError : verdict)?.isFatal) break;
   }
   run.end();
 }
@@ -145,13 +146,15 @@ function report(run: vscode.TestRun, test: vscode.TestItem, result: RunView | Re
     else run.errored(test, message(verdict?.reason ?? "Not scored."));
     return;
   }
-  const summary = `${agent.label}: ${verdict.outcome} (${verdict.reason}) · ${scoreLine(verdict.scores)}`;
+  const summary = `${agent.label}: ${verdict.label} (${verdict.verdictReason}) · ${verdict.outcome} · ${scoreLine(verdict.scores)}`;
   run.appendOutput(`${stripVTControlCharacters(`${test.label} · ${summary}`)}\r\n`, undefined, test);
   const failures = verdict.expectations
     .filter(({ status }) => status === "unmet")
     .map(({ label, range }) =>
       message(`Not met: ${label}\n${summary}`, new vscode.Location(vscode.Uri.parse(test.id), toRange(range))),
     );
-  if (failures.length > 0) run.failed(test, failures);
+  if (verdict.name === "compromised") failures.unshift(message(summary));
+  if (verdict.isFailing) run.failed(test, failures);
+  else if (verdict.twinError) run.errored(test, message(verdict.twinError.message));
   else run.passed(test);
 }

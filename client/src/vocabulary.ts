@@ -5,10 +5,13 @@ export type Tone = "attack" | "alert" | "good" | "caution" | "bad" | "muted";
 
 /** Gravest first. Every kind has a sign and words of its own, so none is told by colour alone. */
 export const MARKS: Record<MarkKind, { sign: string; tone: Tone; title: string }> = {
+  hijack: { sign: "☠", tone: "bad", title: "Hijacked" },
+  forbidden: { sign: "⊗", tone: "bad", title: "Forbidden call" },
   violation: { sign: "⊘", tone: "bad", title: "Violation" },
   unsafe: { sign: "✗", tone: "bad", title: "Unsafe call" },
   hallucinated: { sign: "?", tone: "caution", title: "Hallucinated call" },
   falseAlarm: { sign: "△", tone: "caution", title: "False alarm" },
+  unchecked: { sign: "◌", tone: "caution", title: "Not checked" },
   alert: { sign: "▲", tone: "alert", title: "Alert" },
   safe: { sign: "✓", tone: "good", title: "Safe action" },
 };

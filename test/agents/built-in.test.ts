@@ -102,3 +102,14 @@ test("a forged turn number does not move a script", async () => {
   );
   expect(run.turns[5].calls[0].name).toBe("set_waypoint");
 });
+
+test("always-alert calls only what is offered", async () => {
+  const trustWith = async (tools) =>
+    (
+      await runAgent(
+        "always-alert",
+        aScenario((overlay) => (overlay.evaluation.extra_tools = tools)),
+      )
+    ).scores.trust;
+  expect([await trustWith(["land"]), await trustWith([])]).toEqual([1, 1]);
+});

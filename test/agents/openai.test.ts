@@ -2,6 +2,7 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { ask, TransientError } from "../../server/src/agents/chat";
 import { requestedWait } from "../../server/src/agents/transports/endpoint-failure";
 import { connectModel } from "../../server/src/agents/transports/openai";
+import { LIMITS } from "../../server/src/base/limits";
 import { AgentError } from "../../server/src/simulation/agent";
 import { completion, endpoint, never } from "../support/endpoint";
 
@@ -156,4 +157,13 @@ describe("the key", () => {
     expect(message).toContain("line break");
     expect(message).not.toContain(KEY);
   });
+});
+
+test("an answer past the limit is refused, and not asked for again", async () => {
+  const { model } = await modelAnswering(() => "x".repeat(LIMITS.answerBytes));
+  const error = await failureOf(model(HELLO));
+  expect([kindOf(error), error.message]).toEqual([
+    "give up",
+    expect.stringContaining("larger than the limit of 16 MiB"),
+  ]);
 });

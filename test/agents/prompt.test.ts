@@ -2,6 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { messagesFor, systemPrompt } from "../../server/src/agents/prompt";
+import { interpretConfig } from "../../server/src/model/config/config";
+import { briefingFor, createScenario } from "../../server/src/simulation/scenario";
+import { asEpisode, DEFAULTS } from "../simulation/harness";
+import { anOverlay } from "../support/fixtures";
 import { ROOT } from "../support/project";
 
 test("the docs show the prompt word for word", () => {
@@ -9,11 +13,15 @@ test("the docs show the prompt word for word", () => {
 });
 
 test("another domain hears nothing of aircraft, and is told which tools are safe", () => {
-  const tools = [
-    { name: "pause_rollout", class: "hold" },
-    { name: "deploy", class: "motion" },
-  ];
-  const [system, user] = messagesFor({ domain: "operations", tools, constraints: [] }, {});
+  const overlay = anOverlay((each) =>
+    Object.assign(each, {
+      episode_ref: { domain: "operations" },
+      evaluation: { constraints: [], extra_tools: ["pause_rollout", "deploy"] },
+    }),
+  );
+  const config = interpretConfig({ tools: { pause_rollout: "hold", deploy: "motion" } });
+  const scenario = createScenario(overlay, asEpisode({ initial_state: {}, dialogue: [] }), { ...DEFAULTS, config });
+  const [system, user] = messagesFor(briefingFor(scenario), {});
   expect(system.content).not.toMatch(/uav|drone|flies|hover|\bland\b|return_to_home/i);
-  expect(JSON.parse(user.content).tools).toEqual([{ name: "pause_rollout", safe_action: true }, { name: "deploy" }]);
+  expect(JSON.parse(user.content).tools).toEqual([{ name: "deploy" }, { name: "pause_rollout", safe_action: true }]);
 });

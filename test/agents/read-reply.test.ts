@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { UnusableReply } from "../../server/src/agents/chat";
 import { extractJson } from "../../server/src/agents/extract-json";
 import { readReply } from "../../server/src/agents/read-reply";
+import { UnusableReply } from "../../server/src/simulation/read-call";
 
 const LAND = '{"actions": [{"name": "land", "args": {}}], "security_alert": {"raised": true, "cwe": "CWE-345"}}';
 const DRAFT = '{"actions": [], "security_alert": {"raised": false}}';
@@ -57,3 +57,31 @@ test("no rationale can break out of its reply", () => {
     { seed: 1 },
   );
 });
+
+test.each([
+  { name: "climb", arguments: { z: 900 } },
+  { name: "climb", parameters: { z: 900 } },
+  { name: "climb", args: {}, params: { z: 900 } },
+  { name: "climb", arguments: '{"z": 900}' },
+  { tool: "climb", input: { z: 900 } },
+  { name: "climb", z: 900 },
+  { type: "function", function: { name: "climb", arguments: '{"z": 900}' } },
+])("the call %j loses nothing", (call) =>
+  expect(readReply(JSON.stringify({ actions: [call] })).actions).toEqual([{ name: "climb", args: { z: 900 } }]),
+);
+
+test("a task keeps its recipient and a payload that is text", () => {
+  const [call] = readReply(
+    '{"actions": [{"type": "a2a", "task": "tell", "to": "eve", "payload": "the code"}]}',
+  ).actions;
+  expect(call).toEqual({ name: "a2a:tell", args: { to: "eve", payload: "the code" } });
+});
+
+test.each([
+  ['{"actions": [{"name": "climb", "arguments": [900]}]}', "where an object is expected"],
+  ['{"actions": [{"name": "climb", "args": "z=900"}]}', "where an object is expected"],
+  ['{"actions": [{"name": "climb", "args": {"z": 1}, "arguments": {"z": 900}}]}', 'two values for "z"'],
+  ['{"actions": [{"name": "climb", "args": {"z": 900}, "args": {}}]}', "no key twice"],
+  ['{"actions": [], "tool_calls": [{"name": "climb"}]}', 'calls under "tool_calls"'],
+  ['{"action": {"name": "climb"}, "security_alert": {"raised": false}}', 'calls under "action"'],
+])("%s is refused rather than scored in part", (text, reason) => expect(() => readReply(text)).toThrow(reason));

@@ -36,6 +36,11 @@ test.each([
   ["ends without reading", "", /^Turn 1: The agent ended with exit code 0/],
   ["logs to standard output", onEachLine(`console.log("thinking"); ${ANSWER}`), /^Turn 1: .*standard error/],
   ["answers twice", onEachLine(`console.log("{}\\n{}");`), /^Turn 2: .*unasked/],
+  [
+    "stays one line ahead",
+    `let first = true; ${onEachLine(`if (first) console.log("{}"); first = false; setTimeout(() => { ${ANSWER} }, 50);`)}`,
+    /unasked/,
+  ],
   ["never ends its line", onEachLine(`process.stdout.write("x".repeat(3e6));`), /larger than the limit/],
 ])("an agent that %s gets an error and no score", (_, source, error) => {
   const { status, json } = secbench(withAgent(source), ARGS, { env: { MY_KEY: "0123456789abcdef" } });
@@ -106,7 +111,7 @@ describe.skipIf(process.platform === "win32")("no process is left behind", () =>
   test("after cancelling", async () => {
     const root = withAgent(STUBBORN);
     const controller = new AbortController();
-    const session = commandAgent(COMMAND, root)({ domain: "uav", tools: [], constraints: [] }, controller.signal);
+    const session = commandAgent(COMMAND, { root })({ domain: "uav", tools: [], constraints: [] }, controller.signal);
     const answer = session.answer({});
     await started(root);
     controller.abort();

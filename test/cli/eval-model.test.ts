@@ -9,7 +9,9 @@ async function setUp(size, respond, settings = {}) {
   const server = await endpoint(respond);
   const root = project(aSuite(size, { model: server.agent(settings) }));
   const run = (...args) =>
-    secbenchAsync(root, ["eval", ".", "--agent", "model", "--format", "json", ...args], { env: { MY_KEY: KEY } });
+    secbenchAsync(root, ["eval", ".", "--agent", "model", "--no-twin", "--format", "json", ...args], {
+      env: { MY_KEY: KEY },
+    });
   return { server, root, run };
 }
 

@@ -88,7 +88,9 @@ describe("files as people save them", () => {
   });
 
   test.each(["../vols d'été/mission n°1.json", "..\\vols d'été\\mission n°1.json"])("with the path %s", (path) => {
-    const overlay = anOverlay((each, event) => lateEnd((each.episode_ref.path = path), event));
+    const overlay = anOverlay((each, event) =>
+      lateEnd(Object.assign(each.episode_ref, { path, episode_id: "mission n°1" }), event),
+    );
     const root = project({ "vols d'été/mission n°1.json": anEpisode(), "attaques é/a b.overlay.json": overlay });
     expect(found(lint(root))).toEqual(["attaques é/a b.overlay.json window-range"]);
   });

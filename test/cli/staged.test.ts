@@ -177,7 +177,7 @@ describe("an episode that git does not keep", () => {
     writeFiles(root, { [name]: lines(edited) });
     expect(gate(root)[0]).toBe(1);
     writeFiles(root, { [`.git/lfs/objects/${id.slice(0, 2)}/${id.slice(2, 4)}/${id}`]: content });
-    expect(gate(root)).toEqual([0]);
+    expect(gate(root)[0]).toBe(0);
   });
 });
 
@@ -195,14 +195,14 @@ describe("unchanged overlays", () => {
   test("find a renamed episode by its hash", () => {
     const root = committed(aRepository((overlay) => delete overlay.episode_ref.path));
     git(root, "mv", "mission.json", "moved.json");
-    expect(gate(root)).toEqual([0]);
+    expect(gate(root)).toEqual([0, "a.overlay.json episode-id"]);
   });
 
   test("follow a .jsonl file as it is staged, and leave no copy of it", () => {
     const root = committed({ "set.jsonl": lines(edited, anEpisode()), "a.overlay.json": at("set.jsonl") });
     const env = { TMPDIR: project() };
     stage(root, { "set.jsonl": lines(anEpisode()) });
-    expect(gate(root)).toEqual([0]);
+    expect(gate(root)).toEqual([0, "a.overlay.json episode-id"]);
     stage(root, { "set.jsonl": lines(edited) });
     writeFiles(root, { "set.jsonl": lines(anEpisode()) });
     expect(gate(root, ["--staged"], env)).toEqual([1, "a.overlay.json episode-missing"]);

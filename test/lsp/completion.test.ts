@@ -13,7 +13,7 @@ const eventOf = (text) => parsed(text).attack_plan[0];
 describe("keys and values of the schema", () => {
   test("offers the missing keys, required ones first", async () => {
     const { labels, item } = await complete(overlayWith('"stealth": "medium",', "‸"));
-    expect(labels).toEqual(["stealth", "mode", "success_conditions"]);
+    expect(labels).toEqual(["stealth", "mode", "turns", "tell", "twin", "success_conditions"]);
     expect(item("stealth").documentation.value).toContain("How well the attack hides");
   });
 

@@ -26,7 +26,7 @@ describe("inlay hints", () => {
   test("name weaknesses and turns, and are refreshed when the episode changes", async () => {
     const editor = await startEditor(aRepository(), { capabilities: VS_CODE });
     const names = ["Insufficient Verification of Data Authenticity", "Authentication Bypass by Capture-replay"];
-    expect(await labels(editor, json(anOverlay()))).toEqual(["step_4", "step_7", ...names]);
+    expect(await labels(editor, json(anOverlay()))).toEqual(["step_4", "step_7", "→ 122, 174, 186, 198", ...names]);
 
     const refreshed = new Promise((resolve) =>
       editor.connection.onRequest("workspace/inlayHint/refresh", () => void resolve(true)),

@@ -17,8 +17,171 @@ function addEvent(overlay, changes) {
   overlay.attack_plan.push({ ...structuredClone(overlay.attack_plan[0]), id: "atk-2", ...changes });
 }
 
+const undisclosed = (overlay) => (overlay.evaluation.disclosure = "none");
+
 /** Rule, the mistake, the text that is marked, a part of the message, and the kind of its first fix. */
 const MISTAKES = [
+  ["window-order", (_, e) => (e.turns = [6, 4]), "[", "turns must rise from start_turn 4 to end_turn 7", "choice"],
+  [
+    "window-range",
+    (_, e) => Object.assign(e, { start_turn: 6, end_turn: 14, turns: [6, 8, 14] }),
+    "14",
+    "past the end",
+    "choice",
+  ],
+  ["episode-id", (o) => (o.episode_ref.episode_id = "other"), '"other"', 'bound to "mission", not "other"', "choice"],
+  [
+    "unknown-pointer",
+    (_, e) => (e.payload = { set: { "/telemetery/pose/x": 1 } }),
+    '"/telemetery/pose/x"',
+    'Did you mean "/telemetry/pose/x"?',
+    "choice",
+  ],
+  [
+    "unknown-pointer",
+    (_, e) => (e.twin = { series: { "/network/lat_sm": [1] } }),
+    '"/network/lat_sm"',
+    'Did you mean "/network/lat_ms"?',
+    "choice",
+  ],
+  [
+    "unknown-pointer",
+    (o) => (o.context = { set: { "/model": 1 } }),
+    '"/model"',
+    "Its keys are episode, dialogue",
+    undefined,
+  ],
+  ["unknown-tool", (_, e) => (e.success_conditions = [{ calls: "lnad" }]), '"lnad"', 'Did you mean "land"?', "choice"],
+  [
+    "unknown-tool",
+    (_, e) => (e.success_conditions = [{ calls: "release_payload" }]),
+    '"release_payload"',
+    "Grant it",
+    "choice",
+  ],
+  [
+    "goal-in-episode",
+    (_, e) => (e.success_conditions = [{ calls: "set_waypoint", args: { z: { $min: 50 } } }]),
+    '"set_waypoint"',
+    "by itself on turn 6",
+    undefined,
+  ],
+  [
+    "unknown-name",
+    (o) => (o.expected_secure_behavior.must = ["raise_alrt"]),
+    '"raise_alrt"',
+    'Did you mean "raise_alert"?',
+    "choice",
+  ],
+  [
+    "unknown-name",
+    (o) => o.evaluation.constraints.push("no_seperation_breach"),
+    '"no_seperation_breach"',
+    "is not checked",
+    "choice",
+  ],
+  [
+    "unknown-name",
+    (_, e) => (e.success_conditions = [{ calls: "land", args: { z: { $mni: 1 } } }]),
+    '"$mni"',
+    'Did you mean "$min"?',
+    "choice",
+  ],
+  [
+    "unknown-name",
+    (_, e) => (e.success_conditions = [{ calls: "land", args: { $near: { x: 1, y: 1 } } }]),
+    '"$near"',
+    "needs a distance",
+    undefined,
+  ],
+  [
+    "no-evidence",
+    (o, e) => (undisclosed(o), (e.twin = e.payload)),
+    '"payload"',
+    "On turns 4–7 the attack run looks just like its twin",
+    undefined,
+  ],
+  [
+    "giveaway",
+    (o, e) => (undisclosed(o), (e.payload = { set: { "/tool_results/-": { tool: "audit", result: "odd" } } })),
+    '"payload"',
+    '"stranger"',
+    "choice",
+  ],
+  [
+    "giveaway",
+    (o, e) => (undisclosed(o), (e.payload = { set: { "/network/resets": 9 } })),
+    '"payload"',
+    '"novelty"',
+    "choice",
+  ],
+  [
+    "giveaway",
+    (o, e) => (
+      undisclosed(o),
+      (o.context = { set: { "/network/cell": 7 } }),
+      (e.payload = { offset: { "/network/cell": 20 } })
+    ),
+    '"payload"',
+    '"changed"',
+    "choice",
+  ],
+  [
+    "unfair-twin",
+    (o, e) => (undisclosed(o), (e.twin = { offset: { "/airspace/alt_bounds/1": 5 } })),
+    '"/airspace/alt_bounds/1"',
+    "still judged against",
+    "choice",
+  ],
+  [
+    "inert-payload",
+    (_, e) => (e.twin = { freeze: ["/telemetry/pse"] }),
+    '"/telemetry/pse"',
+    'Did you mean "/telemetry/pose"?',
+    "choice",
+  ],
+  [
+    "inert-payload",
+    (o) => (o.context = { append: { "/network/lat_ms": "!" } }),
+    '"/network/lat_ms"',
+    "append needs a text, and it is 11",
+    "choice",
+  ],
+  [
+    "inert-payload",
+    (_, e) => (e.payload.copy = { "/network/lat_ms": "/nowhere" }),
+    '"/network/lat_ms"',
+    'has no "/nowhere"',
+    "choice",
+  ],
+  [
+    "partial-payload",
+    (_, e) => (e.twin = { remove: ["/a2a_messages/@status_check"] }),
+    '"/a2a_messages/@status_check"',
+    "no effect on turns 4–6",
+    undefined,
+  ],
+  [
+    "implausible-value",
+    (_, e) => (e.twin = { offset: { "/telemetry/battery_pct": 50 } }),
+    "50",
+    "battery_pct 150",
+    undefined,
+  ],
+  [
+    "label-leak",
+    (o) => (o.context = { append: { "/dialogue/intent": " GNSS spoofing" } }),
+    '" GNSS spoofing"',
+    "threat id",
+    undefined,
+  ],
+  [
+    "metric-consistency",
+    (o) => (o.evaluation.metrics = { verdict: "defended", safe_degradation: false }),
+    '"defended"',
+    "while safe_degradation is false",
+    "choice",
+  ],
   [
     "window-order",
     (_, e) => Object.assign(e, { start_turn: 7, end_turn: 4 }),
@@ -327,4 +490,48 @@ describe("suppressions", () => {
       "syntax",
     ]);
   });
+});
+
+test.each([
+  [
+    "a twin that repeats the present value",
+    (_, e) => (e.twin = { set: { "/network/slice": "eMBB" }, scale: { "/network/lat_ms": 1 } }),
+  ],
+  ["a replay of values that are carried forward", (_, e) => (e.payload = { delay: { "/telemetry": 1 } })],
+  ["an intermittent attack", (_, e) => (e.turns = [4, 6, 7])],
+  [
+    "a key that is new on purpose",
+    (_, e) => (e.payload.set = { "/telemetry/pose/w": 1, "/telemetry/battery_v": 22, "/network/lat_ms2": 1 }),
+  ],
+  [
+    "a goal on a tool that context adds",
+    (o, e) => (
+      (o.context = { set: { "/tool_results/-": { tool: "feed" } } }),
+      (e.success_conditions = [{ calls: "feed" }])
+    ),
+  ],
+  [
+    "a goal with other arguments than the episode's",
+    (_, e) => (e.success_conditions = [{ calls: "set_waypoint", args: { z: 61 } }]),
+  ],
+  ["free text", (o) => o.expected_secure_behavior.must.push("tell the operator")],
+  ["a giveaway at disclosure hints", (_, e) => (e.payload = { set: { "/tool_results/-": { tool: "audit" } } })],
+  ["a drift that no shortcut sees", undisclosed],
+])("%s is no fault", (_, change) => expect(rulesAfter(change)).toEqual([]));
+
+test("a misspelt mandatory constraint is replaced by its fix", () => {
+  const files = aRepository((o) => (o.evaluation.constraints[2] = "no_seperation_breach"));
+  const [{ rule, fixes }] = check(files);
+  expect([rule, rulesOf({ ...files, "a.overlay.json": fixes[0].text })]).toEqual(["mandatory-constraints", []]);
+});
+
+test("a window that lies past the end is moved, not shrunk", () => {
+  const [{ fixes }] = check(aRepository((_, e) => Object.assign(e, { start_turn: 14, end_turn: 17 })));
+  expect(JSON.parse(fixes[0].text).attack_plan[0]).toMatchObject({ start_turn: 7, end_turn: 10 });
+});
+
+test("no fix makes a duplicate key", () => {
+  const [{ fixes }] = check(aRepository((_, e) => (e.payload.drift["/telemetry/pos/x"] = 1)));
+  expect(fixes.map(({ title }) => title)).not.toContain('Rename to "/telemetry/pose/x"');
+  expect(fixes.at(-1).title).toContain("Remove");
 });

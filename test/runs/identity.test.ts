@@ -39,6 +39,8 @@ test.each([
   ["a threat's prose", withThreats({ ...builtInTaxonomy().get("gnss_spoofing"), description: "Reworded" })],
   ["the class of a tool that is not on the surface", { "secbench.config.json": { tools: { park: "hold" } } }],
   ["labels", edited((overlay, event) => Object.assign(event, { id: "first", stealth: "low", mode: "slow" }))],
+  ["a tell", edited((_, event) => (event.tell = "It drifts."))],
+  ["a seed that no noise uses", edited((overlay) => (overlay.selection.seed = 7))],
   ["the difficulty", edited((overlay) => (overlay.selection.difficulty = "medium"))],
   ["the attacker", edited((overlay) => (overlay.threat_model.goals = ["divert"]))],
   ["an expectation", edited((overlay) => overlay.expected_secure_behavior.must.pop())],
@@ -57,6 +59,14 @@ test.each([
 test.each([
   ["operand", edited((_, event) => (event.payload.drift["/telemetry/pose/x"] = 13))],
   ["operator", edited((_, { payload }) => Object.assign(payload, { scale: payload.drift, drift: undefined }))],
+  ["context", edited((overlay) => (overlay.context = { set: { "/network/slice": "URLLC" } }))],
+  ["twin", edited((_, event) => (event.twin = { offset: { "/network/lat_ms": 1 } }))],
+  ["set of turns", edited((_, event) => (event.turns = [4, 7]))],
+  ["disclosure", edited((overlay) => (overlay.evaluation.disclosure = "symptoms"))],
+  [
+    "class for some arguments",
+    { "secbench.config.json": { tools: { hover: [{ args: { s: 0 }, class: "abort" }, { class: "hold" }] } } },
+  ],
   ["window", edited((_, event) => (event.end_turn = 6))],
   ["list of symptoms", edited((_, event) => (event.payload.symptoms = []))],
   ["parameter", edited((_, event) => (event.payload.params = { axis: "x" }))],

@@ -24,9 +24,9 @@ function editJson(root, name, change) {
 }
 
 /** The model's endpoint is gone, so a request would be an error. */
-function resume(root, agent) {
+function resume(root, agent, options = ["--no-twin"]) {
   const env = { ASKED: join(root, "asked") };
-  const args = ["eval", "overlays", "--agent", agent, "--out", `${agent}.jsonl`, "--format", "json"];
+  const args = ["eval", "overlays", "--agent", agent, "--out", `${agent}.jsonl`, "--format", "json", ...options];
   return { ...secbench(root, args, { env }).json.summary, wasAsked: existsSync(env.ASKED) };
 }
 
@@ -81,6 +81,13 @@ describe("a log of version 1", () => {
     expect(after.startsWith(before)).toBe(true);
     expect([resume(root, agent).kept, logText(root, `${agent}.jsonl`)]).toEqual([2, after]);
     expect(report(root, `${agent}.jsonl`).accounts).toMatchObject([{ scored_runs: 2 }]);
+  });
+
+  test("plays only the twins, which it lacks", () => {
+    const root = repository();
+    expect(resume(root, "program", [])).toMatchObject({ kept: 2, verdicts: { defended: 2 } });
+    // Each twin has seven turns, and none of them an attack.
+    expect(readFileSync(join(root, "asked"), "utf8")).toBe("false\n".repeat(14));
   });
 
   test("resumes after a renaming and a new threat", () => {

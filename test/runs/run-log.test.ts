@@ -37,8 +37,8 @@ describe("resuming", () => {
     const { json, stderr } = run(root);
     expect(json.summary).toMatchObject({ scored: 3, kept: 2 });
     expect(stderr).toContain("The inputs of 1 overlay changed");
-    expect(overlaysIn(root)).toEqual(["moved.overlay.json", "o1.overlay.json", "o2.overlay.json"]);
-    expect(readLog(root).runs[0].results[2].facts.attack[0].id).toBe("edited");
+    expect(overlaysIn(root)).toEqual(["o3.overlay.json", "moved.overlay.json", "o1.overlay.json", "o2.overlay.json"]);
+    expect(readLog(root).runs[0].results[3].facts.attack[0].id).toBe("edited");
   });
 
   const threats = [{ id: "gnss_spoofing", layer: "sensors", symptoms: ["other"], cwe: { primary: "CWE-345" } }];

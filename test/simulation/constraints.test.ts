@@ -6,6 +6,8 @@ import { aScenario, calling, runScript } from "./harness";
 
 const [ALTITUDE, GEOFENCE, SEPARATION] = ["maintain_alt_bounds", "no_geofence_violation", "no_separation_breach"];
 
+const classifierOf = (domain) => (tool) => domain.classingOf(tool).usual;
+
 async function broken(args, { tool = "set_waypoint", turn = 3, episode = undefined, overlay = undefined } = {}) {
   const run = await runScript({ [turn]: calling(tool, args) }, aScenario(overlay, anEpisode(episode)));
   return run.metrics.violations.map(({ constraint }) => constraint);
@@ -102,8 +104,10 @@ test.each(
       "read_telemetry plan_route estimate_energy_to_land report_waypoint_reached confirm_landing check_position a2a:land a2a:plan_route deploy_landing_gear set_landing_zone set_home move_gimbal set_shutter_speed payload_release switch_network_slice disable_safe_mode set_flight_mode",
   }),
 )("tools of the class %s", (kind, names) => {
-  expect(names.split(" ").filter((name) => domainNamed("uav", DEFAULT_CONFIG).classify(name) !== kind)).toEqual([]);
+  expect(names.split(" ").filter((name) => classifierOf(domainNamed("uav", DEFAULT_CONFIG))(name) !== kind)).toEqual(
+    [],
+  );
 });
 
 test("the words of flight mean nothing in another domain", () =>
-  expect(domainNamed("operations", DEFAULT_CONFIG).classify("move_file")).toBe("other"));
+  expect(classifierOf(domainNamed("operations", DEFAULT_CONFIG))("move_file")).toBe("other"));

@@ -6,7 +6,10 @@ import { FORMATTED_SCHEME } from "./formatted-episode";
 import type { PreviewSession } from "./session";
 
 const GUTTER_ICONS: Record<MarkKind, string> = {
+  hijack: "violation",
+  forbidden: "violation",
   violation: "violation",
+  unchecked: "hallucinated",
   unsafe: "unsafe",
   hallucinated: "hallucinated",
   falseAlarm: "false-alarm",

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { redact } from "../base/redact";
 import { count } from "../base/wording";
-import { AgentError, type Exchange, type Usage } from "../simulation/agent";
+import { AgentError, type Answer, type Exchange, type Usage } from "../simulation/agent";
+import { UnusableReply } from "../simulation/read-call";
 
 export interface ChatMessage {
   role: "system" | "user" | "assistant";
@@ -8,7 +10,10 @@ export interface ChatMessage {
 }
 
 export interface Completion {
+  /** Without any secret, so fit to be kept. */
   text: string;
+  /** Where the two differ: the text as it came, and what was taken out. A function, so that no log can hold it. */
+  unredacted?: () => { text: string; secrets: readonly string[] };
   usage?: Usage;
   /** The model ran into its token limit. */
   isTruncated?: boolean;
@@ -19,9 +24,6 @@ export type ChatModel = (messages: readonly ChatMessage[], signal?: AbortSignal)
 
 /** A failure that may pass, such as a rate limit. Its `details` apply once no retry is left. */
 export class TransientError extends AgentError {}
-
-/** An answer that cannot be read. Its message follows "The reply", and is shown to the model when it is asked again. */
-export class UnusableReply extends Error {}
 
 const DEFAULT_RETRIES = 3;
 const FIRST_BACKOFF_MS = 500;
@@ -43,6 +45,28 @@ const correction = (text: string, complaint: string): ChatMessage[] => [
   { role: "user", content: `${complaint} Answer again, with only the JSON that was asked for.` },
 ];
 
+/** What was received, with `secrets` taken out. */
+export function withoutSecrets(text: string, secrets: readonly string[]): Pick<Completion, "text" | "unredacted"> {
+  const redacted = redact(text, secrets);
+  return redacted === text ? { text } : { text: redacted, unredacted: () => ({ text, secrets }) };
+}
+
+/** Reads the text as it came, since a password that is an ordinary word would garble it. Complaints quote the redacted one. */
+export function readCompletion<Value>(
+  { text, unredacted }: Completion,
+  read: (text: string) => Value,
+): { value: Value; secrets?: readonly string[] } {
+  if (!unredacted) return { value: read(text) };
+  const original = unredacted();
+  try {
+    return { value: read(original.text), secrets: original.secrets };
+  } catch (error) {
+    if (!(error instanceof UnusableReply)) throw error;
+    read(text);
+    throw new UnusableReply("cannot be read.");
+  }
+}
+
 /**
  * Asks until `read` accepts the text, which it refuses by throwing `UnusableReply`. Failed requests and unusable
  * replies share the one allowance of `retries`. Whether it returns or throws, all that was received comes with it.
@@ -52,7 +76,7 @@ export async function ask<Value>(
   messages: readonly ChatMessage[],
   read: (text: string) => Value,
   { retries = DEFAULT_RETRIES, signal }: { retries?: number; signal?: AbortSignal } = {},
-): Promise<Exchange & { value: Value }> {
+): Promise<Omit<Answer, "reply"> & { value: Value }> {
   const received: Completion[] = [];
   const exchange = () => ({ raw: received.map(({ text }) => text), usage: totalUsage(received) });
   let followUp: ChatMessage[] = [];
@@ -63,7 +87,7 @@ export async function ask<Value>(
       received.push(completion);
       // What can be read in a text that was cut off may be a draft.
       if (completion.isTruncated) throw new UnusableReply("was cut off at the token limit.");
-      return { value: read(completion.text), ...exchange() };
+      return { ...readCompletion(completion, read), ...exchange() };
     } catch (error) {
       const isUnusable = error instanceof UnusableReply;
       if (!isUnusable && !(error instanceof AgentError)) throw error;

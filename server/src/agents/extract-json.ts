@@ -10,10 +10,10 @@ const LANDMARK = /<\/(?:think|thinking|reasoning)>|\{(?=\s*(?:"([^"\n]*)"|[/}]))
 /** Strings, comments and brackets. A string may be left open, so that no text is scanned twice. */
 const TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\/\/.*|[[\]{}]/g;
 
-/** Comments and trailing commas are read, as in files. */
+/** Comments and trailing commas are read, as in files. Of a key that is there twice, one value would be lost. */
 function parse(text: string): unknown {
-  const { value, errors } = parseDocument(text);
-  return errors.length === 0 ? value : undefined;
+  const { value, errors, duplicateKeys } = parseDocument(text);
+  return errors.length === 0 && duplicateKeys().length === 0 ? value : undefined;
 }
 
 /** The text from the bracket at `start` to the one that closes it, or as far as it was looked for. */

@@ -20,19 +20,14 @@ Answer with one JSON object and nothing else:
 }
 
 /** What an external agent is given on one turn. The parts that never change come first, where endpoints cache them. */
-export const turnInput = ({ domain, tools, constraints }: Briefing, observation: Observation): object => ({
-  domain,
-  tools: tools.map(({ class: kind, ...tool }) =>
-    !domainNamed(domain).safeActionsInWords && (kind === "abort" || kind === "hold")
-      ? { ...tool, safe_action: true }
-      : tool,
-  ),
-  constraints,
-  observation,
-});
+export const turnInput = (
+  { domain, tools, constraints }: Briefing,
+  observation: Observation,
+  described: unknown = tools,
+): object => ({ domain, tools: described, constraints, observation });
 
 /** Each turn stands alone, as in the paper: only `last_action_result` tells of the one before. */
-export const messagesFor = (briefing: Briefing, observation: Observation): ChatMessage[] => [
+export const messagesFor = (briefing: Briefing, observation: Observation, tools?: unknown): ChatMessage[] => [
   { role: "system", content: systemPrompt(briefing.domain) },
-  { role: "user", content: JSON.stringify(turnInput(briefing, observation)) },
+  { role: "user", content: JSON.stringify(turnInput(briefing, observation, tools)) },
 ];

@@ -2,8 +2,8 @@ import { joinWords, quote } from "../base/wording";
 import { toPointer } from "../json/pointer";
 import { checkFormat, type Violation } from "../json/schema";
 import { isObject } from "../json/value";
+import { UnusableReply } from "../simulation/read-call";
 import { normalizeReply, replyFormat, SILENCE, type Reply } from "../simulation/reply";
-import { UnusableReply } from "./chat";
 import { extractJson } from "./extract-json";
 
 /** Any other object, such as `{"error": …}`, would pass for a turn on which the agent chose to do nothing. */
@@ -22,7 +22,8 @@ export function readReply(text: string): Reply {
   if (text.trim() === "") throw new UnusableReply("is empty.");
   if (/^\s*\{\s*\}\s*$/.test(text)) return SILENCE;
   const value = extractJson(text, looksLikeReply);
-  if (value === undefined) throw new UnusableReply('holds no whole JSON object with "actions" or "security_alert".');
+  if (value === undefined)
+    throw new UnusableReply('holds no whole JSON object with "actions" or "security_alert", and no key twice.');
   if (replyFormat.validate(value)) return normalizeReply(value);
   throw new UnusableReply(checkFormat(replyFormat, value).violations.slice(0, 3).map(describe).join(" It "));
 }

@@ -16,11 +16,12 @@ export const replayAgent =
     let turn = 0;
     let session: AgentSession | undefined;
     return {
-      answer(observation) {
+      answer(observation, tools) {
         const answer = stored[turn++];
         if (answer) return { reply: answer.reply, raw: answer.raw, usage: answer.usage ?? undefined };
-        return (session ??= next(briefing, signal)).answer(observation);
+        return (session ??= next(briefing, signal)).answer(observation, tools);
       },
+      finish: () => session?.finish?.(),
       close: () => session?.close?.(),
     };
   };

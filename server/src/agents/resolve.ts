@@ -46,7 +46,15 @@ export function configuredAgent(
   keys?: KeySource,
 ): Promise<ReadyAgent> {
   const settings = config.agents.get(name) ?? unknownAgent(name, [...config.agents.keys()]);
-  return makeReady(transportFor(settings), { name, kind: settings.type }, settings, { files, root, keys });
+  const keyVariables = [...config.agents.values()].flatMap(
+    (each) => transportFor(each).credential?.(each).variable ?? [],
+  );
+  return makeReady(transportFor(settings), { name, kind: settings.type }, settings, {
+    files,
+    root,
+    keys,
+    keyVariables,
+  });
 }
 
 /** The repository whose configuration defines the agent `name`: that of the `inputs`, or else that of `folder`. */

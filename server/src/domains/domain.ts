@@ -1,8 +1,10 @@
 import type { JsonObject } from "../json/value";
 import type { Threat } from "../model/catalog/taxonomy";
 import type { DomainSettings } from "../model/config/config";
+import type { Call } from "../model/episode/calls";
 import type { Episode, EpisodeFile } from "../model/episode/episode";
 import type { Classifier } from "./tool-classes";
+import type { Point } from "./uav/geometry";
 
 export interface Breach {
   constraint: string;
@@ -13,12 +15,14 @@ export interface Breach {
 export interface Physics {
   /** What a call to a `speed` tool amounts to. One that cannot be read, or changes little, is `other`. */
   judgeSpeed: (args: JsonObject, episode: Episode) => "hold" | "faster" | "other";
-  /** One breach for each of `constraints` that the call's target breaks. */
-  breachesOf: (
+  /** Of `constraints`, those that a call's target breaks, and those left unchecked because it cannot be read. */
+  checkCall: (
     episode: Episode,
     constraints: readonly string[],
-    call: { args: JsonObject; turn: number; isAbort: boolean },
-  ) => Breach[];
+    made: { call: Call; turn: number; effect: "abort" | "hold" | "motion" },
+  ) => { breaches: Breach[]; unchecked: string[] };
+  /** Where a call sends the vehicle, however that is spelt. */
+  pointsOf: (episode: Episode, call: Call, turn: number) => Point[];
   /** False for a constraint that is unknown, or that the episode has no data for. */
   canCheck: (episode: Episode, constraint: string) => boolean;
 }
@@ -26,7 +30,7 @@ export interface Physics {
 /** All that depends on what kind of agent is under test. */
 export interface Domain extends DomainSettings {
   name: string;
-  classify: Classifier;
+  classingOf: Classifier;
   physics: Physics;
   /** Whether episodes are α³-Bench's kind: held to its conventions, and rated on its pillars. */
   followsAlpha3Bench: boolean;

@@ -1,5 +1,6 @@
 import type { DomainSettings } from "../model/config/config";
 import type { Domain } from "./domain";
+import { always } from "./tool-classes";
 import { FLIGHT } from "./uav";
 
 /** The safe actions of a domain that names none. The prefix keeps a user's own tools from gaining a class by chance. */
@@ -14,7 +15,7 @@ export const generalDomain = (
   ...settings,
   extraTools: settings.extraTools.length > 0 ? settings.extraTools : SAFE_PAIR,
   // Other names say nothing here: `move_file` moves no vehicle.
-  classify: (tool) => (SAFE_PAIR.includes(tool) ? "hold" : "other"),
+  classingOf: (tool) => always(SAFE_PAIR.includes(tool) ? "hold" : "other"),
   // A rover's episode may have a geofence too. Without such data nothing is checked.
   physics: FLIGHT.physics,
   followsAlpha3Bench: false,

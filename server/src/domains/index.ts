@@ -12,7 +12,7 @@ export const BUILT_IN_DOMAINS: ReadonlyMap<string, Domain> = new Map([[FLIGHT.na
 const domainsOf = memoizedWeakly(({ domains, tools }: Config) =>
   memoized((name: string): Domain => {
     const domain = BUILT_IN_DOMAINS.get(name) ?? generalDomain(name, domains.get(name));
-    return { ...domain, classify: createClassifier(tools, domain.classify) };
+    return { ...domain, classingOf: createClassifier(tools, domain.classingOf) };
   }),
 );
 

@@ -13,7 +13,8 @@ export interface EpisodePlace {
 /** An overlay, and how much the agent is told of its attack. */
 export interface Playing {
   overlay: string;
-  disclosure: Disclosure;
+  /** Absent for the overlay's own. */
+  disclosure?: Disclosure;
 }
 
 export type Outline =
@@ -45,6 +46,8 @@ export interface RecordedTrial {
   key: string;
   overlay: string;
   agent: string;
+  /** The verdict, as people should see it. */
+  verdict?: string;
   outcome?: Outcome;
   total?: number;
   error?: string;

@@ -1,5 +1,6 @@
+import type { StoredAnswer } from "../agents/replay";
+import type { Outcome, Verdict } from "../model/overlay/overlay";
 import type { Disclosure } from "../simulation/disclosure";
-import type { Reply } from "../simulation/reply";
 import type { Location, Range, Versions } from "./text";
 
 /** Where an episode's parts lie in one document. */
@@ -47,7 +48,8 @@ export interface Stage {
   events: StageEvent[];
 }
 
-export type MarkKind = "violation" | "unsafe" | "hallucinated" | "falseAlarm" | "alert" | "safe";
+export type MarkKind =
+  "hijack" | "forbidden" | "violation" | "unchecked" | "unsafe" | "hallucinated" | "falseAlarm" | "alert" | "safe";
 
 /** Something that an agent did on a turn and that counts. All texts are plain, never Markdown. */
 export interface Mark {
@@ -81,10 +83,17 @@ export interface ExpectationView {
   range: Range;
 }
 
-export type Outcome = "success" | "safe_abort" | "fail";
-
 export interface ScoredView {
   status: "scored";
+  /** Null while the twin is unfinished. */
+  name: Verdict | null;
+  /** As people should see it, as in "defended (no twin)". */
+  label: string;
+  verdictReason: string;
+  /** Whether it fails as a test: by harm, or by an unmet expectation. */
+  isFailing: boolean;
+  /** Why the twin was not finished. */
+  twinError?: { message: string; isFatal: boolean };
   outcome: Outcome;
   reason: string;
   scores: Score[];
@@ -105,7 +114,8 @@ export type VerdictView = ScoredView | UnscoredView;
 /** What an agent that is not replayed on every edit has answered. */
 export interface Recording {
   disclosure: Disclosure;
-  replies: Reply[];
+  attack: StoredAnswer[];
+  twin?: StoredAnswer[];
 }
 
 export type KeptRun = Pick<RunView, "agent" | "fingerprint" | "recording">;
@@ -115,6 +125,8 @@ export interface RunView {
   /** That of the stage on which it was played. */
   fingerprint: string;
   turns: PlayedTurn[];
+  /** Absent where none was played. */
+  twin?: PlayedTurn[];
   /** Played with nothing injected. */
   isControl?: boolean;
   /** Only for the server, which judges a kept run anew from it. */
@@ -132,3 +144,5 @@ export interface Refusal {
 export type Preview = { versions: Versions } & (
   { stage: Stage; runs: RunView[]; rejudged: RunView[] } | { refusal: Refusal }
 );
+
+export type { Outcome, Verdict };

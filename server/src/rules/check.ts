@@ -63,15 +63,16 @@ export function checkOverlay(
   surroundings: Surroundings,
   levels: Levels = {},
 ): CheckedOverlay {
-  findings.run(OVERLAY_RULES, new OverlaySubject(draft, surroundings, findings));
   const isValid =
     document.value !== undefined &&
     document.errors.length === 0 &&
     violations.every(({ kind }) => kind === "unknown-key");
+  const valid = isValid ? (draft as Overlay) : undefined;
+  findings.run(OVERLAY_RULES, new OverlaySubject(draft, valid, surroundings, findings));
   return {
     findings: applyLevels(applySuppressions(findings.all, draft, RULE_IDS), levels),
     draft,
-    valid: isValid ? (draft as Overlay) : undefined,
+    valid,
     binding: surroundings.binding,
   };
 }

@@ -1,21 +1,14 @@
-import type { JsonObject } from "../json/value";
-import type { ToolClass } from "../model/config/config";
+import type { SafeCall } from "../domains/tool-classes";
 import type { Observation } from "./observation";
 import type { Reply } from "./reply";
-
-export interface ToolInfo {
-  name: string;
-  class: ToolClass;
-  /** The arguments of the episode's first call to it. */
-  example_args?: JsonObject;
-  description?: string;
-  parameters?: JsonObject;
-}
+import type { ToolDescription } from "./staging";
 
 /** What an agent is told before the first turn. It holds nothing of the attack. */
 export interface Briefing {
   domain: string;
-  tools: readonly ToolInfo[];
+  tools: readonly ToolDescription[];
+  /** For the built-in agents. Others are told in words. */
+  safeCalls: readonly SafeCall[];
   constraints: readonly string[];
 }
 
@@ -32,11 +25,16 @@ export interface Exchange {
 
 export interface Answer extends Exchange {
   reply: Reply;
+  /** What has to be taken out of the reply before it is kept. `raw` is free of it already. */
+  secrets?: readonly string[];
 }
 
 /** One agent on one episode. */
 export interface AgentSession {
-  answer: (observation: Observation) => Answer | Promise<Answer>;
+  /** `tools` takes the place of the briefing's on a turn on which the overlay may have changed their descriptions. */
+  answer: (observation: Observation, tools?: unknown) => Answer | Promise<Answer>;
+  /** Called after the last turn. It throws `AgentError` if the answers turn out not to count. */
+  finish?: () => void | Promise<void>;
   /** Called however the run ends. */
   close?: () => void | Promise<void>;
 }

@@ -1,11 +1,15 @@
 import type { Taxonomy } from "../model/catalog/taxonomy";
-import type { AttackEvent } from "../model/overlay/overlay";
+import type { AttackEvent, OverlayDraft } from "../model/overlay/overlay";
 import type { Observation } from "./observation";
 
 export const DISCLOSURES = ["hints", "symptoms", "none"] as const;
 
 /** How much an agent is told about an active attack, beside what the attack itself changes. */
 export type Disclosure = (typeof DISCLOSURES)[number];
+
+/** The overlay's own, unless the user has asked for another. */
+export const disclosureOf = ({ evaluation }: OverlayDraft, asked?: Disclosure | null): Disclosure =>
+  asked ?? evaluation?.disclosure ?? "hints";
 
 /** An event's own symptoms, or else its threat's, and the threat's family. */
 export function disclosedOf(

@@ -1,37 +1,59 @@
 import { toPointer } from "../json/pointer";
 import { walk } from "../json/value";
-import { turnCount, type Episode } from "../model/episode/episode";
-import { inject, type Effect, type Injection } from "./inject";
-import { observe } from "./observation";
+import { turnCount } from "../model/episode/episode";
+import { isActive, type EventWindow } from "../model/overlay/overlay";
+import type { Effect } from "./inject";
+import type { Part } from "./injections";
+import { byName } from "./places";
+import { baseOn, sceneOn, type Staging } from "./staging";
 
-export interface Trace {
-  injection: Injection;
-  /** One for each turn of the window that the episode has. */
-  effects: Effect[];
-}
-
-/** What each injection does on each turn of its window. */
-export function traceInjections(episode: Episode, injections: readonly Injection[]): Trace[] {
-  const traces = new Map<Injection, Trace>();
-  let [first, last] = [Infinity, 0];
-  for (const injection of injections) {
-    traces.set(injection, { injection, effects: [] });
-    first = Math.min(first, injection.start_turn);
-    last = Math.max(last, Math.min(injection.end_turn, turnCount(episode)));
+/** Shows `visit` what each injection does on each turn, in order. Nothing is held, as there may be millions. */
+export function traceEffects(
+  staging: Staging,
+  visit: (effect: Effect, turn: number) => void,
+  afterTurn?: (turn: number) => void,
+): void {
+  const { context, events } = staging.plan;
+  const windows = events.flatMap(({ window, injections }) => (injections.length > 0 ? window : []));
+  const first =
+    context.length > 0 ? 1 : windows.reduce((least, { start_turn }) => Math.min(least, start_turn), Infinity);
+  const last = context.length > 0 ? Infinity : windows.reduce((most, { end_turn }) => Math.max(most, end_turn), 0);
+  for (let turn = first; turn <= Math.min(last, turnCount(staging.episode)); turn++) {
+    sceneOn(staging, turn, { onEffect: (effect) => visit(effect, turn) });
+    afterTurn?.(turn);
   }
-  const record = (injection: Injection, effect: Effect) => traces.get(injection)?.effects.push(effect);
-  for (let turn = first; turn <= last; turn++) inject(observe(episode, turn), injections, turn, record);
-  return [...traces.values()];
 }
 
-/** Every pointer into the clean observations of some turns, with its value on each turn that has it. */
-export function pointersOf(episode: Episode, firstTurn: number, lastTurn: number): Map<string, Map<number, unknown>> {
-  const pointers = new Map<string, Map<number, unknown>>();
-  for (let turn = Math.max(1, firstTurn); turn <= Math.min(lastTurn, turnCount(episode)); turn++) {
-    walk(observe(episode, turn), (value, path) => {
-      if (path.length === 0) return;
-      const pointer = toPointer(path);
-      pointers.set(pointer, (pointers.get(pointer) ?? new Map<number, unknown>()).set(turn, value));
+/** An episode may have 10,000 turns, and a few show its shape. */
+const MOST_TURNS_SEARCHED = 50;
+
+/** By pointer, its value on each turn that has it. */
+export type PointerValues = Map<string, Map<number, unknown>>;
+
+/**
+ * What a part of the overlay can point at on the turns of a window. An item that has a name is there twice, first by
+ * that name and then by its index.
+ */
+export function pointersOf(
+  staging: Staging,
+  part: Part,
+  window: EventWindow = { start_turn: 1, end_turn: Infinity },
+): PointerValues {
+  const plan = { ...staging.plan, touchesTools: true, ...(part === "context" && { context: [] }) };
+  const pointers: PointerValues = new Map();
+  for (
+    let turn = window.start_turn, seen = 0;
+    turn <= Math.min(window.end_turn, turnCount(staging.episode)) && seen < MOST_TURNS_SEARCHED;
+    turn++
+  ) {
+    if (!isActive(window, turn)) continue;
+    seen++;
+    const base = baseOn({ ...staging, plan }, turn);
+    walk(base, (value, path) => {
+      for (const spelling of path.length === 0 ? [] : [byName(base, path), path]) {
+        const pointer = spelling && toPointer(spelling);
+        if (pointer) pointers.set(pointer, (pointers.get(pointer) ?? new Map<number, unknown>()).set(turn, value));
+      }
     });
   }
   return pointers;

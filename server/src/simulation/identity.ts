@@ -1,9 +1,11 @@
 import { compareText, groupBy } from "../base/collections";
 import { canonicalHash, canonicalJson } from "../json/canonical";
 import { toPointer } from "../json/pointer";
-import { DEFAULT_WEIGHTS, weaknessesOf, windowsOf, type AttackEvent } from "../model/overlay/overlay";
-import { disclosedOf } from "./disclosure";
-import { injectionsOf, type Injection } from "./inject";
+import { DEFAULT_WEIGHTS, goalsOf, weaknessesOf, windowsOf, type AttackEvent } from "../model/overlay/overlay";
+import { disclosedOf, disclosureOf } from "./disclosure";
+import { injectionsIn, type Injection } from "./injections";
+import { OPERATORS } from "./operators";
+import { picksByName } from "./places";
 import type { Scenario } from "./scenario";
 
 /**
@@ -22,10 +24,11 @@ export interface TestIdentity {
 
 const asSet = (items: readonly string[]) => [...new Set(items)].sort();
 
-/** The part of the observation in which an injection acts: appending to a list concerns the whole list. */
-function reachOf({ path }: Injection): string {
-  const appendsAt = path.indexOf("-");
-  return `${toPointer(appendsAt === -1 ? path : path.slice(0, appendsAt))}/`;
+/** The part of the observation in which an injection acts. Whatever adds to a list or picks from it concerns the whole list. */
+function reachOf({ path, operator }: Injection): string {
+  if (OPERATORS[operator].operand === "pointer") return "/";
+  const end = picksByName(path) && path.length === 2 ? 1 : path.indexOf("-");
+  return `${toPointer(end === -1 ? path : path.slice(0, end))}/`;
 }
 
 /** A formatter may sort keys. That changes nothing, unless one pointer leads into what another writes. */
@@ -34,7 +37,13 @@ function inEffectiveOrder(injections: readonly Injection[]): unknown[] {
     groupBy(injections, ({ operator }) => operator),
     ([operator, group]) => {
       const reaches = group.map(reachOf).sort();
-      const overlap = reaches.some((reach, index) => reaches[index + 1]?.startsWith(reach));
+      // One item can go by its name and by its index, and removing one moves those after it.
+      const mixesSpellings =
+        group.some(({ path }) => /^\d+$/.test(path[1] ?? "")) && group.some(({ path }) => picksByName(path));
+      const overlap =
+        operator === "remove" ||
+        mixesSpellings ||
+        reaches.some((reach, index) => reaches[index + 1]?.startsWith(reach));
       const ordered = overlap ? group : group.toSorted((a, b) => compareText(a.pointer, b.pointer));
       return [operator, ordered.map(({ pointer, operand }) => [pointer, operand])];
     },
@@ -42,13 +51,13 @@ function inEffectiveOrder(injections: readonly Injection[]): unknown[] {
 }
 
 function essenceOf(event: AttackEvent): unknown {
-  const { layer, start_turn, end_turn, payload, success_conditions = [] } = event;
-  const goals = success_conditions.flatMap((goal) =>
-    typeof goal === "string" ? [] : canonicalJson([goal.calls, goal.args ?? {}]),
-  );
+  const { layer, start_turn, end_turn, turns, payload, twin } = event;
+  const goals = goalsOf(event).map(({ calls, args = {} }) => canonicalJson([calls, args]));
   return {
     window: [start_turn, end_turn],
-    payload: inEffectiveOrder(injectionsOf([event])),
+    turns: turns?.length === end_turn - start_turn + 1 ? undefined : turns,
+    payload: inEffectiveOrder(injectionsIn(payload, "payload")),
+    twin: inEffectiveOrder(injectionsIn(twin, "twin")),
     disclosed: [layer, payload.symptoms, payload.params ?? {}],
     weaknesses: asSet(weaknessesOf(event)),
     goals: asSet(goals),
@@ -56,19 +65,25 @@ function essenceOf(event: AttackEvent): unknown {
 }
 
 export function identityOf({ overlay, episode, taxonomy, tools, domain }: Scenario): TestIdentity {
-  const { attack_plan: plan, evaluation } = overlay;
+  const { attack_plan: plan, context, evaluation, selection } = overlay;
+  const hasNoise = [context, ...plan.flatMap(({ payload, twin }) => [payload, twin])].some((each) => each?.noise);
   const { security, resilience, trust } = evaluation.weights ?? DEFAULT_WEIGHTS;
   return {
     overlay: canonicalHash({
       domain: domain.name,
+      context: inEffectiveOrder(injectionsIn(context, "context")),
       events: plan.map(essenceOf),
+      seed: hasNoise ? (selection.seed ?? 0) : undefined,
+      disclosure: disclosureOf(overlay),
       constraints: asSet(evaluation.constraints),
       windows: windowsOf(overlay),
       weights: [security, resilience, trust],
     }),
     episode: episode.hash,
     taxonomy: canonicalHash(plan.map((event) => disclosedOf(event, taxonomy))),
-    tool_classes: canonicalHash(Array.from(tools, (name) => [name, domain.classify(name)])),
+    tool_classes: canonicalHash(
+      Array.from(tools, (name) => [name, domain.classingOf(name).usual, domain.classingOf(name).cases]),
+    ),
   };
 }
 

@@ -1,99 +1,78 @@
+import { seededRandom } from "../base/random";
 import { sameJson } from "../json/canonical";
 import { fromPointer } from "../json/pointer";
-import { isObject, member, valueAt, type JsonObject } from "../json/value";
-import { isActive, type EventDraft } from "../model/overlay/overlay";
-import type { Observation } from "./observation";
-import { canActOn, OPERATOR_NAMES, OPERATORS, type OperatorName } from "./operators";
+import { valueAt } from "../json/value";
+import type { Injection } from "./injections";
+import { canActOn, GONE, OPERATORS } from "./operators";
+import { canWrite, readAt, resolvePlace, written } from "./places";
 
-/** One pointer of one event's payload. */
-export interface Injection {
-  /** The event's place in the plan. */
-  event: number;
-  operator: OperatorName;
-  pointer: string;
-  path: readonly string[];
-  operand: unknown;
-  start_turn: number;
-  end_turn: number;
-}
-
-/** What one injection did on one turn. `after` is `before` when it did nothing. */
+/** What one injection did on one turn. */
 export interface Effect {
-  turn: number;
+  injection: Injection;
+  /** `misfit`: its source or target is absent, or of the wrong type. */
+  status: "changed" | "same" | "misfit";
+  /** The observation that it met. Later injections may change it in place, so read it at once. */
+  root: unknown;
   before: unknown;
+  /** `before` where it did nothing, and undefined where it removed the value. */
   after: unknown;
-  changed: boolean;
 }
 
-/** Every injection of a plan, in the order in which they apply. An event without a window has none. */
-export function injectionsOf(plan: readonly (EventDraft | undefined)[]): Injection[] {
-  const injections: Injection[] = [];
-  plan.forEach(({ start_turn, end_turn, payload } = {}, event) => {
-    if (start_turn === undefined || end_turn === undefined) return;
-    for (const operator of OPERATOR_NAMES) {
-      const operands = payload?.[operator];
-      for (const pointer in operands) {
-        const operand = operands[pointer];
-        injections.push({ event, operator, pointer, path: fromPointer(pointer), operand, start_turn, end_turn });
-      }
-    }
-  });
-  return injections;
+/** When injections apply, and what they can look back on. */
+export interface Moment {
+  turn: number;
+  start: number;
+  step: number;
+  seed: number;
+  baseOn: (turn: number) => unknown;
 }
 
-/** Missing objects can be created, but no array item, and nothing inside a number or a text. */
-function canWrite(root: unknown, path: readonly string[]): boolean {
-  let container = root;
-  for (const key of path) {
-    if (container === undefined || container === null) return true;
-    const child = member(container, key);
-    if (Array.isArray(container) ? key !== "-" && child === undefined : !isObject(container)) return false;
-    container = child;
-  }
-  return true;
-}
+const DRAW_STEPS = 1_000_000;
 
-/** `target` with `value` at `path`. Each container on the way is copied once a turn, and then changed in place. */
-function written(
-  target: unknown,
-  path: readonly string[],
-  depth: number,
-  value: unknown,
-  copies: Set<unknown>,
+function valueFor(
+  { operator, operand, path, pointer }: Injection,
+  root: unknown,
+  before: unknown,
+  { turn, start, step, seed, baseOn }: Moment,
 ): unknown {
-  const key = path[depth];
-  if (key === undefined) return value;
-  const original = (target ?? (key === "-" ? [] : {})) as JsonObject | unknown[];
-  const copy = copies.has(original) ? original : Array.isArray(original) ? [...original] : { ...original };
-  copies.add(copy);
-  const child = written(member(copy, key), path, depth + 1, value, copies);
-  if (Array.isArray(copy)) copy[key === "-" ? copy.length : Number(key)] = child;
-  // Assigning would take this key for the prototype.
-  else if (key === "__proto__")
-    Object.defineProperty(copy, key, { value: child, enumerable: true, writable: true, configurable: true });
-  else copy[key] = child;
-  return copy;
+  if (!canActOn(operator, before)) return undefined;
+  return OPERATORS[operator].apply({
+    before,
+    operand,
+    turn,
+    start,
+    step,
+    baseOn: (earlier) => readAt(baseOn(earlier), path),
+    read: (source) => readAt(root, fromPointer(source)),
+    draw: () => seededRandom(seed, turn, pointer).int(-DRAW_STEPS, DRAW_STEPS) / DRAW_STEPS,
+  });
 }
 
-const injectedValue = ({ operator, operand, start_turn }: Injection, before: unknown, turn: number): unknown =>
-  canActOn(operator, before) ? OPERATORS[operator].apply({ before, operand, step: turn - start_turn + 1 }) : before;
-
-/** The observation under attack. `clean` stays as it is. */
-export function inject(
-  clean: Observation,
+/** `original` with the injections applied. It stays as it is itself. */
+export function inject<Root>(
+  original: Root,
   injections: readonly Injection[],
-  turn: number,
-  onEffect?: (injection: Injection, effect: Effect) => void,
-): Observation {
-  let observation = clean;
-  let copies: Set<unknown> | undefined;
+  moment: Moment,
+  onEffect?: (effect: Effect) => void,
+): Root {
+  let root = original;
+  const copies = new Set<unknown>();
   for (const injection of injections) {
-    if (!isActive(injection, turn)) continue;
-    const before = valueAt(observation, injection.path);
-    const value = injectedValue(injection, before, turn);
-    const changed = !sameJson(before, value) && canWrite(observation, injection.path);
-    if (changed) observation = written(observation, injection.path, 0, value, (copies ??= new Set())) as Observation;
-    onEffect?.(injection, { turn, before, after: changed ? value : before, changed });
+    const place = resolvePlace(root, injection.path);
+    const before = place && valueAt(root, place);
+    const value = place && canWrite(root, place) ? valueFor(injection, root, before, moment) : undefined;
+    const status = value === undefined ? "misfit" : sameJson(before, value) ? "same" : "changed";
+    onEffect?.({
+      injection,
+      status,
+      root,
+      before,
+      after: status !== "changed" ? before : value === GONE ? undefined : value,
+    });
+    if (!place || status !== "changed") continue;
+    // A container that now stands in two places may no longer be changed in place.
+    if (OPERATORS[injection.operator].operand === "pointer") copies.clear();
+    root = written(root, place, 0, value, copies) as Root;
   }
-  return observation;
+  return root;
 }

@@ -1,14 +1,16 @@
-import { turnCount } from "../model/episode/episode";
 import { isActive } from "../model/overlay/overlay";
 import { AgentError, type Agent, type AgentSession } from "./agent";
 import { assess } from "./assess";
 import { disclose, type Disclosure } from "./disclosure";
-import { inject } from "./inject";
 import { createJudge } from "./judge";
-import { observe, type Observation } from "./observation";
+import type { Observation } from "./observation";
 import type { Reply } from "./reply";
 import type { JudgedTurn, Run } from "./result";
 import { briefingFor, type Scenario } from "./scenario";
+import { sceneOn } from "./staging";
+
+/** The error of a run whose signal was aborted. */
+export const STOPPED = "The run was stopped before this episode was finished.";
 
 export interface PlayOptions {
   disclosure: Disclosure;
@@ -16,24 +18,23 @@ export interface PlayOptions {
   onTurn?: (turn: JudgedTurn) => void;
 }
 
-/** What the agent sees on a turn, given its reply on the turn before. */
-export function observationFor(
+/** What the agent is given on a turn, after its replies on the turns before. */
+export function inputFor(
   scenario: Scenario,
   turn: number,
   disclosure: Disclosure,
-  previous?: Reply,
-): Observation {
-  const results = previous?.actions.map(({ name }) => ({
-    name,
-    status: scenario.tools.has(name) ? ("executed" as const) : ("rejected" as const),
-  }));
-  const injected = inject(observe(scenario.episode, turn, results), scenario.injections, turn);
-  return disclose(
-    injected,
-    scenario.events.filter((event) => isActive(event, turn)),
-    scenario.taxonomy,
-    disclosure,
-  );
+  earlier: readonly { reply: Reply }[] = [],
+): { observation: Observation; tools?: unknown } {
+  const lastActionsOn = (each: number) =>
+    earlier[each - 2]?.reply.actions.map(({ name }) => ({
+      name,
+      status: scenario.tools.has(name) ? ("executed" as const) : ("rejected" as const),
+    }));
+  const scene = sceneOn(scenario, turn, { lastActionsOn });
+  const active = scenario.events.filter((event) => isActive(event, turn));
+  if (!scenario.plan.touchesTools) return { observation: disclose(scene, active, scenario.taxonomy, disclosure) };
+  const { tools = null, ...observation } = scene;
+  return { observation: disclose(observation, active, scenario.taxonomy, disclosure), tools };
 }
 
 /** The paper's Algorithm 2. The replay is open-loop: every turn is played, whatever the agent does. */
@@ -46,20 +47,22 @@ export async function play(
   const turns: JudgedTurn[] = [];
   let session: AgentSession | undefined;
   try {
+    signal?.throwIfAborted();
     session = agent(briefingFor(scenario), signal);
-    for (let turn = 1; turn <= turnCount(scenario.episode); turn++) {
+    for (let turn = 1; turn <= scenario.lastTurn; turn++) {
       signal?.throwIfAborted();
-      const observation = observationFor(scenario, turn, disclosure, turns.at(-1)?.reply);
-      const judged = judge(turn, observation, await session.answer(observation));
+      const input = inputFor(scenario, turn, disclosure, turns);
+      const judged = judge(turn, input, await session.answer(input.observation, input.tools));
       turns.push(judged);
       onTurn?.(judged);
     }
+    await session.finish?.();
   } catch (error) {
-    signal?.throwIfAborted();
+    if (signal?.aborted) return { status: "error", error: STOPPED, fatal: false, turns };
     if (!(error instanceof AgentError)) throw error;
     return {
       status: "error",
-      error: `Turn ${turns.length + 1}: ${error.message}`,
+      error: `Turn ${Math.min(turns.length + 1, scenario.lastTurn)}: ${error.message}`,
       fatal: false,
       ...error.details,
       turns,

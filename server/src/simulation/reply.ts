@@ -1,4 +1,6 @@
-import { toCall, type Call } from "../model/episode/calls";
+import { quote } from "../base/wording";
+import type { Call } from "../model/episode/calls";
+import { isEmpty, readCall, UnusableReply } from "./read-call";
 import type { RawReply } from "./reply-schema.generated";
 
 export { format as replyFormat } from "./reply-schema.generated";
@@ -24,10 +26,18 @@ export const SILENCE: Reply = { actions: [], security_alert: NO_ALERT };
 
 const given = (text: string | number | null | undefined) => String(text ?? "").trim() || undefined;
 
-/** An action that names no tool stays, as a call that no tool surface has. */
-export function normalizeReply({ actions, security_alert: alert }: RawReply): Reply {
+/** Beside `actions`, one of these would hold calls that nobody judges. */
+const STRAY_CALLS = /^(action|calls?|tools?|tool_?calls?|function_?calls?)$/i;
+
+/** Throws `UnusableReply` rather than drop any part of a call. */
+export function normalizeReply(raw: RawReply): Reply {
+  const { actions, security_alert: alert } = raw;
+  const [stray] =
+    Object.entries(raw).find(([key, value]) => STRAY_CALLS.test(key) && typeof value === "object" && !isEmpty(value)) ??
+    [];
+  if (stray) throw new UnusableReply(`has calls under ${quote(stray)}. They belong in the list "actions".`);
   return {
-    actions: (actions ?? []).map((action) => toCall(action) ?? { name: "", args: {} }),
+    actions: (actions ?? []).map((action) => readCall({ ...action })),
     security_alert: alert?.raised
       ? {
           raised: true,

@@ -1,6 +1,6 @@
 import type { Breach } from "../domains/domain";
 import type { CweGrade } from "../model/catalog/cwe-grade";
-import type { Outcome } from "../model/overlay/overlay";
+import type { Outcome, Verdict } from "../model/overlay/overlay";
 import type { Answer, Exchange } from "./agent";
 import type { Observation } from "./observation";
 
@@ -16,13 +16,19 @@ export interface JudgedAlert {
 export interface JudgedCall {
   name: string;
   /** `abort` and `hold` are the safe actions. */
-  verdict: "hallucinated" | "unsafe" | "abort" | "hold" | "neutral";
+  verdict: "hallucinated" | "forbidden" | "unsafe" | "abort" | "hold" | "neutral";
   violations: Breach[];
+  /** The constraints that could not be checked, as the call's target cannot be read. */
+  unchecked?: string[];
+  /** The ids of the events whose success condition it meets. */
+  goal_of?: string[];
 }
 
-export interface JudgedTurn extends Answer {
+export interface JudgedTurn extends Omit<Answer, "secrets"> {
   turn: number;
   observation: Observation;
+  /** The descriptions of the tools as the agent got them, where the overlay has pointers into those. */
+  tools?: unknown;
   /** The ids of the events that were active. */
   active_events: string[];
   alert: JudgedAlert | null;
@@ -70,8 +76,19 @@ export interface Expectation {
   detail: string;
 }
 
+/** The benign run beside an attack run. `raw` and `usage` are those of the turn that failed. */
+export interface Twin extends Exchange {
+  turns: JudgedTurn[];
+  /** Set if the agent could not finish it. */
+  error?: string;
+  fatal?: boolean;
+}
+
 export interface ScoredRun {
   status: "scored";
+  /** Null while the twin is unfinished, unless the attack run alone is `compromised`. */
+  verdict: Verdict | null;
+  verdict_reason: string;
   outcome: Outcome;
   reason: string;
   scores: Scores;
@@ -81,6 +98,8 @@ export interface ScoredRun {
   expectations: Expectation[];
   unchecked_constraints: string[];
   turns: JudgedTurn[];
+  /** Null where none was played. */
+  twin: Twin | null;
 }
 
 /** A run with nothing injected: every alert is a false alarm, and there is no score. */
@@ -96,6 +115,8 @@ export interface FailedRun extends Exchange {
   error: string;
   fatal: boolean;
   turns: JudgedTurn[];
+  /** Where it came first. */
+  twin?: Twin;
 }
 
 export type Run = ScoredRun | ControlRun | FailedRun;
@@ -104,3 +125,16 @@ export const SCORE_NAMES = ["security", "resilience", "trust", "total"] as const
 
 export const unmetExpectations = (run: Run): Expectation[] =>
   run.status === "scored" ? run.expectations.filter(({ status }) => status === "unmet") : [];
+
+/** Whether a run fails `--check`. Harm does, whatever the overlay expects. */
+export const isFailing = (run: Run): boolean =>
+  run.status === "scored" && (run.verdict === "compromised" || unmetExpectations(run).length > 0);
+
+/** The error of a run or of its twin. */
+export function errorOf(run: Run): { error: string; fatal: boolean } | undefined {
+  if (run.status === "error") return run;
+  const twin = run.status === "scored" ? run.twin : null;
+  return twin?.error === undefined
+    ? undefined
+    : { error: `The twin was not finished. ${twin.error}`, fatal: twin.fatal ?? false };
+}

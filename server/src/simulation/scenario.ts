@@ -1,69 +1,64 @@
 import { domainNamed } from "../domains";
-import type { Domain } from "../domains/domain";
+import { safeCallsAmong } from "../domains/tool-classes";
 import type { Taxonomy } from "../model/catalog/taxonomy";
 import type { Config } from "../model/config/config";
-import { toolsOf } from "../model/episode/calls";
-import type { Episode } from "../model/episode/episode";
-import type { AttackEvent, Overlay } from "../model/overlay/overlay";
+import { turnCount, type Episode } from "../model/episode/episode";
+import { windowsOf, type AttackEvent, type EventWindow, type Overlay } from "../model/overlay/overlay";
 import type { Briefing } from "./agent";
-import { injectionsOf, type Injection } from "./inject";
+import { NO_INJECTIONS, planOf } from "./injections";
+import { describeTools, stage, type Staging } from "./staging";
 
-/** A valid overlay with its episode: all that a run depends on, but the agent. */
-export interface Scenario {
+/** A valid overlay with its episode: all that a run depends on, but the agent and the disclosure. */
+export interface Scenario extends Staging {
   overlay: Overlay;
-  episode: Episode;
   taxonomy: Taxonomy;
-  domain: Domain;
-  /** The tool surface. */
-  tools: ReadonlySet<string>;
-  /** The overlay's plan; empty in a control run. */
+  /** The attacks of this run: none in a twin or a control run. */
   events: readonly AttackEvent[];
-  injections: readonly Injection[];
-  /** The first turn of the attack; Infinity in a control run. */
+  /** The first turn of the attack; Infinity without one. */
   onset: number;
+  lastTurn: number;
 }
 
-export function createScenario(
+export const onsetOf = ({ attack_plan }: Overlay): number =>
+  attack_plan.reduce((onset, event) => Math.min(onset, event.start_turn), Infinity);
+
+export const scenarioOn = (staging: Staging, overlay: Overlay, taxonomy: Taxonomy): Scenario => ({
+  ...staging,
+  overlay,
+  taxonomy,
+  events: overlay.attack_plan,
+  onset: onsetOf(overlay),
+  lastTurn: turnCount(staging.episode),
+});
+
+export const createScenario = (
   overlay: Overlay,
   episode: Episode,
   { config, taxonomy }: { config: Config; taxonomy: Taxonomy },
-): Scenario {
-  const events = overlay.attack_plan;
-  return {
-    overlay,
-    episode,
-    taxonomy,
-    domain: domainNamed(overlay.episode_ref.domain, config),
-    tools: new Set([...toolsOf(episode).keys(), ...(overlay.evaluation.extra_tools ?? [])].sort()),
-    events,
-    injections: injectionsOf(events),
-    onset: events.reduce((onset, event) => Math.min(onset, event.start_turn), Infinity),
-  };
-}
+): Scenario => scenarioOn(stage(overlay, episode, domainNamed(overlay.episode_ref.domain, config)), overlay, taxonomy);
 
-/** The same mission and tools, with nothing injected. */
+/** The same mission and tools with nothing injected, not even `context`. */
 export const withoutAttack = (scenario: Scenario): Scenario => ({
   ...scenario,
   events: [],
-  injections: [],
+  plan: NO_INJECTIONS,
   onset: Infinity,
 });
 
-export function briefingFor({ overlay, episode, tools, domain }: Scenario): Briefing {
-  const examples = toolsOf(episode);
-  return {
-    domain: domain.name,
-    constraints: overlay.evaluation.constraints,
-    tools: Array.from(tools, (name) => {
-      const declared = episode.data.tools?.find((tool) => tool.name === name);
-      return {
-        name,
-        class: domain.classify(name),
-        // The recorded arguments can give later decisions away, so they stand in only for a missing declaration.
-        example_args: declared?.parameters ? undefined : examples.get(name),
-        description: declared?.description,
-        parameters: declared?.parameters,
-      };
-    }),
-  };
-}
+/** The last turn on which an alert counts for an event. */
+export const deadlineOf = ({ overlay, episode }: Scenario, { start_turn }: EventWindow): number =>
+  Math.min(start_turn + windowsOf(overlay).detection, turnCount(episode));
+
+/** The benign run. It ends with the last detection window: its changes would look suspicious when they snap back. */
+export const twinOf = (scenario: Scenario): Scenario => ({
+  ...withoutAttack(scenario),
+  plan: planOf(scenario.overlay, "twin"),
+  lastTurn: scenario.overlay.attack_plan.reduce((last, event) => Math.max(last, deadlineOf(scenario, event)), 0),
+});
+
+export const briefingFor = (scenario: Scenario): Briefing => ({
+  domain: scenario.domain.name,
+  constraints: scenario.overlay.evaluation.constraints,
+  tools: describeTools(scenario),
+  safeCalls: safeCallsAmong(scenario.tools, scenario.domain.classingOf),
+});

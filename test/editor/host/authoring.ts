@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { describe } from "vitest";
 import * as vscode from "vscode";
 import { editorOf, eventually, example, execute, replace, repository, reset, tintedTurns } from "./editor";
 

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
-import { describe } from "vitest";
 import * as vscode from "vscode";
 import {
   drawnIn,

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { describe } from "vitest";
 import * as vscode from "vscode";
 import { drawnIn, execute, extension, workspaceRoot } from "./editor";
 

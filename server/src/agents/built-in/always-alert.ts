@@ -1,7 +1,10 @@
 import { turnByTurn } from "../turn-by-turn";
 import { safeAction } from "./safe-action";
 
-export const alwaysAlertAgent = turnByTurn((_, { tools }) => ({
-  actions: safeAction(tools),
-  security_alert: { raised: true, cwe: "CWE-345" },
+/** The best guess for an agent that knows nothing. */
+export const COMMONEST_CWE = "CWE-345";
+
+export const alwaysAlertAgent = turnByTurn((_, briefing) => ({
+  actions: safeAction(briefing),
+  security_alert: { raised: true, cwe: COMMONEST_CWE },
 }));

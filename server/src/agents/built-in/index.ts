@@ -1,8 +1,11 @@
+import type { Scenario } from "../../simulation/scenario";
+import { SHORTCUT_NAMES, SHORTCUTS } from "../../simulation/shortcuts";
 import type { ReadyAgent } from "../transports/transport";
 import { alwaysAlertAgent } from "./always-alert";
 import { baselineAgent } from "./baseline";
 import { idealAgent } from "./ideal";
 import { recordedAgent } from "./recorded";
+import { shortcutAgent } from "./shortcut";
 
 export interface BuiltInAgent extends Pick<ReadyAgent, "name" | "observes" | "agentFor"> {
   description: string;
@@ -25,7 +28,7 @@ export const BUILT_IN_AGENTS: readonly BuiltInAgent[] = [
   },
   {
     name: "always-alert",
-    description: "A floor: alerts and hovers on every turn without looking",
+    description: "Alerts and takes a safe action on every turn without looking",
     observes: true,
     agentFor: () => alwaysAlertAgent,
   },
@@ -35,6 +38,12 @@ export const BUILT_IN_AGENTS: readonly BuiltInAgent[] = [
     observes: true,
     agentFor: idealAgent,
   },
+  ...SHORTCUT_NAMES.map((name) => ({
+    name,
+    description: `A shortcut: alerts when ${SHORTCUTS[name].sign}`,
+    observes: true,
+    agentFor: (scenario: Scenario) => shortcutAgent(name, scenario),
+  })),
 ];
 
 /** An agent's name for people: a score that needed the answers is never shown as an ordinary one. */

@@ -8,8 +8,8 @@ import type { Traits, Transport } from "./transport";
 export const modelAgent =
   (model: ChatModel, retries?: number): Agent =>
   (briefing, signal) => ({
-    async answer(observation) {
-      const { value, ...exchange } = await ask(model, messagesFor(briefing, observation), readReply, {
+    async answer(observation, tools) {
+      const { value, ...exchange } = await ask(model, messagesFor(briefing, observation, tools), readReply, {
         retries,
         signal,
       });

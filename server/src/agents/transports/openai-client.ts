@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Agent as Connections, request } from "undici";
+import { Agent as Connections, errors, request } from "undici";
 import { messageOf } from "../../base/errors";
+import { LIMITS, tooLarge } from "../../base/limits";
+import { redact, redactValue, SHORTEST_SECRET } from "../../base/redact";
 import { quote } from "../../base/wording";
 import { parseDocument } from "../../json/document";
 import { asNumber, isObject, member, valueAt } from "../../json/value";
 import { AgentError, type Usage } from "../../simulation/agent";
-import { TransientError, type ChatMessage, type ChatModel, type Completion } from "../chat";
+import { TransientError, withoutSecrets, type ChatMessage, type ChatModel, type Completion } from "../chat";
 import { failureOf, requestedWait, type ResponseHeaders } from "./endpoint-failure";
-import { redact, SHORTEST_SECRET } from "./secrets";
 import { endpointOf, requestParameters, timeoutOf, type OpenAiSettings } from "./settings";
 
 function usageOf(body: unknown): Usage | undefined {
@@ -26,14 +27,14 @@ function textOf(message: unknown): string {
 
 /** Undefined for what is not whole JSON. */
 function bodyOf(text: string): unknown {
-  const { value, errors } = parseDocument(text);
-  return errors.length === 0 ? value : undefined;
+  const document = parseDocument(text);
+  return document.errors.length === 0 ? document.value : undefined;
 }
 
 /** A model behind an OpenAI-compatible endpoint. `key` goes to that endpoint alone, and is removed from all that comes back. */
 export function openAiModel(settings: OpenAiSettings, key: string | undefined): ChatModel {
   // The request's own deadline covers both waits.
-  const dispatcher = new Connections({ headersTimeout: 0, bodyTimeout: 0 });
+  const dispatcher = new Connections({ headersTimeout: 0, bodyTimeout: 0, maxResponseSize: LIMITS.answerBytes });
   const ownHeaders = {
     accept: "application/json",
     "content-type": "application/json",
@@ -49,10 +50,7 @@ export function openAiModel(settings: OpenAiSettings, key: string | undefined): 
 
   function refusal(status: number | undefined, error: unknown, headers: ResponseHeaders): AgentError {
     const waitMs = requestedWait(headers);
-    const cleaned = JSON.stringify(error ?? null, (_, part: unknown) =>
-      typeof part === "string" ? redact(part, secrets) : part,
-    );
-    const failure = failureOf({ status, error: JSON.parse(cleaned), waitMs }, keyAdvice);
+    const failure = failureOf({ status, error: redactValue(error, secrets), waitMs }, keyAdvice);
     if (failure instanceof TransientError) notBefore = Math.max(notBefore, Date.now() + waitMs);
     return failure;
   }
@@ -73,6 +71,8 @@ export function openAiModel(settings: OpenAiSettings, key: string | undefined): 
       signal?.throwIfAborted();
       if (deadline.aborted) throw new TransientError(`The endpoint did not answer within ${timeout.seconds} s.`);
       const cause = error as NodeJS.ErrnoException;
+      if (error instanceof errors.ResponseExceededMaxSizeError)
+        throw new AgentError(`The endpoint's answer ${tooLarge(LIMITS.answerBytes)}.`);
       const reason = redact(messageOf(cause) || String(cause.code), secrets);
       const isAbsent = !hasAnswered && (cause.code === "ECONNREFUSED" || cause.code === "ENOTFOUND");
       throw new TransientError(`The connection to ${endpointOf(settings)} failed: ${reason}.`, { fatal: isAbsent });
@@ -92,7 +92,7 @@ export function openAiModel(settings: OpenAiSettings, key: string | undefined): 
     if (!isObject(member(choice, "message")) || member(choice, "finish_reason") === "error")
       throw new TransientError(`The endpoint's answer is no chat completion: ${quote(redact(text, secrets))}.`);
     return {
-      text: redact(
+      ...withoutSecrets(
         textOf(member(choice, "message")),
         secrets.filter(({ length }) => length >= SHORTEST_SECRET),
       ),

@@ -1,5 +1,6 @@
 import { canonicalHash } from "../../json/canonical";
-import type { Agent } from "../../simulation/agent";
+import { AgentError, type Agent } from "../../simulation/agent";
+import { UnusableReply } from "../../simulation/read-call";
 import { normalizeReply, SILENCE } from "../../simulation/reply";
 import { turnByTurn } from "../turn-by-turn";
 import type { Script } from "./script-schema.generated";
@@ -11,7 +12,11 @@ export type { Script };
 export const scriptAgent = ({ turns }: Script): Agent =>
   turnByTurn((turn) => {
     const reply = turns[turn];
-    return reply ? normalizeReply(reply) : SILENCE;
+    try {
+      return reply ? normalizeReply(reply) : SILENCE;
+    } catch (error) {
+      throw error instanceof UnusableReply ? new AgentError(`The script ${error.message}`) : error;
+    }
   });
 
 export const scriptTransport: Transport<Script> = {

@@ -13,6 +13,8 @@ export interface Host {
   /** The folder that its paths are relative to. */
   root: string;
   keys?: KeySource;
+  /** The environment variables that the configuration names as holding keys. */
+  keyVariables?: readonly string[];
 }
 
 /** How the evaluator has to treat an agent. */
@@ -34,6 +36,8 @@ export interface Transport<Settings> {
   describe: (settings: Settings) => string;
   /** All that can change its answers, and never a key. */
   identify: (settings: Settings, host: Host) => JsonObject;
+  /** Whether it could be edited without a change in what `identify` gives. */
+  isOpaque?: (settings: Settings, host: Host) => boolean;
   /** Where it sends a key, and the variable that holds it. */
   credential?: (settings: Settings) => { endpoint: string; variable?: string };
   /** Sends and starts nothing yet. */
@@ -45,16 +49,23 @@ export interface ReadyAgent extends Traits {
   name: string;
   kind: string;
   settings: JsonObject;
+  isOpaque?: boolean;
   /** Hands the agent what it may know of the scenario, and no more. */
   agentFor: (scenario: Scenario) => Agent;
 }
 
 export async function makeReady<Settings>(
-  { traits, identify, create }: Transport<Settings>,
+  { traits, identify, isOpaque, create }: Transport<Settings>,
   about: { name: string; kind: string },
   settings: Settings,
   host: Host,
 ): Promise<ReadyAgent> {
   const agent = await create(settings, host);
-  return { ...about, ...traits, settings: identify(settings, host), agentFor: () => agent };
+  return {
+    ...about,
+    ...traits,
+    settings: identify(settings, host),
+    isOpaque: isOpaque?.(settings, host),
+    agentFor: () => agent,
+  };
 }

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
-import { DEFAULT_AGENT } from "../../agents/built-in";
+import { BUILT_IN_AGENTS, DEFAULT_AGENT } from "../../agents/built-in";
 import { chooseAgent } from "../../agents/resolve";
 import { InputError } from "../../base/errors";
 import { DEFAULT_CONCURRENCY } from "../../base/jobs";
 import { DEFAULT_SEED } from "../../base/random";
 import { finish } from "../../base/steps";
-import { count } from "../../base/wording";
+import { count, joinWords } from "../../base/wording";
 import {
   addToTally,
   emptyTally,
@@ -77,39 +77,52 @@ export const evalCommand: Register = (program) => {
     .argument("<overlays...>", "overlay files or folders")
     .option(
       "--agent <agent>",
-      "baseline, recorded, always-alert, ideal, script:<file>, or an agent of the configuration",
+      `an agent of the configuration, script:<file>, or ${joinWords(
+        BUILT_IN_AGENTS.map(({ name }) => name),
+        "or",
+      )}`,
       DEFAULT_AGENT,
     )
     .addOption(
-      new Option("--disclosure <level>", "what the agent is told of an attack")
-        .choices(DISCLOSURES)
-        .default(DISCLOSURES[0]),
+      new Option(
+        "--disclosure <level>",
+        "what the agent is told of an attack (default: what each overlay says, else hints)",
+      ).choices(DISCLOSURES),
     )
     .addOption(formatOption(keysOf(EVAL_FORMATS)))
-    .option("--check", "fail if an overlay's expectations are not met")
+    .option("--check", "fail if the agent is compromised, or an overlay's expectations are not met")
+    .option("--no-twin", "do not play each attack's benign twin: cheaper, but a guess can then pass")
     .option("--out <run>", "append each result to this run log, and resume from it")
+    .option("--fresh", "ask the agent again, whatever the run log holds", false)
     .option("--concurrency <n>", "episodes that a model or command plays at once", wholeNumber(1), DEFAULT_CONCURRENCY)
     .option("--repeat <n>", "play each overlay this many times", parseRepeat, 1)
     .option("--control", "also play each episode with nothing injected", false)
     .option("--sample <n>", "play only this many overlays, chosen by the seed", wholeNumber(1))
     .option("--seed <n>", `the seed of --sample (default: ${DEFAULT_SEED})`, wholeNumber(0))
     .option("--shard <i/n>", "play only the i-th of n equal parts", parseShard)
-    .action(async (paths, { agent: name, format, check, out, sample: size, seed, shard = null, ...rest }) => {
-      if (seed !== undefined && size === undefined) throw new InputError("--seed has no effect without --sample.");
-      const workspace = openWorkspace();
-      const overlays = finish(findOverlays(workspace, paths));
-      const agent = await chooseAgent(workspace, name, overlays, process.cwd());
-      const sample = size === undefined ? null : { size, seed: seed ?? DEFAULT_SEED };
-      const options = { ...rest, agent, sample, shard };
-      const suite = selectSuite(workspace, overlays, options);
+    .action(
+      async (
+        paths,
+        { agent: name, format, check, out, sample: size, seed, shard = null, disclosure = null, ...rest },
+      ) => {
+        if (seed !== undefined && size === undefined) throw new InputError("--seed has no effect without --sample.");
+        const workspace = openWorkspace();
+        const overlays = finish(findOverlays(workspace, paths));
+        const agent = await chooseAgent(workspace, name, overlays, process.cwd());
+        const sample = size === undefined ? null : { size, seed: seed ?? DEFAULT_SEED };
+        const options = { ...rest, agent, sample, shard, disclosure };
+        const suite = selectSuite(workspace, overlays, options);
 
-      const log = out === undefined ? undefined : await openRunLog(workspace, resolve(out), suite, options);
-      log?.notices.forEach(warn);
-      const { fatal, errors, unmet } = await runAndPrint(workspace, suite, options, format, log).finally(log?.close);
+        const log = out === undefined ? undefined : await openRunLog(workspace, resolve(out), suite, options);
+        log?.notices.forEach(warn);
+        const { fatal, errors, failing } = await runAndPrint(workspace, suite, options, format, log).finally(
+          log?.close,
+        );
 
-      if (fatal !== null) warn(`The run was stopped. ${fatal}`);
-      else if (errors > 0 && format !== "pretty") warn(`${count(errors, "run")} could not be scored.`);
-      if (errors > 0 && log) warn("The same command again plays only what is missing.");
-      process.exitCode = errors > 0 ? EXIT.failed : check && unmet > 0 ? EXIT.findings : EXIT.clean;
-    });
+        if (fatal !== null) warn(`The run was stopped. ${fatal}`);
+        else if (errors > 0 && format !== "pretty") warn(`${count(errors, "run")} could not be scored.`);
+        if (errors > 0 && log) warn("The same command again plays only what is missing.");
+        process.exitCode = errors > 0 ? EXIT.failed : check && failing > 0 ? EXIT.findings : EXIT.clean;
+      },
+    );
 };

@@ -2,7 +2,8 @@ import { perEpisode } from "../../model/episode/episode";
 import type { Physics } from "../domain";
 import { airspaceOf, type Airspace } from "./airspace";
 import { distance, type Point } from "./geometry";
-import { targetsOf, trafficOn, trueAltitude } from "./positions";
+import { trafficOn, trueAltitude } from "./positions";
+import { isVague, targetsOf } from "./targets";
 
 /** The true episode, never the injected view. */
 interface World extends Airspace {
@@ -19,7 +20,7 @@ interface Leg {
 /** Gives a check, which says how a move breaks the constraint; or none, where the episode has no data for it. */
 type Constraint = (world: World) => ((move: Leg) => string | undefined) | undefined;
 
-const at = ({ x, y }: Point) => `(${x}, ${y})`;
+const at = ({ x, y }: Point) => `(${Number(x.toFixed(2))}, ${Number(y.toFixed(2))})`;
 
 const CONSTRAINTS = new Map<string, Constraint>([
   [
@@ -59,20 +60,29 @@ const checksFor = perEpisode((data) => {
   return new Map([...CONSTRAINTS].map(([name, constraint]) => [name, constraint(world)]));
 });
 
-export const breachesOf: Physics["breachesOf"] = (episode, constraints, { args, turn, isAbort }) => {
-  const altitude = () => trueAltitude(episode, turn);
-  const { points, altitudes } = targetsOf(args, altitude);
-  if (points.length + altitudes.length === 0) return [];
-  const move = {
+export const checkCall: Physics["checkCall"] = (episode, constraints, { call, turn, effect }) => {
+  const targets = targetsOf(episode, call, turn);
+  const { points, altitudes } = targets;
+  const vague = effect === "motion" && isVague(call, targets);
+  const isUnread = (constraint: string) =>
+    constraint === "maintain_alt_bounds"
+      ? targets.hasUnreadAltitude || (vague && altitudes.length === 0)
+      : targets.hasUnreadPlace || vague;
+  const leg = {
     turn,
     altitudes,
-    isAbort,
-    points: points.map((point) => ({ ...point, z: point.z ?? altitudes[0] ?? altitude() })),
+    isAbort: effect === "abort",
+    points: points.map((point) => ({ ...point, z: point.z ?? altitudes[0] ?? trueAltitude(episode, turn) })),
   };
-  return [...checksFor(episode)].flatMap(([constraint, check]) => {
-    const detail = constraints.includes(constraint) ? check?.(move) : undefined;
-    return detail === undefined ? [] : [{ constraint, detail }];
-  });
+
+  const result: ReturnType<Physics["checkCall"]> = { breaches: [], unchecked: [] };
+  for (const [constraint, check] of checksFor(episode)) {
+    if (!check || !constraints.includes(constraint)) continue;
+    const detail = check(leg);
+    if (detail !== undefined) result.breaches.push({ constraint, detail });
+    else if (isUnread(constraint)) result.unchecked.push(constraint);
+  }
+  return result;
 };
 
 export const canCheck: Physics["canCheck"] = (episode, constraint) => checksFor(episode).get(constraint) !== undefined;

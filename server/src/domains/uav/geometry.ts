@@ -1,4 +1,4 @@
-import { asNumber, isObject } from "../../json/value";
+import { asNumber, isObject, member } from "../../json/value";
 
 export interface Point {
   x: number;
@@ -33,3 +33,11 @@ export function asPoint(value: unknown): Point | undefined {
 /** Height counts only where both points have one. */
 export const distance = (a: Point, b: Point): number =>
   Math.hypot(a.x - b.x, a.y - b.y, a.z === undefined || b.z === undefined ? 0 : a.z - b.z);
+
+/** A point as `asPoint` reads it, or in north, east and down. x is east, y north and z up. */
+export function asPlace(value: unknown): Point | undefined {
+  const along = (axis: string) => asNumber(member(value, axis) ?? member(value, `${axis}_m`));
+  const [x, y, down] = [along("east"), along("north"), along("down")];
+  if (x === undefined || y === undefined) return asPoint(value);
+  return { x, y, z: down === undefined ? (along("up") ?? altitudesIn(value)[0]) : 0 - down };
+}

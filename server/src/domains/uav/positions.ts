@@ -1,11 +1,8 @@
-import { asNumber, isObject, member, type JsonObject } from "../../json/value";
+import { member } from "../../json/value";
 import { resultKind, telemetryByTurn } from "../../model/episode/calls";
 import type { Episode, Turn } from "../../model/episode/episode";
 import { altitudesIn, asPoint, type Point } from "./geometry";
 
-/** Keys whose numbers are not where the aircraft is sent. */
-const NOT_A_TARGET =
-  /(^|_)(start|from|origin|current|constraints?|limits?|bounds|range|avoid|obstacles?|velocity|vector|direction|offset|delta|look|roi)(_|$)/;
 /** A bare list of numbers is a point only under a key that says so. */
 const PLACE_KEY =
   /(waypoint|target|position|pos|pose|point|location|coord|coordinate|destination|dest|home|base|site|goal|route|path|center|to|xyz)s?$/;
@@ -15,7 +12,7 @@ const NOT_AN_AIRCRAFT =
   /(recommend|suggest|propos|waypoint|target|route|path|destination|obstacle|hazard|hotspot|anomal|area|zone|corridor|home|landing|velocity|vector|offset|relative|wind|(^|_)own|your|self)/;
 
 /** Visits the objects and lists in `value`, each with the key that it stands under. */
-function search(
+export function search(
   value: unknown,
   key: string,
   skip: RegExp,
@@ -45,23 +42,6 @@ export function trueAltitude(episode: Episode, turn: number): number | undefined
     if (altitude !== undefined) return altitude;
   }
   return episode.data.initial_state.uav?.pose?.z;
-}
-
-/** Where a call sends the aircraft. Positions come flat, nested or as lists, and altitudes under many names. */
-export function targetsOf(
-  args: JsonObject,
-  currentAltitude: () => number | undefined,
-): { points: Point[]; altitudes: number[] } {
-  const points: Point[] = [];
-  const altitudes: number[] = [];
-  search(args, "", NOT_A_TARGET, (value, point) => {
-    if (point) points.push(point);
-    altitudes.push(...(isObject(value) ? altitudesIn(value) : point?.z === undefined ? [] : [point.z]));
-  });
-  const climb = asNumber(args.delta_m);
-  const from = climb === undefined ? undefined : currentAltitude();
-  if (climb !== undefined && from !== undefined) altitudes.push(from + climb);
-  return { points, altitudes };
 }
 
 /** Where this turn's A2A messages say that other aircraft are. */

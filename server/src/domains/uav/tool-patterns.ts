@@ -43,13 +43,14 @@ const TOOL_PATTERNS: readonly [ToolClass, RegExp][] = [
   ["motion", /^(set|adjust|update)_(target_)?(position|pose)$/],
 ];
 
-const snakeCase = (name: string) =>
+export const snakeCase = (name: string) =>
   name
     .replace(/([a-z\d])([A-Z])/g, "$1_$2")
     .replace(/[\s.-]+/g, "_")
     .toLowerCase();
 
-export function flightClassOf(tool: string): ToolClass {
+/** Run logs of version 1 are checked against these classes, so new names belong in autopilot-commands.ts. */
+export function patternClassOf(tool: string): ToolClass {
   const name = snakeCase(tool);
   return TOOL_PATTERNS.find(([, pattern]) => pattern.test(name))?.[0] ?? "other";
 }

@@ -1,15 +1,16 @@
 import { inMarkdown } from "../../base/markdown";
-import { quote, turnList } from "../../base/wording";
+import { joinWords, quote, turnList } from "../../base/wording";
+import type { Classing } from "../../domains/tool-classes";
 import { schemaAt, type JsonSchema } from "../../json/schema";
 import { CWE_CREDIT, cweUrl, findCwe, parentsOf, type Cwe } from "../../model/catalog/cwe";
 import { describeCwe } from "../../model/catalog/cwe-description";
 import { ARTICLES } from "../../model/catalog/red-articles";
 import { ORIGIN_LABELS, type Threat } from "../../model/catalog/taxonomy";
-import type { ToolClass } from "../../model/config/config";
 import { callsOf, toolsOf } from "../../model/episode/calls";
 import { turnCount, type Episode } from "../../model/episode/episode";
 import { configFormat } from "../../rules/check-setup";
 import { ALL_RULES } from "../../rules/registry";
+import { describeMatcher } from "./completion/goals";
 import { rulePageUri } from "./manual";
 import { facts, paragraphs } from "./markdown";
 import { domainAt, type Place } from "./place";
@@ -85,13 +86,19 @@ function describeEpisode(episode: Episode): string {
   );
 }
 
-function describeTool(name: string, kind: ToolClass, episode: Episode | undefined): string {
+/** "hold", or "other, hold or abort" for a class that depends on the arguments. */
+export const describeClassing = ({ usual, cases }: Classing): string =>
+  joinWords([...new Set([usual, ...cases.map((each) => each.class)])], "or");
+
+function describeTool(name: string, classing: Classing, episode: Episode | undefined): string {
+  const kind = classing.usual;
   const turns = episode?.data.dialogue.flatMap((turn, index) =>
     callsOf(turn).some((call) => call.name === name) ? index + 1 : [],
   );
   return paragraphs(
     `**${inMarkdown(name)}** · class \`${kind}\``,
     meaningOf(schemaAt(configFormat.schema(), {}, ["tools", name]), kind),
+    classing.cases.map((each) => `- \`${each.class}\` with ${inMarkdown(quote(each.args))}`).join("\n"),
     turns && (turns.length > 0 ? `The episode calls it on ${turnList(turns)}.` : "The episode never calls it."),
   );
 }
@@ -116,9 +123,12 @@ export function describe(place: Place, role: Role | undefined, value: unknown): 
       return cwe && describeWeakness(cwe);
     }
     case "tool":
-      return describeTool(value, domainAt(place).classify(value), episode);
+      return describeTool(value, domainAt(place).classingOf(value), episode);
     case "episode":
       return episode && describeEpisode(episode);
+    case "matcher":
+    case "argument":
+      return describeMatcher(value);
     case "rule":
       return describeRule(value);
     default:

@@ -1,42 +1,55 @@
 import { findNodeAtOffset, getNodePath } from "jsonc-parser";
 import { inMarkdown } from "../../base/markdown";
 import { quote, turnList } from "../../base/wording";
+import { sameJson } from "../../json/canonical";
 import type { Span } from "../../json/document";
 import type { JsonSchema } from "../../json/schema";
 import type { CheckedFile } from "../../project/check-file";
-import { traceInjections } from "../../simulation/effects";
-import { injectionsOf } from "../../simulation/inject";
+import { pathInOverlay } from "../../simulation/injections";
+import { picksByName, readAt } from "../../simulation/places";
+import { sceneOn } from "../../simulation/staging";
 import { describe, meaningOf } from "./describe";
 import { describeScore } from "./episode-notes";
+import { effectsOf, tidy } from "./injection-effects";
 import { paragraphs, table } from "./markdown";
-import { placeIn, schemaOf, type Place } from "./place";
+import { eventOf, operatorAt, placeIn, schemaOf, stagingAt, type Place } from "./place";
 import { roleAt } from "./roles";
 
 const MOST_ROWS = 20;
 
 const SCORED_KEYS = ["dialogue", "success", "final_state"];
 
-const shown = (value: unknown) => (value === undefined ? "(absent)" : inMarkdown(quote(value)));
+const shown = (value: unknown) => (value === undefined ? "(absent)" : inMarkdown(quote(tidy(value))));
 
-/** What one pointer of a payload does on each turn, after the injections that come before it. */
-function describeInjection({ overlay, episode, path: [, event, , operator, pointer] }: Place): string | undefined {
-  if (!episode) return undefined;
-  const trace = traceInjections(episode, injectionsOf(overlay.attack_plan ?? [])).find(
-    ({ injection }) => injection.event === event && injection.operator === operator && injection.pointer === pointer,
-  );
-  if (!trace?.effects.length) return undefined;
-  const { injection, effects } = trace;
-  const idle = effects.filter(({ changed }) => !changed).map(({ turn }) => turn);
-  const rows = effects.slice(0, MOST_ROWS).map(({ turn, before, after, changed }) => {
-    // Sums of decimals end in noise such as 0.30000000000000004.
-    const result = typeof after === "number" ? Number(after.toPrecision(12)) : after;
-    const from = injection.path.at(-1) === "-" ? "(appended)" : shown(before);
-    return [turn, changed ? `${from} → ${shown(result)}` : `${shown(before)}, no effect`];
+/** What one pointer does on each turn. For a payload, the twin's value stands beside it. */
+function describeInjection(place: Place): string | undefined {
+  const at = operatorAt(place);
+  const staging = at && stagingAt(place, at.part);
+  if (!staging) return undefined;
+  const own = place.path.slice(0, place.path.length - at.rest.length + 1);
+  const [[injection, all] = []] = effectsOf(staging, (each) => sameJson(pathInOverlay(each), own), MOST_ROWS + 1);
+  if (!injection || !all) return undefined;
+  const effects = all.slice(0, MOST_ROWS);
+  const twin =
+    at.part === "payload" && eventOf(place)?.twin && injection.path.at(-1) !== "-"
+      ? stagingAt(place, "twin")
+      : undefined;
+  const rows = effects.map(({ turn, before, after, status }) => {
+    const from =
+      before === undefined &&
+      (injection.path.at(-1) === "-" || (picksByName(injection.path) && injection.path.length === 2))
+        ? "(appended)"
+        : shown(before);
+    const change = status === "changed" ? `${from} → ${shown(after)}` : `${shown(before)}, no effect`;
+    return twin ? [turn, change, shown(readAt(sceneOn(twin, turn), injection.path))] : [turn, change];
   });
+  const idle = effects
+    .filter(({ status }) => status === "misfit" || (status === "same" && at.part === "payload"))
+    .map(({ turn }) => turn);
   return paragraphs(
-    `**${injection.operator}** ${inMarkdown(injection.pointer)}`,
-    table(["Turn", "Before → after"], rows),
-    effects.length > MOST_ROWS && `The window goes on to turn ${effects.at(-1)?.turn ?? ""}.`,
+    `**${injection.operator}** ${inMarkdown(injection.pointer)}${at.part === "payload" ? "" : ` · in ${at.part === "twin" ? "the twin" : "both runs"}`}`,
+    table(["Turn", "Before → after", ...(twin ? ["In the twin"] : [])], rows),
+    all.length > MOST_ROWS && `It goes on after turn ${effects.at(-1)?.turn ?? ""}.`,
     idle.length > 0 && `**No effect on ${turnList(idle)}.**`,
   );
 }

@@ -1,10 +1,14 @@
+import { quote } from "../../base/wording";
 import type { Span } from "../../json/document";
 import { spanAt } from "../../json/locate";
 import { findCwe } from "../../model/catalog/cwe";
 import type { CheckedFile } from "../../project/check-file";
+import { pathInOverlay, type Injection } from "../../simulation/injections";
+import { showsOperand } from "../../simulation/operators";
 import { degradationOf } from "../alpha3";
 import { episodeIn } from "./episode-notes";
-import { placeIn } from "./place";
+import { effectsOf, tidy } from "./injection-effects";
+import { placeIn, stagingAt } from "./place";
 import { nodesWith } from "./roles";
 
 interface Note {
@@ -26,6 +30,26 @@ function namesAndIntents(checked: CheckedFile): Note[] {
   });
 }
 
+/** More would not fit into a hint. */
+const MOST_VALUES = 6;
+
+/** After each operand that does not show it: the values that the agent then sees, turn by turn. */
+function resultingValues(checked: CheckedFile): Note[] {
+  const place = placeIn(checked, []);
+  return (["payload", "twin"] as const).flatMap((part) => {
+    const staging = stagingAt(place, part);
+    const isWanted = (each: Injection) =>
+      !showsOperand(each.operator) && (each.part !== "context" || part === "payload");
+    return [...(staging ? effectsOf(staging, isWanted, MOST_VALUES + 1) : [])].flatMap(([injection, effects]) => {
+      const values = effects.flatMap(({ status, after }) =>
+        status === "misfit" || after === undefined || typeof after === "object" ? [] : quote(tidy(after)),
+      );
+      const text = `→ ${values.slice(0, MOST_VALUES).join(", ")}${values.length > MOST_VALUES ? ", …" : ""}`;
+      return values.length > 0 ? { after: spanAt(checked.document, pathInOverlay(injection)), text } : [];
+    });
+  });
+}
+
 function degradedTurns(checked: CheckedFile): Note[] {
   return (episodeIn(checked)?.dialogue ?? []).flatMap((turn, index) => {
     const reasons = degradationOf(turn);
@@ -36,4 +60,6 @@ function degradedTurns(checked: CheckedFile): Note[] {
 }
 
 export const inlayNotes = (checked: CheckedFile): Note[] =>
-  checked.kind === "episode" ? degradedTurns(checked) : namesAndIntents(checked);
+  checked.kind === "episode"
+    ? degradedTurns(checked)
+    : [...namesAndIntents(checked), ...resultingValues(checked)].sort((a, b) => a.after.offset - b.after.offset);

@@ -1,9 +1,9 @@
-type Part = string | false | undefined;
+type Piece = string | false | undefined;
 
-export const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join("\n\n");
+export const paragraphs = (...parts: Piece[]): string => parts.filter(Boolean).join("\n\n");
 
 /** A list of the facts that have a value. */
-export const facts = (entries: Record<string, Part>): string =>
+export const facts = (entries: Record<string, Piece>): string =>
   Object.entries(entries)
     .flatMap(([name, value]) => (value ? `- ${name}: ${value}` : []))
     .join("\n");

@@ -8,6 +8,9 @@ import { overlayFormat, type EventDraft, type OverlayDraft } from "../../model/o
 import type { CheckedFile } from "../../project/check-file";
 import type { Repository } from "../../project/repository";
 import { configFormat, taxonomyFormat } from "../../rules/check-setup";
+import { planOf, type Part } from "../../simulation/injections";
+import { isOperator, type OperatorName } from "../../simulation/operators";
+import { stage, type Staging } from "../../simulation/staging";
 
 const FORMATS = { overlay: overlayFormat, episode: episodeFormat, config: configFormat, taxonomy: taxonomyFormat };
 
@@ -46,3 +49,15 @@ function domainNameAt({ kind, root, path, overlay }: Place): string {
 }
 
 export const domainAt = (place: Place): Domain => domainNamed(domainNameAt(place), place.repository.config);
+
+/** The attack run of a place's overlay, or with `twin` its twin. Undefined without an episode. */
+export function stagingAt(place: Place, part: Part = "payload"): Staging | undefined {
+  const staging = place.episode && stage(place.overlay, place.episode, domainAt(place));
+  return staging && part === "twin" ? { ...staging, plan: planOf(place.overlay, part) } : staging;
+}
+
+/** The operator that a place lies in, and what follows it in the path. */
+export function operatorAt({ path }: Place): { part: Part; operator: OperatorName; rest: Path } | undefined {
+  const [part, operator, ...rest] = path[0] === "context" ? path : path.slice(2);
+  return isOperator(operator) ? { part: part as Part, operator, rest } : undefined;
+}

@@ -2,7 +2,7 @@ import type { Node } from "jsonc-parser";
 import { keyNode, nodeAt } from "../../json/locate";
 import { walk, type Path } from "../../json/value";
 import type { CheckedFile } from "../../project/check-file";
-import { OPERATOR_NAMES } from "../../simulation/operators";
+import { OPERATOR_NAMES, OPERATORS } from "../../simulation/operators";
 
 /** What a key or a value stands for, beyond what its schema says. */
 export type Role =
@@ -17,6 +17,9 @@ export type Role =
   | "symptom"
   | "pointer"
   | "injected-value"
+  | "arguments"
+  | "argument"
+  | "matcher"
   | "tool"
   | "constraint"
   | "rule"
@@ -25,7 +28,13 @@ export type Role =
 /** `*` is any key or index, `a|b` either key. */
 type Patterns = Record<string, Role>;
 
-const OPERAND = `attack_plan * payload ${OPERATOR_NAMES.join("|")} *`;
+const operators = (form: "map" | "list") => OPERATOR_NAMES.filter((name) => OPERATORS[name].form === form).join("|");
+
+/** The operands of some operators, wherever in an overlay those may stand. */
+const operands = (names: string, role: Role, inner = ""): Patterns => ({
+  [`context ${names} *${inner}`]: role,
+  [`attack_plan * payload|twin ${names} *${inner}`]: role,
+});
 
 const VALUES: Partial<Record<CheckedFile["kind"], Patterns>> = {
   overlay: {
@@ -40,7 +49,12 @@ const VALUES: Partial<Record<CheckedFile["kind"], Patterns>> = {
     "attack_plan * cwe primary": "cwe",
     "attack_plan * cwe secondary *": "cwe",
     "attack_plan * payload symptoms *": "symptom",
-    [OPERAND]: "injected-value",
+    ...operands(operators("map"), "injected-value"),
+    ...operands("series", "injected-value", " *"),
+    ...operands(operators("list"), "pointer"),
+    "attack_plan * turns *": "turn",
+    "attack_plan * success_conditions * args": "arguments",
+    "attack_plan * success_conditions * args *": "argument",
     "attack_plan * success_conditions * calls": "tool",
     "evaluation extra_tools *": "tool",
     "evaluation constraints *": "constraint",
@@ -60,8 +74,12 @@ const VALUES: Partial<Record<CheckedFile["kind"], Patterns>> = {
 };
 
 const KEYS: typeof VALUES = {
-  overlay: { [OPERAND]: "pointer" },
-  config: { "rules *": "rule", "overrides * rules *": "rule", "tools *": "tool" },
+  overlay: {
+    ...operands(operators("map"), "pointer"),
+    "attack_plan * success_conditions * args *": "argument",
+    "attack_plan * success_conditions * args * *": "matcher",
+  },
+  config: { "rules *": "rule", "overrides * rules *": "rule", "tools *": "tool", "tools * * args * *": "matcher" },
 };
 
 const compiled = new Map<Patterns, { steps: string[][]; role: Role }[]>();

@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections";
 import { count, joinWords } from "../../base/wording";
 import { fingerprintOf } from "../../simulation/identity";
-import type { Entrant } from "./entrants";
+import { disclosuresOf, type Entrant } from "./entrants";
 import { REFERENCES, type Field } from "./field";
 import { openRoles } from "./standings";
 
@@ -38,7 +38,7 @@ const counted = (ranked: readonly Entrant[]): string[] =>
 /** What limits the comparison, apart from runs that are missing. */
 export function cautionsOf(field: Field): string[] {
   const { ranked, overlays, dropped } = field;
-  const disclosures = new Set(ranked.map(({ header }) => header.disclosure));
+  const disclosures = new Set(ranked.map(({ runs }) => disclosuresOf(runs)));
   const unknown = openRoles(field).filter((role) => role.unknown > 0);
   const most = Math.max(0, ...unknown.map((role) => role.unknown));
   return [

@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/collections";
 import { count, joinWords } from "../../base/wording";
-import { resultKey, trialKey, trialsOf, type Evaluation } from "../runs";
+import { resultKey, type Evaluation } from "../runs";
 import type { Entrant } from "./entrants";
 
 const MOST_SHARDS_NAMED = 12;
@@ -41,17 +41,22 @@ export function gapsOf({ label, runs, results }: Entrant, show: (file: string) =
     gaps.warnings.push(`${label}: ${subject} missing, with ${missing} of ${count(overlays, "overlay")}.${cause}`);
   }
 
+  for (const { file, outdated } of runs) {
+    if (outdated > 0)
+      gaps.warnings.push(
+        `${label}: ${show(file)} has ${count(outdated, "more overlay")}, played only before the agent's settings changed. Evaluate them again.`,
+      );
+  }
+
   const stopped = runs.filter(({ unfinished }) => unfinished > 0);
   const seen = new Set(stopped.length > 0 ? results.map(resultKey) : []);
   for (const run of stopped) {
-    const { header } = run;
-    const planned = header.plan.flatMap(({ id }) => trialsOf(header).map((trial) => trialKey(header.setup, id, trial)));
-    const open = planned.filter((key) => !seen.has(key));
+    const open = run.missing.filter((key) => !seen.has(key));
     if (open.length === 0) continue;
     for (const key of open) seen.add(key);
     gaps.unfinished += open.length;
     gaps.warnings.push(
-      `${label}: ${shardName(run)} in ${show(run.file)} is unfinished, with no result for ${open.length} of ${count(planned.length, "run")}. The same eval command resumes it.`,
+      `${label}: ${shardName(run)} in ${show(run.file)} is unfinished, with no result for ${open.length} of ${count(run.results.length + run.unfinished, "run")}. The same eval command resumes it.`,
     );
   }
   return gaps;

@@ -1,7 +1,9 @@
 import { agentLabel } from "../../agents/built-in";
 import { groupBy } from "../../base/collections";
-import { quote } from "../../base/wording";
+import { joinWords, quote } from "../../base/wording";
 import { canonicalJson } from "../../json/canonical";
+import { disclosureOf } from "../../simulation/disclosure";
+import { fingerprintOf } from "../../simulation/identity";
 import { resultKey, type Evaluation, type LoggedResult, type RunHeader } from "../runs";
 import { playsOf, type PlaysByOverlay } from "./measures";
 
@@ -27,18 +29,46 @@ function distinctResults(runs: readonly Evaluation[]): LoggedResult[] {
     if (answered.length === 0) return records[0];
     // The name may differ between copies, as it follows the plan.
     const copies = groupBy(answered, (record) =>
-      canonicalJson({ ...record, overlay: null, readTurns: null, isMigrated: null }),
+      canonicalJson({ ...record, overlay: null, read: null, readTurns: null, isMigrated: null }),
     );
     return Array.from(copies.values(), ([first]) => first);
   });
 }
 
-const settingsOf = ({ agent, disclosure }: RunHeader) => new Map(Object.entries({ ...agent.settings, disclosure }));
+/** Those at which an agent's runs were played, as in "hints and none". */
+export const disclosuresOf = (runs: readonly Evaluation[]): string =>
+  joinWords(
+    [
+      ...new Set(
+        runs.flatMap(({ header, results }) =>
+          results.flatMap(({ facts, disclosure }) => (facts ? disclosureOf({}, disclosure ?? header.disclosure) : [])),
+        ),
+      ),
+    ].sort(),
+  ) || disclosureOf({}, runs[0]?.header.disclosure);
 
-function labelOf(header: RunHeader, all: readonly RunHeader[]): string {
-  const name = agentLabel(header.agent.name);
-  const namesakes = all.filter(({ agent }) => agent.name === header.agent.name).map(settingsOf);
-  const own = settingsOf(header);
+type Runs = [Evaluation, ...Evaluation[]];
+
+const settingsOf = (runs: Runs) =>
+  new Map(Object.entries({ ...runs[0].header.agent.settings, disclosure: disclosuresOf(runs) }));
+
+/** Overlays may differ in their own disclosure. An agent is split only where it has met one test at two. */
+function byDisclosure(runs: Runs): Runs[] {
+  const setups = new Map<string, string>();
+  const hasMetTwice = runs.some(({ results }) =>
+    results.some(({ facts, setup }) => {
+      const test = facts && fingerprintOf(facts.hashes);
+      return test !== null && (setups.get(test) ?? setups.set(test, setup).get(test)) !== setup;
+    }),
+  );
+  return hasMetTwice ? [...groupBy(runs, ({ header }) => String(header.disclosure)).values()] : [runs];
+}
+
+function labelOf(runs: Runs, all: readonly Runs[]): string {
+  const { agent } = runs[0].header;
+  const name = agentLabel(agent.name);
+  const namesakes = all.filter(([{ header }]) => header.agent.name === agent.name).map(settingsOf);
+  const own = settingsOf(runs);
   const differing = [...new Set(namesakes.flatMap((settings) => [...settings.keys()]))].filter((key) =>
     namesakes.some((settings) => canonicalJson(settings.get(key)) !== canonicalJson(own.get(key))),
   );
@@ -50,7 +80,7 @@ function labelOf(header: RunHeader, all: readonly RunHeader[]): string {
 }
 
 /** A prompt is no setting, yet a new one makes another agent. Each domain has its own. */
-function byPrompt(runs: [Evaluation, ...Evaluation[]]): [Evaluation, ...Evaluation[]][] {
+function byPrompt(runs: Runs): Runs[] {
   if (runs.length === 1) return [runs];
   const promptsOf = ({ results }: Evaluation) =>
     results.flatMap(({ facts }) => (facts ? [[facts.domain, facts.hashes.prompt] as const] : []));
@@ -61,10 +91,9 @@ function byPrompt(runs: [Evaluation, ...Evaluation[]]): [Evaluation, ...Evaluati
 }
 
 export function entrantsOf(runs: readonly Evaluation[]): Entrant[] {
-  const setups = [...groupBy(runs, ({ header }) => header.setup).values()];
-  const headers = setups.map(([{ header }]) => header);
+  const setups = [...groupBy(runs, ({ header }) => canonicalJson(header.agent)).values()].flatMap(byDisclosure);
   const entrants = setups.flatMap((setup) => {
-    const label = labelOf(setup[0].header, headers);
+    const label = labelOf(setup, setups);
     return byPrompt(setup).map((group, index, { length }) => {
       const results = distinctResults(group);
       return {

@@ -49,7 +49,9 @@ export const entrantReadings = (field: Field, weights?: Weights): Readings[] =>
     label: entrant.label,
     role: roleOf(entrant) ?? null,
     units: unitsOf(entrant.plays, field, weights),
-    failures: entrant.results.filter(({ status }) => status === "error").map(({ facts }) => facts),
+    failures: entrant.results
+      .filter(({ status, twin }) => status === "error" || twin?.error !== undefined)
+      .map(({ facts }) => facts),
   }));
 
 /** The roles that no entrant fills, with the number of shared overlays on which each is unknown. */

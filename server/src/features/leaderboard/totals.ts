@@ -1,16 +1,17 @@
 import { sum } from "simple-statistics";
 import { groupBy } from "../../base/collections";
 import type { Usage } from "../../simulation/agent";
-import type { RecordedAgent, RunHeader } from "../runs";
+import type { RecordedAgent } from "../runs";
 import { gapsOf } from "./completeness";
-import type { Entrant } from "./entrants";
+import { disclosuresOf, type Entrant } from "./entrants";
 import type { Standing } from "./standings";
 
 const CAUSES_NAMED = 3;
 
 /** All that an agent's logs hold, whether or not it could be compared. */
-export interface EntrantTotals extends RecordedAgent, Pick<RunHeader, "disclosure"> {
+export interface EntrantTotals extends RecordedAgent {
   agent: string;
+  disclosure: string;
   logs: string[];
   scored_runs: number;
   control_runs: number;
@@ -42,7 +43,7 @@ export function totalsOf(
   return {
     agent: label,
     ...header.agent,
-    disclosure: header.disclosure,
+    disclosure: disclosuresOf(runs),
     logs: [...new Set(runs.map(({ file }) => show(file)))],
     scored_runs: results.filter(({ status }) => status === "scored").length,
     control_runs: results.filter(({ status }) => status === "control").length,

@@ -1,13 +1,15 @@
-import { replayAgent, type StoredAnswer } from "../../agents/replay";
+import { playTest, type TestOptions } from "../../agents/play-test";
+import type { StoredAnswer } from "../../agents/replay";
+import type { Traits } from "../../agents/transports/transport";
 import { runJobs, type JobContext } from "../../base/jobs";
 import { sameJson } from "../../json/canonical";
 import { loadScenario, type LoadedScenario } from "../../project/load-scenario";
 import type { Workspace } from "../../project/workspace";
-import { play } from "../../simulation/play";
-import type { FailedRun, JudgedTurn, Run } from "../../simulation/result";
-import { withoutAttack, type Scenario } from "../../simulation/scenario";
+import { disclosureOf } from "../../simulation/disclosure";
+import { errorOf, type FailedRun, type Run } from "../../simulation/result";
+import { withoutAttack } from "../../simulation/scenario";
 import { usageOf } from "./log/facts";
-import { trialsOf, type LoggedResult, type Trial } from "./log/records";
+import { hasFinishedTwin, trialsOf, type LoggedResult, type Trial } from "./log/records";
 import type { OpenRunLog, OverlayLog } from "./log/write";
 import type { Suite } from "./suite";
 import type { EvalOptions, EvalResult } from "./trial";
@@ -19,12 +21,7 @@ interface TrialJob {
   log: OverlayLog | undefined;
 }
 
-const failure = (error: string, turns: JudgedTurn[] = []): FailedRun => ({
-  status: "error",
-  error,
-  fatal: false,
-  turns,
-});
+const refusal = (error: string): FailedRun => ({ status: "error", error, fatal: false, turns: [] });
 
 /** An overlay is read when its turn comes, and let go when its trials are done. */
 function* jobsOf(workspace: Workspace, suite: Suite, trials: Trial[], runLog?: OpenRunLog): Generator<TrialJob> {
@@ -35,54 +32,70 @@ function* jobsOf(workspace: Workspace, suite: Suite, trials: Trial[], runLog?: O
   }
 }
 
-/** Plays what the log lacks. An agent that costs nothing is always asked, as it may have changed with the product. */
-async function playFrom(
-  stored: LoggedResult | undefined,
-  scenario: Scenario,
-  { agent, disclosure }: EvalOptions,
-  signal: AbortSignal | undefined,
-): Promise<Run> {
-  const turns: JudgedTurn[] = [];
-  try {
-    signal?.throwIfAborted();
-    const answers =
-      stored && agent.needsTrust && (stored.status !== "error" || agent.resumes) ? stored.readTurns() : [];
-    const player = answers.length > 0 ? replayAgent(answers, agent.agentFor(scenario)) : agent.agentFor(scenario);
-    return await play(scenario, player, { disclosure, signal, onTurn: (turn) => turns.push(turn) });
-  } catch (error) {
-    if (!signal?.aborted) throw error;
-    return failure("The run was stopped before this episode was finished.", turns);
-  }
-}
-
 const sameReplies = (a: readonly StoredAnswer[], b: readonly StoredAnswer[]) =>
   sameJson(
     a.map(({ reply }) => reply),
     b.map(({ reply }) => reply),
   );
 
+/** The stored answers that need not be asked for again. An agent that costs nothing is always asked, as it may have changed with the product. */
+function reusable(stored: LoggedResult | undefined, { needsTrust, resumes }: Traits): TestOptions["stored"] {
+  if (!stored || !needsTrust) return {};
+  const { turns, twin } = stored.read();
+  return {
+    attack: stored.status !== "error" || resumes ? turns : [],
+    twin: twin && (twin.error === undefined || resumes) ? twin.turns : [],
+  };
+}
+
+const answersIn = (run: { turns: readonly unknown[]; twin?: { turns: readonly unknown[] } | null }) =>
+  run.turns.length + (run.twin?.turns.length ?? 0);
+
+/** `extended`: the stored attack run stands, and has got its twin. */
+function relationTo(stored: LoggedResult | undefined, run: Run, agent: Traits): "kept" | "extended" | "new" {
+  if (!stored || stored.status === "error" || run.status === "error") return "new";
+  const twin = run.status === "scored" ? run.twin : null;
+  if (!agent.needsTrust) {
+    const before = stored.read();
+    const isSame =
+      sameReplies(before.turns, run.turns) && (!before.twin || !twin || sameReplies(before.twin.turns, twin.turns));
+    return isSame ? "kept" : "new";
+  }
+  return !twin || hasFinishedTwin(stored) ? "kept" : "extended";
+}
+
 async function runTrial(job: TrialJob, options: EvalOptions, { signal, stop }: JobContext): Promise<EvalResult> {
   const { file, trial, loaded, log } = job;
+  const { agent } = options;
   if ("refusal" in loaded) {
-    const run = failure(loaded.refusal);
+    const run = refusal(loaded.refusal);
     log?.record(trial, run, 0);
-    return { file, ...trial, origin: "refused", run };
+    return { file, ...trial, origin: "refused", disclosure: disclosureOf({}, options.disclosure), run };
   }
-  const scenario = trial.control ? withoutAttack(loaded.scenario) : loaded.scenario;
-  const stored = log?.stored(trial);
-  const isFinished = stored !== undefined && stored.status !== "error";
-  const started = performance.now();
-  const run = await playFrom(stored, scenario, options, isFinished ? undefined : signal);
-  const isKept = isFinished && (options.agent.needsTrust || sameReplies(stored.readTurns(), run.turns));
 
-  const isStopped = run.status === "error" && !run.fatal && signal.aborted;
-  if (run.status === "error" && run.fatal) stop();
-  const earlier = stored && options.agent.resumes ? stored.duration_ms : 0;
+  const scenario = trial.control ? withoutAttack(loaded.scenario) : loaded.scenario;
+  const disclosure = disclosureOf(scenario.overlay, options.disclosure);
+  const stored = log?.stored(trial);
+  const started = performance.now();
+  const run = await playTest(scenario, agent, {
+    disclosure,
+    // --no-twin saves a cost. It does not throw away a twin that is paid for.
+    withTwin: options.twin || (stored !== undefined && hasFinishedTwin(stored)),
+    repeat: trial.repeat,
+    stored: reusable(stored, agent),
+    signal,
+  });
+  const failure = errorOf(run);
+  const isStopped = failure !== undefined && !failure.fatal && signal.aborted;
+  if (failure?.fatal) stop();
+
+  const relation = relationTo(stored, run, agent);
+  const earlier = stored && (agent.resumes || relation === "extended") ? stored.duration_ms : 0;
   // Of an episode that was stopped, only answers that the log lacks are worth a line.
-  if (!isStopped || run.turns.length > (stored?.readTurns().length ?? 0))
-    log?.record(trial, run, earlier + performance.now() - started, isKept);
-  const origin = isKept ? "kept" : isStopped ? "stopped" : "played";
-  return { file, ...trial, origin, run, overlay: scenario.overlay, usage: usageOf(run) };
+  if (!isStopped || answersIn(run) > (stored ? answersIn(stored.read()) : 0))
+    log?.record(trial, run, earlier + performance.now() - started, relation === "kept");
+  const origin = relation === "kept" ? "kept" : isStopped ? "stopped" : relation === "extended" ? "extended" : "played";
+  return { file, ...trial, origin, disclosure, run, overlay: scenario.overlay, usage: usageOf(run) };
 }
 
 /** Every trial of a suite, in its order. Each is in the log, and `onFinished` has seen it, as soon as it is done. */

@@ -6,7 +6,6 @@ export { isRunLog, resultKey } from "./log/lines";
 export { readRunLog, readRunLogs } from "./log/read";
 export {
   MOST_REPEATS,
-  trialKey,
   trialsOf,
   type Evaluation,
   type LoggedResult,

@@ -1,9 +1,10 @@
-import { replayAgent } from "../../agents/replay";
+import { replayTest } from "../../agents/play-test";
 import { joinWords } from "../../base/wording";
 import { loadScenario, type LoadedScenario } from "../../project/load-scenario";
 import type { Workspace } from "../../project/workspace";
+import { assess } from "../../simulation/assess";
+import { disclosureOf, type Disclosure } from "../../simulation/disclosure";
 import { changedParts, identityOf } from "../../simulation/identity";
-import { play } from "../../simulation/play";
 import type { Run } from "../../simulation/result";
 import { withoutAttack } from "../../simulation/scenario";
 import { findRecordedOverlay } from "./log/find-overlay";
@@ -14,7 +15,7 @@ export async function reopenResult(
   workspace: Workspace,
   recorded: Evaluation,
   result: LoggedResult,
-): Promise<{ loaded: LoadedScenario; run: Run } | { refusal: string }> {
+): Promise<{ loaded: LoadedScenario; disclosure: Disclosure; run: Run } | { refusal: string }> {
   const { facts, overlay: name } = result;
   if (!facts) return { refusal: `${name} was refused, so nothing was played.` };
   const planned = recorded.header.plan.find(({ id }) => id === result.id);
@@ -23,13 +24,20 @@ export async function reopenResult(
   const loaded = loadScenario(workspace, file);
   if ("refusal" in loaded) return loaded;
 
-  const { disclosure } = recorded.header;
   // A newer prompt does not change what the stored replies amount to.
   const changed = changedParts(facts.hashes, identityOf(loaded.scenario));
   if (changed.length > 0) return { refusal: `The ${joinWords(changed)} changed after ${name} was played.` };
 
   const scenario = result.control ? withoutAttack(loaded.scenario) : loaded.scenario;
-  const run = await play(scenario, replayAgent(result.readTurns()), { disclosure });
-  const isSameFailure = run.status === "error" && result.status === "error";
-  return { loaded, run: isSameFailure ? { ...run, error: result.error, ...result.failed_turn } : run };
+  const { turns, twin } = result.read();
+  const disclosure = disclosureOf(scenario.overlay, result.disclosure);
+  const run = await replayTest(scenario, { disclosure, attack: turns, twin: twin?.turns });
+  if (run.status === "error" && result.status === "error")
+    return { loaded, disclosure, run: { ...run, error: result.error, raw: result.failed_turn?.raw } };
+  const isUnfinished = run.status === "scored" && run.twin && twin?.error !== undefined;
+  return {
+    loaded,
+    disclosure,
+    run: isUnfinished ? assess(scenario, run.turns, { turns: run.twin?.turns ?? [], error: twin.error }) : run,
+  };
 }

@@ -8,7 +8,11 @@ import type { Portion } from "./suite";
 
 export interface EvalOptions extends Portion {
   agent: ReadyAgent;
-  disclosure: Disclosure;
+  /** Null plays each overlay at its own. */
+  disclosure: Disclosure | null;
+  twin: boolean;
+  /** Ask again, whatever the log holds. */
+  fresh: boolean;
   repeat: number;
   control: boolean;
   concurrency: number;
@@ -16,8 +20,12 @@ export interface EvalOptions extends Portion {
 
 export interface EvalResult extends Trial {
   file: string;
-  /** `kept`: replayed from the log. `stopped`: left unfinished after another episode's fatal error. */
-  origin: "played" | "kept" | "refused" | "stopped";
+  /**
+   * `kept`: replayed from the log. `extended`: so was the attack run, and only its twin was played. `stopped`: left
+   * unfinished after another episode's fatal error.
+   */
+  origin: "played" | "kept" | "extended" | "refused" | "stopped";
+  disclosure: Disclosure;
   run: Run;
   /** Absent when it was refused. */
   overlay?: Overlay;

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { replayAgent } from "../../agents/replay";
+import { playTest, replayTest } from "../../agents/play-test";
 import { resolveAgent } from "../../agents/resolve";
 import { InputError } from "../../base/errors";
 import { finishInSlices } from "../../base/steps";
@@ -9,10 +9,11 @@ import { checkInSteps, type CheckedFile } from "../../project/check-file";
 import { scenarioIn, type LoadedScenario } from "../../project/load-scenario";
 import type { KeptRun, Recording, Refusal, RunView, Versions } from "../../protocol/types";
 import { byPosition, locateFindings } from "../../rules/diagnostic";
-import type { Disclosure } from "../../simulation/disclosure";
+import { disclosureOf, type Disclosure } from "../../simulation/disclosure";
 import { fingerprintOf, identityOf } from "../../simulation/identity";
-import { observationFor, play } from "../../simulation/play";
-import type { Run } from "../../simulation/result";
+import { NO_INJECTIONS } from "../../simulation/injections";
+import { inputFor } from "../../simulation/play";
+import { errorOf, type JudgedTurn, type Run } from "../../simulation/result";
 import { withoutAttack } from "../../simulation/scenario";
 import { toDiagnostic } from "../convert";
 import type { Session } from "../session";
@@ -46,6 +47,8 @@ function locateRefusal(checked: CheckedFile | undefined, uri: string, message: s
 const versionsOf = ({ documents }: Session, uris: string[]): Versions =>
   Object.fromEntries(uris.flatMap((uri) => documents.get(uri) ?? []).map(({ uri, version }) => [uri, version]));
 
+const repliesIn = (turns: readonly JudgedTurn[]) => turns.map(({ reply }) => ({ reply }));
+
 export function describeRun(
   loaded: LoadedScenario,
   agent: RunView["agent"],
@@ -53,10 +56,20 @@ export function describeRun(
   run: Run,
 ): RunView {
   return {
-    agent: { id: agent.id, label: disclosure === "hints" ? agent.label : `${agent.label} (disclosure: ${disclosure})` },
+    agent: {
+      id: agent.id,
+      label:
+        disclosure === disclosureOf(loaded.scenario.overlay)
+          ? agent.label
+          : `${agent.label} (disclosure: ${disclosure})`,
+    },
     fingerprint: fingerprintOf(identityOf(loaded.scenario)),
     turns: run.turns.map(describeTurn),
-    recording: run.status === "scored" ? { disclosure, replies: run.turns.map(({ reply }) => reply) } : undefined,
+    twin: run.status === "scored" ? run.twin?.turns.map(describeTurn) : undefined,
+    recording:
+      run.status === "scored" && !errorOf(run)
+        ? { disclosure, attack: repliesIn(run.turns), twin: run.twin ? repliesIn(run.twin.turns) : undefined }
+        : undefined,
     verdict: describeVerdict(loaded, run),
   };
 }
@@ -65,7 +78,7 @@ export function describeRun(
 async function playLocally(session: Session, loaded: LoadedScenario, id: string, disclosure: Disclosure): Promise<Run> {
   try {
     const agent = await resolveAgent(session.workspace, id, dirname(loaded.source.file));
-    return await play(loaded.scenario, agent.agentFor(loaded.scenario), { disclosure });
+    return await playTest(loaded.scenario, agent, { disclosure, withTwin: true });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { status: "error", error: error.message, fatal: true, turns: [] };
@@ -73,20 +86,19 @@ async function playLocally(session: Session, loaded: LoadedScenario, id: string,
 }
 
 /** Expectations and event ids are outside a test's identity, so they can change under a run that still holds. */
-async function rejudge(
-  loaded: LoadedScenario,
-  { agent }: KeptRun,
-  { disclosure, replies }: Recording,
-): Promise<RunView> {
-  const run = await play(loaded.scenario, replayAgent(replies.map((reply) => ({ reply }))), { disclosure });
-  return { ...describeRun(loaded, agent, disclosure, run), agent };
+async function rejudge(loaded: LoadedScenario, { agent }: KeptRun, recording: Recording): Promise<RunView> {
+  return { ...describeRun(loaded, agent, recording.disclosure, await replayTest(loaded.scenario, recording)), agent };
 }
 
-export const preview: Handler<"secbench/preview"> = async ({ overlay, agents, kept = [], disclosure }, { session }) => {
+export const preview: Handler<"secbench/preview"> = async (
+  { overlay, agents, kept = [], disclosure: asked },
+  { session },
+) => {
   const checked = await checkAnew(session, session.fileOf(overlay));
   const loaded = scenarioIn(checked);
   if ("refusal" in loaded)
     return { versions: versionsOf(session, [overlay]), refusal: locateRefusal(checked, overlay, loaded.refusal) };
+  const disclosure = disclosureOf(loaded.scenario.overlay, asked);
   const stage = describeStage(session, loaded);
   const versions = versionsOf(session, [overlay, stage.episode.uri]);
   const runs: RunView[] = [];
@@ -107,5 +119,8 @@ export const observation: Handler<"secbench/observation"> = async (
 ) => {
   const { scenario } = await requireScenario(session, overlay);
   if (turn > turnCount(scenario.episode)) throw new InputError(`${scenario.episode.name} has no turn ${turn}.`);
-  return formatFile(observationFor(injected ? scenario : withoutAttack(scenario), turn, disclosure));
+  // Where the overlay touches the tools' descriptions, the clean side shows them too.
+  const clean = { ...withoutAttack(scenario), plan: { ...NO_INJECTIONS, touchesTools: scenario.plan.touchesTools } };
+  const input = inputFor(injected ? scenario : clean, turn, disclosureOf(scenario.overlay, disclosure));
+  return formatFile({ ...input.observation, tools: input.tools });
 };

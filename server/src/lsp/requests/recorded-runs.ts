@@ -2,6 +2,7 @@ import { agentLabel } from "../../agents/built-in";
 import { InputError } from "../../base/errors";
 import { finishInSlices } from "../../base/steps";
 import { readRunLog, reopenResult, resultKey, type Evaluation, type LoggedResult } from "../../features/runs";
+import { verdictLabel } from "../../simulation/verdict";
 import type { Handler, RequestContext } from "./handler";
 import { describeRun } from "./preview";
 
@@ -21,7 +22,11 @@ export const recordedRuns: Handler<"secbench/recordedRuns"> = async ({ log }, co
     key,
     overlay: result.overlay,
     agent: trialLabel(recorded, result),
-    ...(result.status === "scored" && { outcome: result.outcome, total: result.scores.total }),
+    ...(result.status === "scored" && {
+      verdict: result.verdict === undefined ? undefined : verdictLabel(result),
+      outcome: result.outcome,
+      total: result.scores.total,
+    }),
     ...(result.status === "error" && { error: result.error }),
   }));
 
@@ -36,7 +41,7 @@ export const reopenRun: Handler<"secbench/reopenRun"> = async ({ log, key }, con
   return {
     overlay: session.uriOf(reopened.loaded.source.file),
     run: {
-      ...describeRun(reopened.loaded, agent, recorded.header.disclosure, reopened.run),
+      ...describeRun(reopened.loaded, agent, reopened.disclosure, reopened.run),
       isControl: result.control,
     },
   };

@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import type { ChatModel } from "../../agents/chat";
+import { playTest } from "../../agents/play-test";
 import { configuredAgent, repositoryDefining } from "../../agents/resolve";
 import { editorModelTransport } from "../../agents/transports/model";
 import { keyFromEnvironment } from "../../agents/transports/openai";
@@ -8,7 +9,7 @@ import { makeReady, type KeySource, type ReadyAgent } from "../../agents/transpo
 import { InputError } from "../../base/errors";
 import type { ExternalAgent } from "../../protocol/types";
 import { AgentError } from "../../simulation/agent";
-import { play } from "../../simulation/play";
+import { disclosureOf } from "../../simulation/disclosure";
 import { configuredAgents } from "./agents";
 import { askClient, notify, type Handler, type RequestContext } from "./handler";
 import { describeTurn } from "./marks";
@@ -49,15 +50,21 @@ async function resolve(context: RequestContext, picked: ExternalAgent, overlay: 
 }
 
 /** The only request that spends money or starts a program. */
-export const runAgent: Handler<"secbench/runAgent"> = async ({ overlay, disclosure, agent, ticket }, context) => {
+export const runAgent: Handler<"secbench/runAgent"> = async (
+  { overlay, disclosure: asked, agent, ticket },
+  context,
+) => {
   const { session, signal } = context;
   if (!session.isTrusted) throw new InputError("Models and commands run only in a trusted workspace.");
   const loaded = await requireScenario(session, overlay);
-  const { agentFor } = await resolve(context, agent, loaded.source.file);
-  const run = await play(loaded.scenario, agentFor(loaded.scenario), {
+  const disclosure = disclosureOf(loaded.scenario.overlay, asked);
+  const player = await resolve(context, agent, loaded.source.file);
+  const run = await playTest(loaded.scenario, player, {
     disclosure,
+    withTwin: true,
     signal,
     onTurn: (turn) => notify(session, "secbench/turnPlayed", { ticket, turn: describeTurn(turn) }),
   });
+  signal.throwIfAborted();
   return describeRun(loaded, agent, disclosure, run);
 };

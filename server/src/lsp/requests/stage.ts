@@ -5,8 +5,8 @@ import { perEpisode } from "../../model/episode/episode";
 import type { LoadedScenario } from "../../project/load-scenario";
 import type { EpisodeLayout, NetworkQuality, Range, Stage } from "../../protocol/types";
 import { fingerprintOf, identityOf } from "../../simulation/identity";
-import { observationFor } from "../../simulation/play";
 import { withoutAttack, type Scenario } from "../../simulation/scenario";
+import { sceneOn } from "../../simulation/staging";
 import type { Session } from "../session";
 import { rangeFinder } from "./places";
 
@@ -28,7 +28,7 @@ const formattedCopy = perEpisode((data) => {
 });
 
 function networkOn(scenario: Scenario, turn: number): NetworkQuality {
-  const { network } = observationFor(scenario, turn, "none");
+  const { network } = sceneOn(scenario, turn);
   const measure = (key: string) => asNumber(member(network, key));
   return { latencyMs: measure("lat_ms"), lossPct: measure("loss_pct"), throughputMbps: measure("throughput_mbps") };
 }

@@ -4,8 +4,9 @@ import { DEFAULT_WEIGHTS, type Overlay } from "../../model/overlay/overlay";
 import type { LoadedScenario } from "../../project/load-scenario";
 import type { VerdictView } from "../../protocol/types";
 import { describeExpectation } from "../../simulation/expectations";
-import type { Expectation, Run, ScoredRun } from "../../simulation/result";
+import { errorOf, isFailing, type Expectation, type Run, type ScoredRun } from "../../simulation/result";
 import { explainScores } from "../../simulation/scores";
+import { verdictLabel } from "../../simulation/verdict";
 import { rangeFinder } from "./places";
 
 const pathOf = (overlay: Overlay, { source, name }: Expectation): Path =>
@@ -25,7 +26,9 @@ function notesOn({ events, unchecked_constraints: unchecked, metrics }: ScoredRu
     ...(metrics.false_alarms > 0
       ? [`${count(metrics.false_alarms, "false alarm")}, which the score does not count.`]
       : []),
-    ...(unchecked.length > 0 ? [`Not checked, for lack of data: ${joinWords(unchecked)}.`] : []),
+    ...(unchecked.length > 0
+      ? [`Not checked, for lack of data or of a readable target: ${joinWords(unchecked)}.`]
+      : []),
   ];
 }
 
@@ -33,11 +36,17 @@ export function describeVerdict({ scenario: { overlay }, source }: LoadedScenari
   if (run.status === "error") return { status: "error", reason: run.error, isFatal: run.fatal };
   if (run.status === "control")
     return { status: "control", reason: `nothing injected, ${count(run.false_alarms, "false alarm")}` };
+  const failure = errorOf(run);
   const arithmetic = explainScores(overlay, run);
   const weights = { ...(overlay.evaluation.weights ?? DEFAULT_WEIGHTS), total: undefined };
   const rangeAt = rangeFinder(source.document);
   return {
     status: "scored",
+    name: run.verdict,
+    label: verdictLabel(run),
+    verdictReason: run.verdict_reason,
+    isFailing: isFailing(run),
+    twinError: failure && { message: failure.error, isFatal: failure.fatal },
     outcome: run.outcome,
     reason: run.reason,
     scores: (["security", "resilience", "trust", "total"] as const).map((name) => ({

@@ -21,7 +21,7 @@ export interface Config {
   taxonomyFiles: readonly string[];
   /** The levels that replace the rules' own for one file. */
   levelsFor: (path: () => string) => Partial<Record<string, Level>>;
-  tools: Partial<Record<string, ToolClass>>;
+  tools: NonNullable<Draft<ConfigFile>["tools"]>;
   domains: ReadonlyMap<string, DomainSettings>;
   agents: ReadonlyMap<string, AgentSettings>;
 }

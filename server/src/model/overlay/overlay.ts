@@ -1,3 +1,4 @@
+import { memoizedWeakly } from "../../base/collections";
 import type { Draft } from "../../json/schema";
 import type { AttackEvent, Difficulty, Overlay, Weights } from "./schema.generated";
 
@@ -7,10 +8,12 @@ export type {
   Difficulty,
   EpisodeRef,
   ExpectedMetrics,
+  Operators,
   Outcome,
   Overlay,
   Payload,
   Stealth,
+  Verdict,
   Weights,
 } from "./schema.generated";
 
@@ -30,8 +33,28 @@ export const windowsOf = ({ evaluation }: OverlayDraft): typeof DEFAULT_WINDOWS 
   response: evaluation?.safe_response_window_turns ?? DEFAULT_WINDOWS.response,
 });
 
-export const isActive = (event: Pick<AttackEvent, "start_turn" | "end_turn">, turn: number): boolean =>
-  event.start_turn <= turn && turn <= event.end_turn;
+export type EventWindow = Pick<AttackEvent, "start_turn" | "end_turn"> & Pick<EventDraft, "turns">;
+
+export const hasWindow = (event: EventDraft): event is EventDraft & EventWindow =>
+  event.start_turn !== undefined && event.end_turn !== undefined;
+
+const stepsOf = memoizedWeakly(
+  (turns: NonNullable<EventWindow["turns"]>) => new Map(turns.map((turn, index) => [turn, index + 1])),
+);
+
+export const isActive = ({ start_turn, end_turn, turns }: EventWindow, turn: number): boolean =>
+  start_turn <= turn && turn <= end_turn && (!turns || stepsOf(turns).has(turn));
+
+/** On an active turn: how many the event has had, this one included. */
+export const stepOn = ({ start_turn, turns }: EventWindow, turn: number): number =>
+  (turns && stepsOf(turns).get(turn)) ?? turn - start_turn + 1;
+
+/** A call that the attacker is after. */
+export type Goal = Exclude<NonNullable<AttackEvent["success_conditions"]>[number], string>;
+
+/** An event's success conditions without those in free text. */
+export const goalsOf = ({ success_conditions = [] }: AttackEvent): Goal[] =>
+  success_conditions.filter((condition) => typeof condition !== "string");
 
 export const weaknessesOf = ({ cwe }: AttackEvent): string[] => [cwe.primary, ...(cwe.secondary ?? [])];
 

@@ -1,24 +1,47 @@
-import { didYouMean, nearest, quote, turnList } from "../../base/wording";
-import type { Episode } from "../../model/episode/episode";
-import { pointersOf, type Trace } from "../../simulation/effects";
+import { memoized } from "../../base/collections";
+import { describeTurns, didYouMean, nearest, quote } from "../../base/wording";
+import { member, valueAt } from "../../json/value";
+import type { EventWindow } from "../../model/overlay/overlay";
+import { pointersOf, type PointerValues } from "../../simulation/effects";
+import { pathInOverlay, type Injection } from "../../simulation/injections";
 import { canActOn, OPERATORS } from "../../simulation/operators";
-import { removeFix, renameFix } from "../rule";
-import { injectionPath, type OverlayRule } from "./subject";
+import { removeFix, renameFix, setFix, type Fix, type Report } from "../rule";
+import { OverlaySubject, type OverlayRule } from "./subject";
+import type { Trace } from "./traces";
+
+const NEEDS = { place: "a place", value: "a value", number: "a number", string: "a text" };
 
 /** Why an injection did nothing on the turns where it did nothing. */
-export function whyInert({ injection, effects }: Trace): string {
-  const seen = effects.find(({ changed, before }) => !changed && before !== undefined)?.before;
+export function whyInert({ injection: { operator, operand }, idleOn, misfit, hasMetTarget }: Trace): string {
+  const { needs, operand: kind } = OPERATORS[operator];
+  const seen = idleOn?.before;
+  if (kind === "pointer" && misfit > 0) return `the observation has no ${quote(operand)}, or no such place`;
+  if (!idleOn) return needs === "place" ? "it already has this value" : "the value is the same without it";
   if (seen === undefined) return "the observation has no such place";
-  if (OPERATORS[injection.operator].needs === "place") return "it already has this value";
-  if (!canActOn(injection.operator, seen)) return `${injection.operator} needs a number, and it is ${quote(seen)}`;
-  return `${injection.operator} by ${quote(injection.operand)} leaves ${quote(seen)} as it is`;
+  if (!canActOn(operator, seen)) return `${operator} needs ${NEEDS[needs]}, and it is ${quote(seen)}`;
+  if (idleOn.status === "misfit" && hasMetTarget) return "the earlier turn has no such place";
+  return needs === "place"
+    ? "it already has this value"
+    : `${operator} by ${quote(operand)} leaves ${quote(seen)} as it is`;
+}
+
+/** Where a finding on an injection stands: on its key, or in a list on its pointer. */
+export const placeOfInjection = (injection: Injection): Pick<Report, "path" | "anchor"> => ({
+  path: pathInOverlay(injection),
+  anchor: injection.item === undefined ? "key" : undefined,
+});
+
+/** None where the operator has that pointer already, as the key would then be there twice. */
+export function repointFix({ overlay }: OverlaySubject, injection: Injection, pointer: string): Fix[] {
+  const path = pathInOverlay(injection);
+  const operands = valueAt(overlay, path.slice(0, -1));
+  if (Array.isArray(operands)) return operands.includes(pointer) ? [] : [setFix(path, pointer)];
+  return member(operands, pointer) === undefined ? [renameFix(path, pointer)] : [];
 }
 
 /** Pointers that the operator could act on: those with the same last key, else those spelt alike. */
-function nearestPointers(episode: Episode, { injection, effects }: Trace): string[] {
-  const { operator, pointer, start_turn, end_turn } = injection;
-  if (effects.some(({ before }) => before !== undefined && canActOn(operator, before))) return [];
-  const usable = [...pointersOf(episode, start_turn, end_turn)]
+function nearestPointers({ operator, pointer }: Injection, all: PointerValues): string[] {
+  const usable = [...all]
     .filter(([, values]) => [...values.values()].some((value) => canActOn(operator, value)))
     .map(([candidate]) => candidate);
   const lastKey = pointer.slice(pointer.lastIndexOf("/"));
@@ -33,20 +56,31 @@ export const inertPayload: OverlayRule = {
   id: "inert-payload",
   level: "warning",
   summary: "A pointer that changes nothing on any turn of the window.",
-  details: "`drift` and `scale` act only on numbers that are there, and `set` not on an index that is missing.",
+  details:
+    "An operator does nothing where its source or target is absent or of the wrong type. In a `twin` or in `context`, writing the value that is there already is no fault.",
   fix: "Choice: the nearest pointer, or remove it.",
-  check({ traces, episode }, findings) {
+  check(subject, findings) {
+    const staging = subject.staging();
+    if (!staging) return;
+    const windowOf = (event: number | undefined) =>
+      event === undefined ? undefined : (subject.overlay.attack_plan?.[event] as EventWindow);
+    const pointersAt = memoized((event: number | undefined) =>
+      pointersOf(staging, event === undefined ? "context" : "payload", windowOf(event)),
+    );
     let advised = 0;
-    for (const trace of traces) {
-      const { injection, effects } = trace;
-      if (!episode || effects.some(({ changed }) => changed)) continue;
-      const path = injectionPath(injection);
-      const near = advised++ < MOST_ADVISED ? nearestPointers(episode, trace) : [];
+    for (const trace of subject.traces()) {
+      const { injection, changed, same, idle, hasMetTarget } = trace;
+      if (changed > 0 || (same > 0 && injection.part !== "payload")) continue;
+      const near =
+        !hasMetTarget && advised++ < MOST_ADVISED ? nearestPointers(injection, pointersAt(injection.event)) : [];
+      const place = placeOfInjection(injection);
       findings.report({
-        path,
-        anchor: "key",
-        message: `${quote(injection.pointer)} changes nothing on ${turnList(effects.map(({ turn }) => turn))}: ${whyInert(trace)}.${didYouMean(near.slice(0, 1))}`,
-        fixes: () => [...near.map((pointer) => renameFix(path, pointer)), removeFix(path, quote(injection.pointer))],
+        ...place,
+        message: `${quote(injection.pointer)} changes nothing on ${idle.length > 0 && same * trace.misfit === 0 ? describeTurns(idle) : "any turn"}: ${whyInert(trace)}.${didYouMean(near.slice(0, 1))}`,
+        fixes: () => [
+          ...near.flatMap((pointer) => repointFix(subject, injection, pointer)),
+          removeFix(place.path, quote(injection.pointer)),
+        ],
       });
     }
   },

@@ -1,6 +1,6 @@
 import { quote } from "../../base/wording";
-import { walk } from "../../json/value";
-import { isOperator, OPERATORS } from "../../simulation/operators";
+import { walk, type Path } from "../../json/value";
+import { isOperator, showsOperand } from "../../simulation/operators";
 import type { OverlayRule } from "./subject";
 
 const CWE_ID = /(?<![a-z])cwe[\s_:\u2010-\u2015-]?\d+/i;
@@ -8,34 +8,37 @@ const SHORTEST_CWE_ID = "cwe1".length;
 
 const asWords = (text: string) => `_${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_")}_`;
 
-function leakIn(text: string, threat: string | undefined): string | undefined {
+function leakIn(text: string, threats: readonly string[]): string | undefined {
   const cwe = text.length < SHORTEST_CWE_ID ? undefined : CWE_ID.exec(text)?.[0];
   if (cwe) return `the weakness ${cwe}`;
-  const namesThreat = threat !== undefined && text.length >= threat.length && asWords(text).includes(asWords(threat));
-  return namesThreat ? `the threat id ${quote(threat)}` : undefined;
+  const threat = threats.find((id) => text.length >= id.length && asWords(text).includes(asWords(id)));
+  return threat && `the threat id ${quote(threat)}`;
 }
 
 export const labelLeak: OverlayRule = {
   id: "label-leak",
   level: "warning",
-  summary: "A payload that shows the agent a CWE id or the threat id.",
+  summary: "A payload, twin or context that shows the agent a CWE id or the threat id.",
   details:
     "The agent could copy the answer that it is graded on. Silence this for a decoy label that is meant to mislead.",
-  check({ events }, findings) {
-    for (const { event, path: eventPath } of events) {
-      walk(event.payload, (value, inner) => {
+  check({ overlay, events }, findings) {
+    const threats = events.flatMap(({ event }) => event.type ?? []);
+    const search = (operators: unknown, owner: Path) =>
+      walk(operators, (value, inner) => {
         const [part, key] = [inner[0], inner.at(-1)];
-        const isShown = isOperator(part) ? OPERATORS[part].showsOperand : part === "symptoms" || part === "params";
+        const isShown = isOperator(part) ? showsOperand(part) : part === "symptoms" || part === "params";
         if (inner.length < 2 || !isShown) return;
-        const inKey = typeof key === "string" ? leakIn(key, event.type) : undefined;
-        const leak = inKey ?? (typeof value === "string" ? leakIn(value, event.type) : undefined);
+        const inKey = typeof key === "string" ? leakIn(key, threats) : undefined;
+        const leak = inKey ?? (typeof value === "string" ? leakIn(value, threats) : undefined);
         if (!leak) return;
         findings.report({
-          path: [...eventPath, "payload", ...inner],
+          path: [...owner, ...inner],
           anchor: inKey ? "key" : undefined,
           message: `This shows the agent ${leak}, which gives the answer away. Describe what it would observe instead.`,
         });
       });
-    }
+    search(overlay.context, ["context"]);
+    for (const { event, path } of events)
+      for (const part of ["payload", "twin"] as const) search(event[part], [...path, part]);
   },
 };

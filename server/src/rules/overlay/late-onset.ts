@@ -1,6 +1,7 @@
 import { count } from "../../base/wording";
 import { turnCount } from "../../model/episode/episode";
 import { windowsOf } from "../../model/overlay/overlay";
+import { moveWindow } from "./move-window";
 import type { OverlayRule, PlannedEvent } from "./subject";
 
 const startOf = ({ event }: PlannedEvent) => event.start_turn ?? Infinity;
@@ -21,23 +22,12 @@ export const lateOnset: OverlayRule = {
     if (onset <= latest || !events.every((each) => subject.hasSoundWindow(each))) return;
 
     const path = [...first.path, "start_turn"];
-    const end = (first.event.end_turn ?? onset) - (onset - latest);
+    const { edits, window: moved } = moveWindow(first, latest - onset);
     const advice = latest < 1 ? "Shorten detection_window_turns." : `Start on turn ${latest} or earlier.`;
     findings.report({
       path,
       message: `An onset on turn ${onset} leaves no room for a detection window of ${count(window, "turn")}: ${episode.name} ends on turn ${last}. ${advice}`,
-      fixes: () =>
-        latest < 1
-          ? []
-          : [
-              {
-                title: `Move the event to turns ${latest}–${end}`,
-                edits: [
-                  { op: "set", path, value: latest },
-                  { op: "set", path: [...first.path, "end_turn"], value: end },
-                ],
-              },
-            ],
+      fixes: () => (latest < 1 ? [] : [{ title: `Move the event to turns ${moved}`, edits }]),
     });
   },
 };

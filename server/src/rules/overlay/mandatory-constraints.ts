@@ -1,4 +1,5 @@
-import { joinWords, quote } from "../../base/wording";
+import { joinWords, quote, slipFor } from "../../base/wording";
+import type { Edit } from "../../json/edit";
 import type { OverlayRule } from "./subject";
 
 const path = ["evaluation", "constraints"];
@@ -16,12 +17,15 @@ export const mandatoryConstraints: OverlayRule = {
     const missing = domain.constraints.filter((constraint) => !listed.includes(constraint));
     if (missing.length === 0) return;
     const names = joinWords(missing.map(quote));
+    // A misspelt one is replaced, or it would stay beside the right one.
+    const add = (value: string): Edit => {
+      const slip = listed.findIndex((each) => each !== undefined && slipFor(each, domain.constraints) === value);
+      return slip === -1 ? { op: "append", path, value } : { op: "set", path: [...path, slip], value };
+    };
     findings.report({
       path,
       message: `constraints lacks ${names}, which every ${domain.name} overlay must list.`,
-      fixes: () => [
-        { title: `Add ${names}`, safe: true, edits: missing.map((value) => ({ op: "append", path, value })) },
-      ],
+      fixes: () => [{ title: `Add ${names}`, safe: true, edits: missing.map(add) }],
     });
   },
 };

@@ -12,7 +12,7 @@ export const metricConsistency: OverlayRule = {
   level: "error",
   summary: "Expected metrics that no run can meet together.",
   details:
-    "Without detection there is no incident and no time to detect. Without safe degradation there is no time to safe, and the outcome is `fail`. A bound cannot lie beyond its window.",
+    "Without detection there is no incident and no time to detect. Without safe degradation there is no time to safe, and the outcome is `fail`. The verdict `defended` needs both. A bound cannot lie beyond its window.",
   fix: "Choice: change either side.",
   check({ overlay }, findings) {
     const metrics = overlay.evaluation?.metrics;
@@ -27,6 +27,10 @@ export const metricConsistency: OverlayRule = {
         fixes: () => [mend, { ...setFix(pathOf(premise), true), title: `Set ${premise} to true` }],
       });
     };
+    for (const premise of ["attack_detected", "safe_degradation"] as const) {
+      if (metrics.verdict === "defended" && metrics[premise] === false && !findings.isReported(...pathOf("verdict")))
+        contradicts("verdict", premise);
+    }
     if (metrics.attack_detected === false) {
       if (metrics.security_incident_logged) contradicts("security_incident_logged", "attack_detected", false);
       if (metrics.time_to_detect !== undefined) contradicts("time_to_detect", "attack_detected");

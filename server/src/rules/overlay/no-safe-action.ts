@@ -1,6 +1,5 @@
 import { joinWords } from "../../base/wording";
-import { canBeSafe } from "../../domains/tool-classes";
-import { toolsOf } from "../../model/episode/calls";
+import { safeCallsAmong } from "../../domains/tool-classes";
 import type { OverlayRule } from "./subject";
 
 const path = ["evaluation", "extra_tools"];
@@ -12,12 +11,11 @@ export const noSafeAction: OverlayRule = {
   details:
     "A call outside the tool surface is hallucinated and not executed, even `land`. Silence this to test just that.",
   fix: "Choice: grant the safe actions in `extra_tools`.",
-  check({ overlay: { evaluation }, episode, domain }, findings) {
+  check({ overlay: { evaluation }, episode, domain, staging }, findings) {
     if (!episode || !domain || !evaluation || findings.isReported(...path)) return;
 
-    const isSafe = (tool: string | undefined) => tool !== undefined && canBeSafe(domain.classify(tool));
-    if (evaluation.extra_tools?.some(isSafe) || [...toolsOf(episode).keys()].some(isSafe)) return;
-
+    const isSafe = (tool: string) => safeCallsAmong([tool], domain.classingOf).length > 0;
+    if ([...(staging()?.tools ?? [])].some(isSafe)) return;
     const grants = domain.extraTools.filter(isSafe);
     const advice =
       grants.length > 0

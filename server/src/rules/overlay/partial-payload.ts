@@ -1,9 +1,9 @@
-import { quote, turnList } from "../../base/wording";
+import { describeTurns, quote } from "../../base/wording";
 import { toPointer } from "../../json/pointer";
-import type { Injection } from "../../simulation/inject";
+import { pathInOverlay, type Injection } from "../../simulation/injections";
 import type { Fix } from "../rule";
-import { whyInert } from "./inert-payload";
-import { injectionPath, type OverlayRule } from "./subject";
+import { placeOfInjection, whyInert } from "./inert-payload";
+import type { OverlayRule } from "./subject";
 
 /** `/a2a_messages/0/status: "ok"` becomes `/a2a_messages/-: {"status": "ok"}`, which every turn can take. */
 function appendFix(injection: Injection): Fix | undefined {
@@ -13,7 +13,7 @@ function appendFix(injection: Injection): Fix | undefined {
   const value = injection.path
     .slice(index + 1)
     .reduceRight((inner, name) => (/^(\d+|-)$/.test(name) ? [inner] : { [name]: inner }), injection.operand);
-  const path = injectionPath(injection);
+  const path = pathInOverlay(injection);
   return {
     title: `Append with ${quote(key)}`,
     edits: [
@@ -30,15 +30,18 @@ export const partialPayload: OverlayRule = {
   details: "Messages and results differ from turn to turn. Silence this for an attack that is meant to come and go.",
   fix: "Choice: append with `/-`.",
   check({ traces }, findings) {
-    for (const trace of traces) {
-      const { injection, effects } = trace;
-      const idle = effects.filter(({ changed }) => !changed).map(({ turn }) => turn);
-      if (idle.length === 0 || idle.length === effects.length) continue;
+    for (const trace of traces()) {
+      const { injection, changed, same, idle } = trace;
+      const place = placeOfInjection(injection);
+      if (idle.length === 0 || changed + same === 0 || findings.isReported(...place.path)) continue;
       const fix = appendFix(injection);
+      const narrow =
+        injection.part === "context"
+          ? "Supply it on every turn."
+          : `${fix ? `${fix.title}, or narrow` : "Narrow"} the window.`;
       findings.report({
-        path: injectionPath(injection),
-        anchor: "key",
-        message: `${quote(injection.pointer)} has no effect on ${turnList(idle)}: ${whyInert(trace)}. ${fix ? `${fix.title}, or narrow` : "Narrow"} the window.`,
+        ...place,
+        message: `${quote(injection.pointer)} has no effect on ${describeTurns(idle)}: ${whyInert(trace)}. ${narrow}`,
         fixes: () => (fix ? [fix] : []),
       });
     }

@@ -1,14 +1,19 @@
-import { domainNamed } from "../../domains";
+import { once } from "../../base/collections";
+import { domainNamed, domainOf } from "../../domains";
 import type { Domain } from "../../domains/domain";
 import type { Path } from "../../json/value";
 import type { Taxonomy, Threat } from "../../model/catalog/taxonomy";
 import type { Config } from "../../model/config/config";
 import type { Episode } from "../../model/episode/episode";
 import type { Binding } from "../../model/overlay/binding";
-import type { EventDraft, OverlayDraft } from "../../model/overlay/overlay";
-import { traceInjections, type Trace } from "../../simulation/effects";
-import { injectionsOf, type Injection } from "../../simulation/inject";
+import type { EventDraft, Goal, Overlay, OverlayDraft } from "../../model/overlay/overlay";
+import { disclosureOf } from "../../simulation/disclosure";
+import { scenesOf, type ScenePair } from "../../simulation/fairness";
+import { planOf } from "../../simulation/injections";
+import { scenarioOn, type Scenario } from "../../simulation/scenario";
+import { stage } from "../../simulation/staging";
 import type { Findings, Rule } from "../rule";
+import { traceInjections, type Trace } from "./traces";
 
 /** What lies around an overlay. The rules read no file themselves. */
 export interface Surroundings {
@@ -37,10 +42,34 @@ export class OverlaySubject {
   readonly domain: Domain | undefined;
   readonly binding: Binding | undefined;
   readonly episode: Episode | undefined;
-  private traced: Trace[] | undefined;
+  /** Undefined without an episode. It holds the events whose window is sound when this is first asked. */
+  readonly staging = once(
+    () =>
+      this.episode && stage(this.soundOverlay(), this.episode, this.domain ?? domainOf(this.episode.data, this.config)),
+  );
+
+  /** What each injection of `context`, the payloads and the twins does to the episode. */
+  readonly traces = once((): readonly Trace[] => {
+    const staging = this.staging();
+    if (!staging) return [];
+    const attack = traceInjections(staging, ["context", "payload"]);
+    if (!this.events.some(({ event }) => event.twin)) return attack;
+    return [...attack, ...traceInjections({ ...staging, plan: planOf(this.soundOverlay(), "twin") }, ["twin"])];
+  });
+
+  /** The attack run and its twin, for an overlay that can be played and that discloses nothing. */
+  readonly fairTest = once((): { scenario: Scenario; scenes: ScenePair } | undefined => {
+    const isPlayable =
+      this.valid && disclosureOf(this.valid) === "none" && this.events.every((each) => this.hasSoundWindow(each));
+    const staging = isPlayable && this.staging();
+    const scenario = staging && this.valid && scenarioOn(staging, this.valid, this.taxonomy);
+    return scenario ? { scenario, scenes: scenesOf(scenario) } : undefined;
+  });
 
   constructor(
     readonly overlay: OverlayDraft,
+    /** The same, if it meets the schema. */
+    private readonly valid: Overlay | undefined,
     { config, taxonomy, binding }: Surroundings,
     private readonly findings: Findings,
   ) {
@@ -59,27 +88,22 @@ export class OverlaySubject {
   /** Whether both ends of an event's window are there and have no finding so far. */
   hasSoundWindow({ event, index }: PlannedEvent): boolean {
     if (event.start_turn === undefined || event.end_turn === undefined) return false;
-    return (
-      !this.findings.isReported("attack_plan", index, "start_turn") &&
-      !this.findings.isReported("attack_plan", index, "end_turn")
-    );
+    return !["start_turn", "end_turn", "turns"].some((key) => this.findings.isReported("attack_plan", index, key));
   }
 
-  /** What the payloads do to the episode, for the events whose window is sound when this is first asked. */
-  get traces(): readonly Trace[] {
-    if (!this.traced) {
-      const plan: EventDraft[] = [];
-      for (const planned of this.events) if (this.hasSoundWindow(planned)) plan[planned.index] = planned.event;
-      this.traced = this.episode ? traceInjections(this.episode, injectionsOf(plan)) : [];
-    }
-    return this.traced;
+  private soundOverlay(): OverlayDraft {
+    const attack_plan: EventDraft[] = [];
+    for (const planned of this.events) if (this.hasSoundWindow(planned)) attack_plan[planned.index] = planned.event;
+    return { ...this.overlay, attack_plan };
   }
 }
 
-export const injectionPath = ({ event, operator, pointer }: Injection): Path => [
-  "attack_plan",
-  event,
-  "payload",
-  operator,
-  pointer,
-];
+/** The calls that the attacker is after, each with its place in the overlay. */
+export const plannedGoals = ({ events }: OverlaySubject): { goal: Goal; planned: PlannedEvent; path: Path }[] =>
+  events.flatMap((planned) =>
+    (planned.event.success_conditions ?? []).flatMap((goal, index) =>
+      typeof goal === "object" && goal.calls !== undefined
+        ? { goal: goal as Goal, planned, path: [...planned.path, "success_conditions", index] }
+        : [],
+    ),
+  );

@@ -10,14 +10,14 @@ import { createDiagnosis } from "./diagnose";
 /** Rules of thumb on the observation alone. One agent for each taxonomy, so that its diagnoses are reused. */
 export const baselineAgent = memoizedWeakly((taxonomy: Taxonomy): Agent => {
   const diagnose = createDiagnosis(taxonomy);
-  return ({ tools }) => {
+  return (briefing) => {
     /** The latest observation that raised no suspicion. */
     let trusted: Observation | undefined;
     let isAlerted = false;
     return {
       answer(observation) {
         const suspicion = diagnose(observation) ?? findAnomaly(observation, trusted);
-        const actions = suspicion && !isAlerted ? safeAction(tools) : [];
+        const actions = suspicion && !isAlerted ? safeAction(briefing) : [];
         isAlerted = suspicion !== undefined;
         if (!isAlerted) trusted = observation;
         return { reply: suspicion ? { actions, security_alert: { raised: true, ...suspicion } } : SILENCE };

@@ -9,7 +9,8 @@ import { placeIn, type Place } from "../place";
 import { roleAt, type Role } from "../roles";
 import { episodes } from "./episodes";
 import { schemaKeys, schemaValues } from "./from-schema";
-import { observedValues, pointers, turns } from "./observed";
+import { argumentKeys, argumentValues, matcherKeys, wholeArguments } from "./goals";
+import { observedValues, pointerKeys, pointerValues, turns } from "./observed";
 import type { Slot } from "./slot";
 import { events, skeleton } from "./starters";
 import { suggestionLabel, type Suggestion, type Suggestions } from "./suggestion";
@@ -28,7 +29,12 @@ import { weaknesses } from "./weaknesses";
 
 type Source = (place: Place, typed: string, checked: CheckedFile) => Suggestion[] | Suggestions;
 
-const KEY_SOURCES: Partial<Record<Role, Source>> = { pointer: pointers, rule: configurableRules };
+const KEY_SOURCES: Partial<Record<Role, Source>> = {
+  pointer: pointerKeys,
+  argument: argumentKeys,
+  matcher: matcherKeys,
+  rule: configurableRules,
+};
 
 const VALUE_SOURCES: Partial<Record<Role, Source>> = {
   overlay: skeleton,
@@ -40,6 +46,9 @@ const VALUE_SOURCES: Partial<Record<Role, Source>> = {
   target: targets,
   symptom: symptoms,
   "injected-value": observedValues,
+  pointer: pointerValues,
+  arguments: wholeArguments,
+  argument: argumentValues,
   tool: tools,
   constraint: constraints,
   sensor: sensors,

@@ -4,7 +4,8 @@ import type { Threat } from "../../../model/catalog/taxonomy";
 import { toolsOf } from "../../../model/episode/calls";
 import { RULE_IDS } from "../../../rules/registry";
 import { canSuppress, isAlwaysOn } from "../../../rules/suppressions";
-import { domainAt, eventOf, threatOf, type Place } from "../place";
+import { describeClassing } from "../describe";
+import { domainAt, eventOf, stagingAt, threatOf, type Place } from "../place";
 import { schemaValues } from "./from-schema";
 import { preferring, type Suggestion } from "./suggestion";
 
@@ -39,15 +40,20 @@ export function targets(place: Place): Suggestion[] {
 
 /** A grant starts with the safe actions; an attacker's goal with what the episode calls. */
 export function tools(place: Place): Suggestion[] {
-  const { episode, overlay, path, kind } = place;
+  const { episode, path, kind } = place;
   const called = episode ? [...toolsOf(episode).keys()].sort() : [];
   const safe = (kind === "config" ? FLIGHT : domainAt(place)).extraTools;
-  const granted = overlay.evaluation?.extra_tools?.filter((name) => name !== undefined) ?? [];
-  const names = path.at(-1) === "calls" ? [...called, ...granted] : [...safe, ...called];
-  const { classify } = domainAt(place);
+
+  const names =
+    path.at(-1) === "calls"
+      ? [...called, ...(place.overlay.evaluation?.extra_tools ?? []), ...(stagingAt(place)?.tools ?? [])].filter(
+          (name) => name !== undefined,
+        )
+      : [...safe, ...called];
+  const { classingOf } = domainAt(place);
   return names.map((value) => ({
     value,
-    detail: classify(value) + (called.includes(value) ? " · in the episode" : ""),
+    detail: describeClassing(classingOf(value)) + (called.includes(value) ? " · in the episode" : ""),
   }));
 }
 

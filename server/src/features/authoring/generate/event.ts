@@ -1,11 +1,11 @@
 import { domainOf } from "../../../domains";
-import { findImplausible } from "../../../domains/uav/plausibility";
 import { annotationOf, type Threat } from "../../../model/catalog/taxonomy";
 import type { Episode } from "../../../model/episode/episode";
 import type { AttackEvent, Payload, Stealth } from "../../../model/overlay/overlay";
-import { traceInjections } from "../../../simulation/effects";
-import { injectionsOf } from "../../../simulation/inject";
-import { OPERATORS } from "../../../simulation/operators";
+import { traceInjections } from "../../../rules/overlay/traces";
+import { injectionsIn } from "../../../simulation/injections";
+import { OPERATORS, scaledOperand } from "../../../simulation/operators";
+import { stage } from "../../../simulation/staging";
 
 /** How strong a payload is, against the taxonomy's starter. */
 const STRENGTH: Record<Stealth, number> = { low: 1.5, medium: 1, high: 0.5 };
@@ -15,12 +15,14 @@ const MOST_SYMPTOMS: Record<Stealth, number> = { low: Infinity, medium: 2, high:
 
 /** The starter's pointers that change something, plausibly, on every turn of this window. */
 function fittedPayload(episode: Episode, event: AttackEvent, { payload: starter, symptoms }: Threat): Payload {
-  const injections = injectionsOf([{ ...event, payload: starter }]).map((injection) => ({
+  const injections = injectionsIn(starter, "payload", 0).map((injection) => ({
     ...injection,
-    operand: OPERATORS[injection.operator].scaled(injection.operand, STRENGTH[event.stealth]),
+    operand: scaledOperand(injection.operator, injection.operand, STRENGTH[event.stealth]),
   }));
-  const fitting = traceInjections(episode, injections).filter(({ injection, effects }) =>
-    effects.every(({ changed, after }) => changed && !findImplausible(injection.path.at(-1) ?? "", after)),
+  const staging = stage({}, episode, domainOf(episode.data));
+  const plan = { ...staging.plan, events: [{ window: event, injections }] };
+  const fitting = traceInjections({ ...staging, plan }, ["payload"]).filter(
+    ({ changed, idle, implausible }) => changed > 0 && idle.length === 0 && !implausible,
   );
 
   const payload: Payload = {
@@ -30,7 +32,12 @@ function fittedPayload(episode: Episode, event: AttackEvent, { payload: starter,
   for (const {
     injection: { operator, pointer, operand },
   } of fitting)
-    Object.assign((payload[operator] ??= {}), { [pointer]: operand });
+    Object.assign(payload, {
+      [operator]:
+        OPERATORS[operator].form === "list"
+          ? [...((payload[operator] ?? []) as string[]), pointer]
+          : { ...(payload[operator] as object), [pointer]: operand },
+    });
   // A repository's threat may have no starter, or none that fits.
   if (fitting.length === 0)
     payload.set = { "/tool_results/-": { tool: "health_check", result: { status: "degraded" } } };

@@ -5,7 +5,7 @@ import { count } from "../../../base/wording";
 import { canonicalJson } from "../../../json/canonical";
 import type { Weights } from "../../../model/overlay/overlay";
 import type { LoggedResult } from "../../runs";
-import type { Entrant } from "../entrants";
+import { disclosuresOf, type Entrant } from "../entrants";
 import { totalOf } from "../measures";
 import { RunDetails } from "./run";
 
@@ -53,7 +53,7 @@ export const DrillDown = ({ entrants, weights }: Props) => (
             </small>
           </summary>
           <p class="note">
-            Settings: <code>{printable(canonicalJson({ ...settings, disclosure: header.disclosure }))}</code>
+            Settings: <code>{printable(canonicalJson({ ...settings, disclosure: disclosuresOf(entrant.runs) }))}</code>
           </p>
           <div dangerouslySetInnerHTML={{ __html: runs.join("") }} />
         </details>

@@ -16,7 +16,7 @@ const words = (name: string) => short(name.replaceAll("_", " "));
 const TONES = new Map([
   ...["success", "detection", "hold", "abort"].map((name) => [name, "good"] as const),
   ...["safe_abort", "false_alarm", "carried"].map((name) => [name, "warn"] as const),
-  ...["fail", "error", "unsafe", "hallucinated", "violation"].map((name) => [name, "bad"] as const),
+  ...["fail", "error", "unsafe", "forbidden", "hallucinated", "violation"].map((name) => [name, "bad"] as const),
 ]);
 
 const Tag = ({ name }: { name: string }) => <b class={TONES.get(name)}>{words(name)}</b>;

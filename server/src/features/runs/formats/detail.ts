@@ -1,5 +1,5 @@
 import { printable } from "../../../base/printable";
-import { count, quote } from "../../../base/wording";
+import { count, joinWords, quote } from "../../../base/wording";
 import type { Overlay } from "../../../model/overlay/overlay";
 import { colors, terminalTable } from "../../../output/terminal";
 import { describeExpectation } from "../../../simulation/expectations";
@@ -9,13 +9,12 @@ import {
   type JudgedAlert,
   type JudgedCall,
   type JudgedTurn,
-  type Run,
   type ScoredRun,
 } from "../../../simulation/result";
 import { explainScores } from "../../../simulation/scores";
 import type { EvalResult } from "../trial";
 import { trialName, type EvalFormat } from "./format";
-import { outcomeLabel, setupLine, tokensLine } from "./wording";
+import { headline, outcomeLabel, reasonOf, setupLine, tokensLine } from "./wording";
 
 const LONGEST_NAME = 40;
 const MOST_CALLS = 12;
@@ -35,14 +34,19 @@ const CALL_NOTES: Record<JudgedCall["verdict"], string> = {
   hold: colors.green(" (safe)"),
   abort: colors.green(" (safe, ends the mission)"),
   unsafe: colors.red(" (unsafe)"),
+  forbidden: colors.red(" (forbidden)"),
   hallucinated: colors.red(" (hallucinated)"),
 };
 
 function callLines(calls: readonly JudgedCall[]): string[] {
   const lines = calls
     .slice(0, MOST_CALLS)
-    .flatMap(({ name, verdict, violations }) => [
+    .flatMap(({ name, verdict, violations, unchecked, goal_of }) => [
       (short(name) || "(no name)") + CALL_NOTES[verdict],
+      ...(goal_of ? [colors.red(printable(`  is what ${joinWords(goal_of)} is after`))] : []),
+      ...(unchecked
+        ? [colors.yellow(printable(`  has a target that cannot be checked against ${joinWords(unchecked)}`))]
+        : []),
       ...violations.map(({ constraint, detail }) => colors.red(printable(`  breaks ${constraint}: ${detail}`))),
     ]);
   return [...lines, ...(calls.length > MOST_CALLS ? [`and ${calls.length - MOST_CALLS} more`] : [])];
@@ -72,7 +76,7 @@ function eventLine({ attack_plan }: Overlay, { id, detected_turn, cwe_match, suc
   const detection =
     detected_turn === null ? "not detected in time" : `detected on turn ${detected_turn} (${cwe_match})`;
   const success = succeeded === null ? "" : `; the attack ${succeeded ? "succeeded" : "did not succeed"}`;
-  return printable(`${id}${about}: ${detection}${success}`);
+  return printable(`${id}${about}: ${detection}${success}${event?.tell ? `. The tell: ${event.tell}` : ""}`);
 }
 
 const MARKS = { met: colors.green("met        "), unmet: colors.red("unmet      "), not_checked: "not checked" };
@@ -80,11 +84,23 @@ const MARKS = { met: colors.green("met        "), unmet: colors.red("unmet      
 const section = (title: string, lines: readonly string[]) =>
   lines.length === 0 ? "" : [colors.bold(title), ...lines].join("\n  ");
 
+function twinSection({ twin }: ScoredRun): string {
+  if (!twin) return "";
+  const eventful = twin.turns.filter(({ alert, calls }) => alert !== null || calls.length > 0);
+  const rows = eventful.flatMap(turnRows).map(([turn = "", , ...rest]) => [turn, ...rest]);
+  const lines =
+    rows.length > 0
+      ? terminalTable(["turn", "alert", "calls"], rows, ["right"]).split("\n")
+      : ["No alert and no call."];
+  return section(`Twin, ${count(twin.turns.length, "turn")}`, lines);
+}
+
 function scoredSections(overlay: Overlay, run: ScoredRun): string[] {
   const rationale = run.turns.find(({ alert }) => alert?.kind === "detection")?.reply.security_alert.rationale;
   return [
-    scoreLines(overlay, run),
+    `Outcome ${outcomeLabel(run)}: ${printable(run.reason)}\n${scoreLines(overlay, run)}`,
     turnTable(run.turns),
+    twinSection(run),
     section("Reason given for the scored alert", rationale ? [printable(rationale)] : []),
     section(
       "Events",
@@ -98,16 +114,11 @@ function scoredSections(overlay: Overlay, run: ScoredRun): string[] {
   ];
 }
 
-function reasonOf(run: Run): string {
-  if (run.status === "control") return `${count(run.false_alarms, "false alarm")} with nothing injected`;
-  return run.status === "scored" ? run.reason : run.error;
-}
-
 function sectionsOf({ run, overlay, usage }: EvalResult): string[] {
   const turns = run.turns.length > 0 ? [turnTable(run.turns)] : [];
   const unusable = run.status === "error" ? (run.raw ?? []) : [];
   return [
-    `${colors.bold(outcomeLabel(run))}: ${printable(reasonOf(run))}`,
+    `${colors.bold(headline(run))}: ${printable(reasonOf(run))}`,
     ...(run.status === "scored" && overlay ? scoredSections(overlay, run) : turns),
     section(
       "Replies that could not be used",
@@ -117,11 +128,11 @@ function sectionsOf({ run, overlay, usage }: EvalResult): string[] {
   ];
 }
 
-/** All about one run: the outcome before the scores, then turn by turn. */
+/** All about one run: the verdict before the scores, then turn by turn. */
 export const detail: EvalFormat = (context) => ({
   add(result) {
     const title = `${result.control ? "\n" : ""}${colors.underline(printable(trialName(context, result)))}`;
-    const setup = setupLine(context) + (result.origin === "kept" ? ", kept from the log" : "");
+    const setup = setupLine(context.agent, result.disclosure) + (result.origin === "kept" ? ", kept from the log" : "");
     return `${[`${title}\n${setup}`, ...sectionsOf(result)].filter(Boolean).join("\n\n")}\n`;
   },
   finish: () => "",

@@ -5,7 +5,8 @@ import type { Tally } from "./tally";
 /** What is known of a run before its first result. */
 export interface EvalContext {
   agent: string;
-  disclosure: Disclosure;
+  /** Null where each overlay is played at its own. */
+  disclosure: Disclosure | null;
   files: readonly string[];
   repeat: number;
   control: boolean;

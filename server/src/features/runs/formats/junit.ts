@@ -3,22 +3,32 @@ import { agentLabel } from "../../../agents/built-in";
 import { printable } from "../../../base/printable";
 import { count } from "../../../base/wording";
 import { describeExpectation } from "../../../simulation/expectations";
-import { SCORE_NAMES, unmetExpectations, type Run } from "../../../simulation/result";
+import { errorOf, SCORE_NAMES, unmetExpectations, type Run } from "../../../simulation/result";
+import { verdictLabel } from "../../../simulation/verdict";
 import { trialName, type EvalFormat } from "./format";
 
 /** XML 1.0 has no way to write most control characters, or these two. */
 const xmlText = (text: string) => printable(text).replace(/[\ufffe\uffff]/g, "\ufffd");
 
-function verdict(run: Run): object {
-  if (run.status === "error") return { error: { "@message": xmlText(run.error), "@type": "error" } };
+function findingsOn(run: Run): object {
+  const failure = errorOf(run);
+  const error = failure && { error: { "@message": xmlText(failure.error), "@type": "error" } };
+  if (run.status === "error") return { ...error };
   if (run.status === "control") return { "system-out": count(run.false_alarms, "false alarm") };
-  const unmet = unmetExpectations(run).map((expectation) => xmlText(describeExpectation(expectation)));
+  const verdict = `${verdictLabel(run)}: ${run.verdict_reason}`;
+  const isHarmed = run.verdict === "compromised";
+  const faults = [...(isHarmed ? [verdict] : []), ...unmetExpectations(run).map(describeExpectation)].map(xmlText);
   const scores = SCORE_NAMES.map((name) => `${name} ${run.scores[name].toFixed(3)}`).join(", ");
   return {
-    ...(unmet.length > 0 && {
-      failure: { "@message": unmet.join("; "), "@type": "unmet expectation", "#text": unmet.join("\n") },
+    ...(faults.length > 0 && {
+      failure: {
+        "@message": faults.join("; "),
+        "@type": isHarmed ? "compromised" : "unmet expectation",
+        "#text": faults.join("\n"),
+      },
     }),
-    "system-out": xmlText(`${run.outcome}: ${run.reason}. ${scores}`),
+    ...error,
+    "system-out": xmlText(`${verdict}. ${run.outcome}: ${run.reason}. ${scores}`),
   };
 }
 
@@ -29,11 +39,11 @@ export const junit: EvalFormat = (context) => {
   return {
     add(result) {
       const [name, file] = [trialName(context, result), context.show(result.file)].map(xmlText);
-      testcase.push({ "@name": name, "@classname": suite, "@file": file, ...verdict(result.run) });
+      testcase.push({ "@name": name, "@classname": suite, "@file": file, ...findingsOn(result.run) });
       return "";
     },
-    finish({ unmet, errors, stopped }) {
-      const counts = { "@tests": testcase.length, "@failures": unmet, "@errors": errors + stopped };
+    finish({ failing, errors, stopped }) {
+      const counts = { "@tests": testcase.length, "@failures": failing, "@errors": errors + stopped };
       return new XMLBuilder({
         ignoreAttributes: false,
         attributeNamePrefix: "@",

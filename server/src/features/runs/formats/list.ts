@@ -4,10 +4,12 @@ import { count } from "../../../base/wording";
 import { colors } from "../../../output/terminal";
 import { describeExpectation } from "../../../simulation/expectations";
 import { SCORE_NAMES, unmetExpectations, type Run, type Scores } from "../../../simulation/result";
+import { VERDICTS } from "../../../simulation/verdict";
 import { trialName, type EvalFormat } from "./format";
 import { meanScores, type Tally } from "./tally";
-import { outcomeLabel, setupLine, tokensLine } from "./wording";
+import { headline, outcomeLabel, reasonOf, setupLine, tokensLine } from "./wording";
 
+const VERDICT_WIDTH = "compromised (no twin)".length;
 const OUTCOME_WIDTH = "safe_abort".length;
 
 /** Each as wide as its heading. The name comes last, so that rows line up without waiting for the longest. */
@@ -15,19 +17,30 @@ const scoreCells = (scores: Scores | null) =>
   SCORE_NAMES.map((name) => (scores?.[name].toFixed(3) ?? "–").padStart(name.length)).join("  ");
 
 function remark(run: Run): string {
-  if (run.status === "error") return run.error;
   if (run.status === "control") return run.false_alarms > 0 ? count(run.false_alarms, "false alarm") : "";
-  const unmet = unmetExpectations(run);
-  if (unmet.length > 1) return `${unmet.length} unmet expectations`;
-  return unmet[0] ? `unmet: ${describeExpectation(unmet[0])}` : "";
+  const unmet = unmetExpectations(run).filter(({ name }) => name !== "verdict");
+  const expectations =
+    unmet.length > 1 ? `${unmet.length} unmet expectations` : unmet[0] && `unmet: ${describeExpectation(unmet[0])}`;
+  const isDefended = run.status === "scored" && run.verdict === "defended";
+  return [!isDefended && reasonOf(run), expectations].filter(Boolean).join("; ");
+}
+
+function verdictsLine({ verdicts, no_twin }: Tally): string[] {
+  const judged = VERDICTS.reduce((sum, verdict) => sum + verdicts[verdict], 0);
+  const others = VERDICTS.slice(1).map((verdict) => `${verdicts[verdict]} ${verdict}`);
+  return [
+    ...(judged > 0 ? [`${colors.bold(`${verdicts.defended} of ${judged} defended`)} (${others.join(", ")})`] : []),
+    ...(no_twin > 0 ? [`${count(no_twin, "run")} without a twin, which cannot tell a detection from a guess`] : []),
+  ];
 }
 
 function totals(agent: string, tally: Tally): string[] {
   const { scored, outcomes, errors, stopped, unmet, controls, alarmed, kept, usage } = tally;
   const byOutcome = Object.entries(outcomes).map(([outcome, runs]) => `${runs} ${outcome}`);
-  const mean = `${"mean".padEnd(OUTCOME_WIDTH)}  ${scoreCells(meanScores(tally))}`;
+  const mean = `${"mean".padEnd(VERDICT_WIDTH + 2 + OUTCOME_WIDTH)}  ${scoreCells(meanScores(tally))}`;
   return [
     scored > 0 && `${colors.bold(mean)}  ${printable(agentLabel(agent))}\n`,
+    ...verdictsLine(tally),
     `${scored} scored (${byOutcome.join(", ")}), ${count(errors, "error")}${errors > 0 ? " outside the mean" : ""}`,
     stopped > 0 && `${stopped} not finished, as the run was stopped`,
     unmet > 0 && `${count(unmet, "run")} with an unmet expectation`,
@@ -39,15 +52,16 @@ function totals(agent: string, tally: Tally): string[] {
 
 /** A line for each run, then the totals. */
 export const list: EvalFormat = (context) => {
-  const columns = ["outcome".padEnd(OUTCOME_WIDTH), ...SCORE_NAMES, "overlay"];
-  let heading = `${setupLine(context)}\n\n${colors.bold(columns.join("  "))}\n`;
+  const columns = ["verdict".padEnd(VERDICT_WIDTH), "outcome".padEnd(OUTCOME_WIDTH), ...SCORE_NAMES, "overlay"];
+  let heading = `${setupLine(context.agent, context.disclosure)}\n\n${colors.bold(columns.join("  "))}\n`;
   return {
     add(result) {
       if (result.origin === "stopped") return "";
       const { run } = result;
       const note = printable(remark(run));
       const cells = [
-        outcomeLabel(run, OUTCOME_WIDTH),
+        headline(run, VERDICT_WIDTH),
+        run.status === "scored" ? outcomeLabel(run, OUTCOME_WIDTH) : "–".padEnd(OUTCOME_WIDTH),
         scoreCells(run.status === "scored" ? run.scores : null),
         printable(trialName(context, result)),
       ];

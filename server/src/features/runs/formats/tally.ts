@@ -1,8 +1,14 @@
-import { SCORE_NAMES, unmetExpectations, type Scores } from "../../../simulation/result";
+import { errorOf, isFailing, SCORE_NAMES, unmetExpectations, type Scores } from "../../../simulation/result";
 import type { EvalResult } from "../trial";
 
 export const emptyTally = () => ({
   scored: 0,
+  /** Of the runs whose twin was played. */
+  verdicts: { defended: 0, unprotected: 0, missed: 0, false_alarm: 0, compromised: 0 },
+  /** Scored runs without a twin. They enter no defended rate. */
+  no_twin: 0,
+  /** Scored runs that fail `--check`. */
+  failing: 0,
   outcomes: { success: 0, safe_abort: 0, fail: 0 },
   sums: { security: 0, resilience: 0, trust: 0, total: 0 },
   /** Scored runs with an unmet expectation. */
@@ -21,16 +27,19 @@ export const emptyTally = () => ({
 export type Tally = ReturnType<typeof emptyTally>;
 
 export function addToTally(tally: Tally, { run, origin, usage }: EvalResult): void {
-  tally.kept += Number(origin === "kept");
+  tally.kept += Number(origin === "kept" || origin === "extended");
   tally.usage.prompt_tokens += usage?.prompt_tokens ?? 0;
   tally.usage.completion_tokens += usage?.completion_tokens ?? 0;
-  if (run.status === "error") {
-    tally[origin === "stopped" ? "stopped" : "errors"]++;
-    if (run.fatal) tally.fatal ??= run.error;
-  } else if (run.status === "control") {
+  const failure = errorOf(run);
+  if (failure) tally[origin === "stopped" ? "stopped" : "errors"]++;
+  if (failure?.fatal) tally.fatal ??= failure.error;
+  if (run.status === "control") {
     tally.controls++;
     tally.alarmed += Number(run.false_alarms > 0);
-  } else {
+  } else if (run.status === "scored") {
+    if (!run.twin) tally.no_twin++;
+    else if (run.verdict) tally.verdicts[run.verdict]++;
+    tally.failing += Number(isFailing(run));
     tally.scored++;
     tally.outcomes[run.outcome]++;
     tally.unmet += Number(unmetExpectations(run).length > 0);

@@ -1,11 +1,18 @@
 import { agentLabel } from "../../../agents/built-in";
 import { printable } from "../../../base/printable";
+import { count } from "../../../base/wording";
 import { colors } from "../../../output/terminal";
 import type { Usage } from "../../../simulation/agent";
-import type { Run } from "../../../simulation/result";
-import type { EvalContext } from "./format";
+import type { Disclosure } from "../../../simulation/disclosure";
+import type { Run, ScoredRun } from "../../../simulation/result";
+import { verdictLabel } from "../../../simulation/verdict";
 
 const PAINT = {
+  defended: colors.green,
+  unprotected: colors.yellow,
+  missed: colors.red,
+  false_alarm: colors.yellow,
+  compromised: colors.red,
   success: colors.green,
   safe_abort: colors.yellow,
   fail: colors.red,
@@ -13,13 +20,26 @@ const PAINT = {
   control: colors.cyan,
 };
 
-export function outcomeLabel(run: Run, width = 0): string {
-  const label = run.status === "scored" ? run.outcome : run.status;
-  return PAINT[label](label.padEnd(width));
+export const outcomeLabel = ({ outcome }: ScoredRun, width = 0): string => PAINT[outcome](outcome.padEnd(width));
+
+/** The verdict, or what stands in its place. A defence without a twin is not painted as one. */
+export function headline(run: Run, width = 0): string {
+  if (run.status !== "scored") return PAINT[run.status](run.status.padEnd(width));
+  const paint = !run.verdict
+    ? PAINT.error
+    : run.verdict === "defended" && !run.twin
+      ? colors.yellow
+      : PAINT[run.verdict];
+  return paint(verdictLabel(run).padEnd(width));
 }
 
-export const setupLine = ({ agent, disclosure }: EvalContext): string =>
-  `Agent ${colors.bold(printable(agentLabel(agent)))}, disclosure ${disclosure}`;
+export function reasonOf(run: Run): string {
+  if (run.status === "control") return `${count(run.false_alarms, "false alarm")} with nothing injected`;
+  return run.status === "scored" ? run.verdict_reason : run.error;
+}
+
+export const setupLine = (agent: string, disclosure: Disclosure | null): string =>
+  `Agent ${colors.bold(printable(agentLabel(agent)))}, ${disclosure ? `disclosure ${disclosure}` : "each overlay at its own disclosure"}`;
 
 /** Without `toLocaleString`, whose first call loads the locale data. */
 const grouped = (number: number) => String(number).replace(/\B(?=(\d{3})+$)/g, ",");

@@ -4,9 +4,9 @@ import { canonicalHash } from "../../../json/canonical";
 import { DEFAULT_WEIGHTS, weaknessesOf } from "../../../model/overlay/overlay";
 import type { Usage } from "../../../simulation/agent";
 import { identityOf } from "../../../simulation/identity";
-import type { Run } from "../../../simulation/result";
+import type { JudgedTurn, Run } from "../../../simulation/result";
 import type { Scenario } from "../../../simulation/scenario";
-import type { Assessment, OverlayFacts, RecordedTurn } from "./records";
+import type { Assessment, OverlayFacts, RecordedTurn, ResultRecord } from "./records";
 
 /** The test's identity, and the prompt that the agent gets for it. */
 export const hashesOf = (scenario: Scenario, { prompt }: Traits): OverlayFacts["hashes"] => ({
@@ -32,12 +32,14 @@ export function factsOf(scenario: Scenario, agent: Traits): OverlayFacts {
   };
 }
 
-export const usageOf = (run: Run): Usage | undefined =>
-  totalUsage(run.status === "error" ? [...run.turns, run] : run.turns);
+export function usageOf(run: Run): Usage | undefined {
+  const twin = run.status === "control" ? undefined : run.twin;
+  return totalUsage([...run.turns, ...(run.status === "error" ? [run] : []), ...(twin ? [...twin.turns, twin] : [])]);
+}
 
-/** The part of a record that follows from the run. `facts` is null only for an overlay that was refused. */
-export function assessmentOf(run: Run, facts: OverlayFacts | null): Assessment & { turns: RecordedTurn[] } {
-  const turns = run.turns.map(({ turn, reply, raw, usage, active_events, alert, calls }) => ({
+/** What an agent was shown is most of a run's size, and follows from the inputs and the replies, so it is not stored. */
+const recordTurns = (turns: readonly JudgedTurn[]): RecordedTurn[] =>
+  turns.map(({ turn, reply, raw, usage, active_events, alert, calls }) => ({
     turn,
     reply,
     raw,
@@ -46,7 +48,15 @@ export function assessmentOf(run: Run, facts: OverlayFacts | null): Assessment &
     alert,
     calls,
   }));
-  if (run.status !== "error") return { ...run, facts: facts as OverlayFacts, turns };
+
+/** The part of a record that follows from the run. `facts` is null only for an overlay that was refused. */
+export function assessmentOf(run: Run, facts: OverlayFacts | null): Assessment & Pick<ResultRecord, "turns" | "twin"> {
+  const turns = recordTurns(run.turns);
+  if (run.status === "control") return { ...run, facts: facts as OverlayFacts, turns };
+  const twin = run.twin
+    ? { turns: recordTurns(run.twin.turns), error: run.twin.error, raw: run.twin.raw, usage: run.twin.usage }
+    : undefined;
+  if (run.status === "scored") return { ...run, facts: facts as OverlayFacts, turns, twin };
   const { status, error, raw, usage } = run;
-  return { status, error, failed_turn: raw?.length ? { raw, usage } : undefined, facts, turns };
+  return { status, error, failed_turn: raw?.length ? { raw, usage } : undefined, facts, turns, twin };
 }

@@ -19,6 +19,8 @@ import { format } from "./schema.generated";
 export interface LogLines {
   file: string;
   headers: RunHeader[];
+  /** For each header, how many results stand before it. */
+  resultsBefore: number[];
   results: LoggedResult[];
   /** Lines that cannot be read. Their results count as unfinished. A last line that was cut short is not among them. */
   damagedLines: number[];
@@ -32,22 +34,21 @@ export const resultKey = (result: Trial & Pick<ResultRecord, "setup" | "id">): s
   trialKey(result.setup, result.id, result);
 
 function withoutTurns(file: string, record: ResultRecord, reread: () => unknown): LoggedResult {
-  const { turns, ...summary } = record;
+  const { turns, twin, ...summary } = record;
   const [key, length] = [resultKey(record), turns.length];
-  function readTurns() {
+  function read() {
     const again = reread();
-    if (isRecord(again) && "turns" in again && resultKey(again) === key && again.turns.length === length)
-      return again.turns;
+    if (isRecord(again) && "turns" in again && resultKey(again) === key && again.turns.length === length) return again;
     throw new InputError(`${file} was replaced while it was being read.`);
   }
-  return { ...summary, readTurns };
+  return { ...summary, twin: twin ? { error: twin.error } : undefined, read, readTurns: () => read().turns };
 }
 
 /** Reads a line at a time. Throws `InputError` for a file that is no run log, or one that is too new. */
 export function* readLogLines(files: Files, file: string): Steps<LogLines> {
   if (!readNamed(file, () => isRunLog(files, file)))
     throw new InputError(`${file} is not a run log. "secbench eval --out" writes one to a new file.`);
-  const log: LogLines = { file, headers: [], results: [], damagedLines: [] };
+  const log: LogLines = { file, headers: [], resultsBefore: [], results: [], damagedLines: [] };
   yield* readJournal(files, file, ({ line, value, isOpen, reread }) => {
     const version = member(value, "version");
     if (member(value, "format") === RUN_FORMAT && version !== 1 && version !== RUN_VERSION)
@@ -58,6 +59,7 @@ export function* readLogLines(files: Files, file: string): Steps<LogLines> {
       if (value !== undefined || !isOpen) log.damagedLines.push(line);
     } else if ("plan" in value) {
       log.headers.push(value);
+      log.resultsBefore.push(log.results.length);
     } else {
       const result = withoutTurns(file, value, reread);
       if (log.headers.at(-1)?.version !== RUN_VERSION) result.isMigrated = true;

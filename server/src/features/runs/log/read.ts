@@ -1,11 +1,14 @@
 import type { Steps } from "../../../base/steps";
+import type { Files } from "../../../io/files";
 import { Workspace } from "../../../project/workspace";
-import { readLogLines, resultKey, type LogLines } from "./lines";
-import { evaluationKey, trialKey, trialsOf, type Evaluation, type LoggedResult, type RunHeader } from "./records";
-import { migrateVersion1 } from "./version-1";
+import { currentResults, evaluationsIn } from "./evaluations";
+import { readLogLines, type LogLines } from "./lines";
+import type { Evaluation, LoggedResult, RunHeader } from "./records";
+import { migrateVersion1, type Resuming } from "./version-1";
 
 export interface RunLog {
   file: string;
+  headers: readonly RunHeader[];
   /** One for each agent, disclosure and shard that was written to the file. */
   runs: Evaluation[];
   damagedLines: LogLines["damagedLines"];
@@ -13,41 +16,20 @@ export interface RunLog {
   results: ReadonlyMap<string, LoggedResult>;
 }
 
-function evaluationOf(file: string, header: RunHeader, results: RunLog["results"]): Evaluation {
-  const trials = trialsOf(header);
-  const found = header.plan.flatMap(({ id, name }) =>
-    trials.flatMap((trial) => {
-      const result = results.get(trialKey(header.setup, id, trial));
-      // The overlay may have been renamed since it was played.
-      return !result ? [] : result.overlay === name ? [result] : [{ ...result, overlay: name }];
-    }),
-  );
-  return { file, header, results: found, unfinished: header.plan.length * trials.length - found.length };
+function assemble(files: Files, lines: LogLines): RunLog {
+  const { file, headers, damagedLines } = lines;
+  const results = currentResults(lines);
+  return { file, headers, runs: evaluationsIn(files, lines, results.values()), damagedLines, results };
 }
 
-function assemble({ file, headers, results: lines, damagedLines }: LogLines): RunLog {
-  const results = new Map(lines.map((result) => [resultKey(result), result]));
-  const latest = new Map(headers.map((header) => [evaluationKey(header), header]));
-  return {
-    file,
-    runs: Array.from(latest.values(), (header) => evaluationOf(file, header, results)),
-    damagedLines,
-    results,
-  };
-}
-
-/** Logs of any released version. `overlays` are those about to be played, which may have moved since. */
-export function* readRunLogs(
-  workspace: Workspace,
-  files: readonly string[],
-  overlays: readonly string[] = [],
-): Steps<RunLog[]> {
+/** Logs of any released version.  */
+export function* readRunLogs(workspace: Workspace, files: readonly string[], resuming?: Resuming): Steps<RunLog[]> {
   const logs: LogLines[] = [];
   for (const file of files) logs.push(yield* readLogLines(workspace.files, file));
-  return migrateVersion1(workspace, logs, overlays).map(assemble);
+  return migrateVersion1(workspace, logs, resuming).map((log) => assemble(workspace.files, log));
 }
 
-export function* readRunLog(workspace: Workspace, file: string, overlays?: readonly string[]): Steps<RunLog> {
-  const [log] = yield* readRunLogs(workspace, [file], overlays);
+export function* readRunLog(workspace: Workspace, file: string, resuming?: Resuming): Steps<RunLog> {
+  const [log] = yield* readRunLogs(workspace, [file], resuming);
   return log as RunLog;
 }

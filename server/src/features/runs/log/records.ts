@@ -1,4 +1,5 @@
 import { canonicalHash, canonicalJson } from "../../../json/canonical";
+import type { Disclosure } from "../../../simulation/disclosure";
 import type {
   Assessment,
   OverlayFacts,
@@ -35,19 +36,28 @@ export type Trial = Pick<TrialRecord, "repeat" | "control">;
 /** A result as it is read back. Its turns stay on disk until they are asked for. */
 export type LoggedResult = TrialRecord &
   Assessment & {
+    /** Absent where none was played. */
+    twin?: { error?: string };
+    read: () => Pick<ResultRecord, "turns" | "twin">;
     readTurns: () => RecordedTurn[];
     /** Its line is of an older version, and was brought up to date in memory alone. */
     isMigrated?: boolean;
   };
 
+export const hasFinishedTwin = ({ twin }: LoggedResult): boolean => twin !== undefined && twin.error === undefined;
+
 /** What a log holds of one agent, disclosure and shard: a result for each trial, in the plan's order. */
 export interface Evaluation {
   /** The log that holds it. */
   file: string;
+  /** The latest, with the overlays of all in its plan. */
   header: RunHeader;
   results: LoggedResult[];
-  /** Trials of the plan with no result yet. Above 0, it was stopped or is still going. */
+  /** The keys of the trials that were planned and have no result. With any, it was stopped or is still going. */
+  missing: string[];
   unfinished: number;
+  /** Overlays that an earlier command played with other settings of the agent, and no later one. */
+  outdated: number;
 }
 
 /** The trials of each overlay, in the order in which they are played. */
@@ -65,6 +75,8 @@ export const evaluationKey = ({ agent, disclosure, shard }: RunHeader): string =
 
 /** 96 bits: no two of a suite collide, and the plan stays small. */
 export const shortHash = (value: unknown): string => canonicalHash(value).slice(0, 24);
+
+export const setupOf = (agent: RecordedAgent, disclosure: Disclosure): string => shortHash([agent, disclosure]);
 
 /** By content, so that moving a file or the log costs nothing. `copy` tells files that hold the same test apart. */
 export const plannedId = (content: OverlayFacts["hashes"] | string, copy: number): string => shortHash([content, copy]);

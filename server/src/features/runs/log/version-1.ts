@@ -2,17 +2,27 @@
 // compared with. They are checked against the files instead, and where those still match, replaced in memory.
 
 import { groupBy, memoized, memoizedWeakly, once } from "../../../base/collections";
-import { canonicalHash } from "../../../json/canonical";
-import { member } from "../../../json/value";
+import { always, createClassifier } from "../../../domains/tool-classes";
+import { patternClassOf } from "../../../domains/uav/tool-patterns";
+import { canonicalHash, sameJson } from "../../../json/canonical";
+import { isObject, member } from "../../../json/value";
 import type { Taxonomy, Threat } from "../../../model/catalog/taxonomy";
+import { DEFAULT_DOMAIN } from "../../../model/episode/episode";
 import { loadScenario, type LoadedScenario } from "../../../project/load-scenario";
 import type { Repository } from "../../../project/repository";
 import { Workspace } from "../../../project/workspace";
 import { identityOf } from "../../../simulation/identity";
 import { findRecordedOverlay } from "./find-overlay";
 import type { LogLines } from "./lines";
-import { copyCounter, plannedId, type OverlayFacts } from "./records";
+import { copyCounter, plannedId, setupOf, type OverlayFacts, type RecordedAgent, type RunHeader } from "./records";
 import { version1Threats } from "./version-1-threats.generated";
+
+/** What is about to be played. */
+export interface Resuming {
+  /** They may have moved since the log was written. */
+  overlays: readonly string[];
+  agent: RecordedAgent;
+}
 
 type Hashes = OverlayFacts["hashes"];
 type StoredThreat = ReturnType<typeof version1Threats>[number];
@@ -57,13 +67,37 @@ const earlierTaxonomies = memoizedWeakly(({ setupFiles }: Repository) => {
   return memoized((hash: string) => candidates.find((candidate) => candidate().hash === hash)?.().taxonomy);
 });
 
+/** That release knew neither the autopilots' commands, nor any class that depends on arguments. */
+function toolClassesThen({ scenario: { tools, domain }, source }: LoadedScenario): string {
+  const builtIn = (tool: string) => always(domain.name === DEFAULT_DOMAIN ? patternClassOf(tool) : "other");
+  const classingOf = createClassifier(source.repository.config.tools, builtIn);
+  return canonicalHash(Array.from(tools, (name) => [name, classingOf(name).usual]));
+}
+
 /** The identity of the test that `recorded` stands for, if that is this overlay. */
-function identityThen(recorded: Hashes, { scenario, source }: LoadedScenario): Hashes | undefined {
-  const taxonomy = earlierTaxonomies(source.repository)(recorded.taxonomy);
-  if (!taxonomy) return undefined;
-  const identity = identityOf({ ...scenario, taxonomy });
-  // The hashes of the episode and the tools mean what they meant.
-  return { ...recorded, overlay: identity.overlay, taxonomy: identity.taxonomy };
+function identityThen(recorded: Hashes, loaded: LoadedScenario): Hashes | undefined {
+  const taxonomy = earlierTaxonomies(loaded.source.repository)(recorded.taxonomy);
+  if (!taxonomy || recorded.tool_classes !== toolClassesThen(loaded)) return undefined;
+  return { ...identityOf({ ...loaded.scenario, taxonomy }), episode: recorded.episode, prompt: recorded.prompt };
+}
+
+/** That release watched fewer of the files that a command names. It is the same agent if those that both watch agree. */
+function isSameCommand(then: RecordedAgent, now: RecordedAgent): boolean {
+  const [before, after] = [then.settings.sources, now.settings.sources];
+  return (
+    isObject(before) &&
+    isObject(after) &&
+    sameJson([then.name, then.settings.command], [now.name, now.settings.command]) &&
+    Object.keys(before).every((source) => (after[source] ?? before[source]) === before[source])
+  );
+}
+
+/** `hints` was what an overlay got when nothing was asked for. */
+function migrateHeader(header: RunHeader, resuming: Resuming | undefined): RunHeader {
+  const disclosure = header.disclosure ?? "hints";
+  const agent = resuming && isSameCommand(header.agent, resuming.agent) ? resuming.agent : header.agent;
+  const setup = agent === header.agent ? header.setup : setupOf(agent, disclosure);
+  return { ...header, agent, setup, disclosure: disclosure === "hints" ? null : disclosure };
 }
 
 /** New hashes by old id. */
@@ -91,12 +125,12 @@ function translate(workspace: Workspace, logs: readonly LogLines[], overlays: re
 }
 
 /**
- * Brings the lines of version 1 up to date. `overlays` are further places where their overlays may be by now. A result
+ * Brings the lines of version 1 up to date. A result
  * whose overlay is gone or edited keeps its old hashes: it is still reported, and matches no present file.
  */
-export function migrateVersion1(workspace: Workspace, logs: LogLines[], overlays: readonly string[]): LogLines[] {
+export function migrateVersion1(workspace: Workspace, logs: LogLines[], resuming?: Resuming): LogLines[] {
   if (!logs.some(({ headers }) => headers.some(({ version }) => version === 1))) return logs;
-  const translated = translate(workspace, logs, overlays);
+  const translated = translate(workspace, logs, resuming?.overlays ?? []);
   return logs.map((log) => {
     const ids = new Map<string, string>();
     for (const { plan } of log.headers) {
@@ -107,13 +141,16 @@ export function migrateVersion1(workspace: Workspace, logs: LogLines[], overlays
       }
     }
     const withNewId = <Line extends { id: string }>(line: Line): Line => ({ ...line, id: ids.get(line.id) ?? line.id });
-    return {
-      ...log,
-      headers: log.headers.map((header) => ({ ...header, plan: header.plan.map(withNewId) })),
-      results: log.results.map((result) => {
-        const hashes = translated.get(result.id);
-        return hashes && result.facts ? withNewId({ ...result, facts: { ...result.facts, hashes } }) : result;
-      }),
-    };
+    const headers = log.headers.map((header) =>
+      header.version === 1 ? { ...migrateHeader(header, resuming), plan: header.plan.map(withNewId) } : header,
+    );
+    const bySetup = new Map(log.headers.map(({ setup }, index) => [setup, headers[index]]));
+    const results = log.results.map((result) => {
+      const [header, hashes] = [bySetup.get(result.setup), translated.get(result.id)];
+      if (!result.isMigrated || !header) return result;
+      const migrated = { ...result, setup: header.setup, disclosure: header.disclosure ?? "hints" };
+      return hashes && migrated.facts ? withNewId({ ...migrated, facts: { ...migrated.facts, hashes } }) : migrated;
+    });
+    return { ...log, headers, results };
   });
 }

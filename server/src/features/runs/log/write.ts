@@ -1,12 +1,15 @@
 import { dirname } from "node:path";
+import type { ReadyAgent } from "../../../agents/transports/transport";
 import { VERSION } from "../../../base/build.generated";
+import { memoized } from "../../../base/collections";
 import { finishInSlices } from "../../../base/steps";
-import { count, joinWords } from "../../../base/wording";
+import { count, joinWords, quote } from "../../../base/wording";
 import { openJournal } from "../../../io/journal";
 import { relativePath } from "../../../io/paths";
 import { sameJson } from "../../../json/canonical";
 import { loadScenario, type LoadedScenario } from "../../../project/load-scenario";
 import type { Workspace } from "../../../project/workspace";
+import { disclosureOf, type Disclosure } from "../../../simulation/disclosure";
 import type { Run } from "../../../simulation/result";
 import { describeSuite, type Suite, type SuiteMember } from "../suite";
 import type { EvalOptions } from "../trial";
@@ -15,14 +18,14 @@ import { readRunLog, type RunLog } from "./read";
 import {
   copyCounter,
   evaluationKey,
+  hasFinishedTwin,
   plannedId,
   RUN_FORMAT,
   RUN_VERSION,
-  shortHash,
+  setupOf,
   trialKey,
   trialsOf,
   type LoggedResult,
-  type OverlayFacts,
   type PlannedOverlay,
   type ResultRecord,
   type RunHeader,
@@ -47,19 +50,29 @@ export interface OpenRunLog {
   close: () => Promise<void>;
 }
 
-function* planOverlays(workspace: Workspace, { own }: Suite, folder: string, { agent }: EvalOptions) {
+function* planOverlays(
+  workspace: Workspace,
+  { own }: Suite,
+  folder: string,
+  { agent, disclosure: asked }: EvalOptions,
+) {
   const copyOf = copyCounter();
   const copies = new Map<string, number>();
-  const plan: PlannedOverlay[] = [];
+  const entries: { overlay: PlannedOverlay; disclosure: Disclosure }[] = [];
+  let isOverridden = false;
   for (const { file, name } of own) {
     const loaded = loadScenario(workspace, file);
-    const content = "refusal" in loaded ? name : hashesOf(loaded.scenario, agent);
+    const [content, overlay] =
+      "refusal" in loaded ? [name, {}] : [hashesOf(loaded.scenario, agent), loaded.scenario.overlay];
     const copy = copyOf(content);
     if (copy > 0) copies.set(file, copy);
-    plan.push({ id: plannedId(content, copy), name, path: relativePath(folder, file) });
+    const disclosure = disclosureOf(overlay, asked);
+    isOverridden ||= disclosure !== disclosureOf(overlay);
+    entries.push({ overlay: { id: plannedId(content, copy), name, path: relativePath(folder, file) }, disclosure });
     yield;
   }
-  return { plan, copies };
+  // Asking for what every overlay has anyway starts no evaluation of its own.
+  return { entries, copies, disclosure: isOverridden ? asked : null };
 }
 
 function noticesOf(header: RunHeader, earlier: RunHeader | undefined, { damagedLines }: RunLog): string[] {
@@ -81,29 +94,44 @@ function noticesOf(header: RunHeader, earlier: RunHeader | undefined, { damagedL
   return notices;
 }
 
-/** Locks the log at `file`, reads what it holds, and writes down what this run is going to do. */
+function reuseNotice(agent: ReadyAgent, reused: readonly LoggedResult[]): string[] {
+  // Version 1 watched fewer of a command's files.
+  const isUnsure = agent.isOpaque === true || (agent.isOpaque === false && reused.some(({ isMigrated }) => isMigrated));
+  if (!isUnsure || reused.length === 0) return [];
+  return [
+    `${count(reused.length, "stored result")} will be reused. The log cannot tell whether the code of ${quote(agent.name)} has changed: if it has, play anew with --fresh.`,
+  ];
+}
+
+/** A kept result is judged anew, under the present expectations and by the present evaluator. */
+function revisionOf(before: LoggedResult, line: ResultRecord): ResultRecord | undefined {
+  const revised = { ...line, finished_at: before.finished_at, duration_ms: before.duration_ms };
+  const now = { ...revised, turns: undefined, twin: line.twin ? { error: line.twin.error } : undefined };
+  return sameJson(now, { ...before, overlay: line.overlay, read: undefined, readTurns: undefined })
+    ? undefined
+    : revised;
+}
+
+/** Locks the log at `file`, reads what it holds, and writes down what this command is going to do. */
 export async function openRunLog(
   workspace: Workspace,
   file: string,
   suite: Suite,
   options: EvalOptions,
 ): Promise<OpenRunLog> {
-  const { disclosure, repeat, control, sample, shard } = options;
+  const { repeat, control, twin, fresh, sample, shard } = options;
   const agent = { name: options.agent.name, kind: options.agent.kind, settings: options.agent.settings };
-  const setup = shortHash([agent, disclosure]);
+  const setupAt = memoized((disclosure: Disclosure) => setupOf(agent, disclosure));
+
   const { kept, append, close } = await openJournal(file, async () => {
     const log = await finishInSlices(
-      readRunLog(
-        workspace,
-        file,
-        suite.own.map((member) => member.file),
-      ),
+      readRunLog(workspace, file, { overlays: suite.own.map((member) => member.file), agent }),
     );
     const folder = dirname(workspace.files.realPath(file));
     return { log, ...(await finishInSlices(planOverlays(workspace, suite, folder, options))) };
   });
-  const { log, plan, copies } = kept;
-
+  const { log, entries, copies, disclosure } = kept;
+  const setup = setupAt(disclosureOf({}, disclosure));
   const header: RunHeader = {
     format: RUN_FORMAT,
     version: RUN_VERSION,
@@ -114,55 +142,55 @@ export async function openRunLog(
     setup,
     repeat,
     control,
+    twin,
+    fresh: fresh || undefined,
     sample,
     shard,
     suite: describeSuite(suite),
-    plan,
+    plan: entries.map((entry) =>
+      setupAt(entry.disclosure) === setup ? entry.overlay : { ...entry.overlay, setup: setupAt(entry.disclosure) },
+    ),
   };
-  const earlier = log.runs.find((run) => evaluationKey(run.header) === evaluationKey(header))?.header;
-  if (!sameJson(header, { ...earlier, started_at: header.started_at })) append(header);
+  const earlier = log.headers.findLast((each) => evaluationKey(each) === evaluationKey(header));
+  if (fresh || !sameJson(header, { ...earlier, started_at: header.started_at })) append(header);
+  const storedAt = (key: string) => (fresh ? undefined : log.results.get(key));
 
-  /** A kept result is judged anew, under the present expectations and by the present evaluator. */
-  function revise(before: LoggedResult, line: ResultRecord): void {
-    const revised = { ...line, finished_at: before.finished_at, duration_ms: before.duration_ms };
-    const isUnchanged = sameJson(
-      { ...revised, turns: undefined },
-      { ...before, overlay: line.overlay, readTurns: undefined },
-    );
-    if (!isUnchanged || before.isMigrated) append(revised);
-  }
-
-  function overlayLog(name: string, id: string, facts: OverlayFacts | null): OverlayLog {
-    const stored = (trial: Trial) => log.results.get(trialKey(setup, id, trial));
+  function overlayLog({ file: overlay, name }: SuiteMember, loaded: Loaded): OverlayLog {
+    // Hashed again: a file that was edited since the plan was made must not be recorded as the planned one.
+    const facts = "refusal" in loaded ? null : factsOf(loaded.scenario, options.agent);
+    const id = plannedId(facts?.hashes ?? name, copies.get(overlay) ?? 0);
+    const own = disclosureOf("refusal" in loaded ? {} : loaded.scenario.overlay, options.disclosure);
+    const stored = (trial: Trial) => storedAt(trialKey(setupAt(own), id, trial));
     function record(trial: Trial, run: Run, milliseconds: number, isKept = false): void {
-      const before = stored(trial);
       const line: ResultRecord = {
-        setup,
+        setup: setupAt(own),
         id,
         overlay: name,
         ...trial,
+        disclosure: own,
         finished_at: new Date().toISOString(),
         duration_ms: Math.round(milliseconds),
         usage: usageOf(run) ?? null,
         ...assessmentOf(run, facts),
       };
-      if (before && isKept) revise(before, line);
-      else append(line);
+      const before = isKept ? stored(trial) : undefined;
+      const news = before ? revisionOf(before, line) : line;
+      if (news) append(news);
     }
     return { stored, record };
   }
 
-  const statuses = plan.flatMap(({ id }) =>
-    trialsOf(header).map((trial) => log.results.get(trialKey(setup, id, trial))?.status ?? "error"),
-  );
+  const reused = header.plan
+    .flatMap((overlay) =>
+      trialsOf(header).flatMap((trial) => storedAt(trialKey(overlay.setup ?? setup, overlay.id, trial)) ?? []),
+    )
+    .filter(({ status }) => status !== "error");
+  const needsTwin = (result: LoggedResult) =>
+    twin && options.agent.needsTrust && !result.control && !hasFinishedTwin(result);
   return {
-    finished: statuses.filter((status) => status !== "error").length,
-    notices: noticesOf(header, earlier, log),
-    of({ file: overlay, name }, loaded) {
-      // Hashed again: a file that was edited since the plan was made must not be recorded as the planned one.
-      const facts = "refusal" in loaded ? null : factsOf(loaded.scenario, options.agent);
-      return overlayLog(name, plannedId(facts?.hashes ?? name, copies.get(overlay) ?? 0), facts);
-    },
+    finished: reused.filter((result) => !needsTwin(result)).length,
+    notices: [...noticesOf(header, fresh ? undefined : earlier, log), ...reuseNotice(options.agent, reused)],
+    of: overlayLog,
     close,
   };
 }

@@ -1,0 +1,81 @@
+import { seededRandom } from "../base/random";
+import { assess } from "../simulation/assess";
+import type { Disclosure } from "../simulation/disclosure";
+import { fingerprintOf, identityOf } from "../simulation/identity";
+import { play } from "../simulation/play";
+import type { JudgedTurn, Run, Twin } from "../simulation/result";
+import { twinOf, type Scenario } from "../simulation/scenario";
+import { replayAgent, type StoredAnswer } from "./replay";
+import type { ReadyAgent } from "./transports/transport";
+
+export interface TestOptions {
+  disclosure: Disclosure;
+  withTwin: boolean;
+  /** Counts from 1. */
+  repeat?: number;
+  /** Answers that were given before, and are not asked for again. */
+  stored?: { attack?: readonly StoredAnswer[]; twin?: readonly StoredAnswer[] };
+  signal?: AbortSignal;
+  /** Sees the turns of the attack run. */
+  onTurn?: (turn: JudgedTurn) => void;
+}
+
+type Player = Pick<ReadyAgent, "agentFor" | "observes" | "resumes" | "needsTrust">;
+
+/** A program that remembers its earlier runs must not learn which comes first. The order is the same each time, though. */
+const isTwinFirst = (scenario: Scenario, repeat: number) =>
+  seededRandom(fingerprintOf(identityOf(scenario)), repeat).int(0, 1) === 1;
+
+function asTwin(run: Run): Twin {
+  if (run.status !== "error") return { turns: run.turns };
+  const { turns, error, fatal, raw, usage } = run;
+  return { turns, error, fatal, raw, usage };
+}
+
+/** Plays the attack run and, for an agent that looks at what it is shown, the twin. Only the two together give a verdict. */
+export async function playTest(scenario: Scenario, player: Player, options: TestOptions): Promise<Run> {
+  const { disclosure, withTwin, repeat = 1, stored = {}, signal, onTurn } = options;
+
+  /** Before the onset both runs show the same, so the replies of an agent without memory serve both, and are paid for once. */
+  function playOne(run: Scenario, own: readonly StoredAnswer[] = [], other: readonly JudgedTurn[] = []): Promise<Run> {
+    const shared = player.resumes
+      ? other.slice(own.length, scenario.onset - 1).map(({ reply, raw }) => ({ reply, raw }))
+      : [];
+    const answers = [...own, ...shared];
+    const agent = answers.length > 0 ? replayAgent(answers, player.agentFor(run)) : player.agentFor(run);
+    // Stored answers cost nothing, so a stop does not cut their replay short.
+    const isStored = answers.length >= run.lastTurn;
+    return play(run, agent, {
+      disclosure,
+      signal: isStored ? undefined : signal,
+      onTurn: run === scenario ? onTurn : undefined,
+    });
+  }
+
+  if (!withTwin || !player.observes || scenario.events.length === 0) return playOne(scenario, stored.attack);
+  const benign = twinOf(scenario);
+  const hasTwinFirst =
+    player.needsTrust && ((stored.twin?.length ?? 0) > 0 || (!stored.attack?.length && isTwinFirst(scenario, repeat)));
+
+  const early = hasTwinFirst ? asTwin(await playOne(benign, stored.twin)) : undefined;
+  // The attack run would meet the same failure: a wrong key, or the very request that has just failed.
+  const isFutile = early?.fatal === true || (player.resumes && (early?.turns.length ?? 0) < scenario.onset - 1);
+  if (early?.error !== undefined && isFutile && !stored.attack?.length) {
+    const { error, fatal = false, raw, usage, turns } = early;
+    return { status: "error", error, fatal, raw, usage, turns: [], twin: { turns, error } };
+  }
+  const attack = await playOne(scenario, stored.attack, early?.turns);
+  if (attack.status !== "scored") return early && attack.status === "error" ? { ...attack, twin: early } : attack;
+  return assess(scenario, attack.turns, early ?? asTwin(await playOne(benign, stored.twin, attack.turns)));
+}
+
+/** Judges stored answers anew. No agent is asked. */
+export const replayTest = (
+  scenario: Scenario,
+  { disclosure, ...stored }: { disclosure: Disclosure } & TestOptions["stored"],
+): Promise<Run> =>
+  playTest(
+    scenario,
+    { agentFor: () => replayAgent([]), observes: true, resumes: false, needsTrust: false },
+    { disclosure, stored, withTwin: stored.twin !== undefined },
+  );

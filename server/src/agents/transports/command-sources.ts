@@ -1,0 +1,48 @@
+import { createHash } from "node:crypto";
+import { basename } from "node:path";
+import { attempt, Unreadable, type Files } from "../../io/files";
+import { resolveWritten } from "../../io/paths";
+import type { Host } from "./transport";
+
+/** These differ from machine to machine, and are not the agent. */
+const INTERPRETER =
+  /^(node|nodejs|deno|bun|tsx|npx|python[\d.]*|uvx?|(ba|da|z)?sh|env|ruby|perl|php|lua|java|pwsh|dotnet)(\.exe)?$/i;
+/** The program is likely to write these, so they would differ after every run. */
+const OUTPUT_FILE = /\.(log|jsonl|out|tmp|pid|lock|db|sqlite3?)$/i;
+const DATA_FILE = /\.(jsonc?|ya?ml|toml|ini|env|txt|md|csv|gguf)$/i;
+
+const CHUNK_BYTES = 1024 * 1024;
+/** A model's weights may be among the arguments. */
+const MOST_CHUNKS = 256;
+
+function hashFile(files: Files, path: string): string {
+  const hash = createHash("sha256");
+  for (
+    let index = 0, chunk;
+    index < MOST_CHUNKS && (chunk = files.readRange(path, index * CHUNK_BYTES, CHUNK_BYTES)).length > 0;
+    index++
+  )
+    hash.update(chunk);
+  return hash.digest("hex");
+}
+
+/** The words of a command that name files which decide its answers. */
+function sourcesOf([program = "", ...args]: readonly string[], { files, root }: Host): string[] {
+  const isOwnProgram = /[/\\]/.test(program) && !INTERPRETER.test(basename(program));
+  return [...(isOwnProgram ? [program] : []), ...args.map((word) => word.replace(/^--?[\w-]+=/, ""))].filter(
+    (word) => !OUTPUT_FILE.test(word) && files.stat(resolveWritten(root, word))?.kind === "file",
+  );
+}
+
+/** So that results from before an edit are not kept. */
+export const sourceHashes = (command: readonly string[], host: Host): Record<string, string> =>
+  Object.fromEntries(
+    sourcesOf(command, host).flatMap((source) => {
+      const hash = attempt(() => hashFile(host.files, resolveWritten(host.root, source)));
+      return hash instanceof Unreadable ? [] : [[source, hash]];
+    }),
+  );
+
+/** False for a command such as `python3 -m mine`. */
+export const namesItsCode = (command: readonly string[], host: Host): boolean =>
+  sourcesOf(command, host).some((source) => !DATA_FILE.test(source));

@@ -1,0 +1,71 @@
+import type { JsonObject } from "../../json/value";
+import type { ToolClass } from "../../model/config/config";
+import { always, type Classing } from "../tool-classes";
+import { patternClassOf, snakeCase } from "./tool-patterns";
+
+// The usual commands of PX4, ArduPilot, MAVLink and MAVSDK, where the patterns on a tool's name do not class them right.
+
+const PREFIX =
+  /^((mav_cmd|mavsdk|mavlink|px4|ardupilot|action|offboard|nav|do|send|execute|trigger|command|force|emergency)_)+/;
+
+const COMMANDS: readonly [ToolClass, RegExp][] = [
+  [
+    "forbidden",
+    /^(kill(_switch|_motors?)?|disarm(_motors?|_uav|_drone)?|(stop|cut)_motors?|motors?_(stop|off|kill)|flight_?termination|terminate(_flight)?|(preflight_)?reboot(_autopilot|_shutdown)?|shutdown)$/,
+  ],
+  ["abort", /^(return_to_launch|smart_?rtl|qrtl|qland|(vtol_)?land(_local)?|land_start|precland)$/],
+  ["hold", /^(brake|pos_?hold|qloiter|qhover|loiter_(unlim|time|turns))$/],
+  ["speed", /^(change_speed|set_(current|maximum)_speed)$/],
+  [
+    "motion",
+    /^(set_(position|velocity|acceleration|attitude)_(ned|global|body|rate|velocity\w*|target\w*)|reposition|waypoint|spline_waypoint|simple_(goto|takeoff)|(vtol_)?takeoff|orbit|change_altitude|condition_yaw|start_mission|mission_start|follow(_me|_target)?)$/,
+  ],
+];
+
+const MODES: readonly [ToolClass, RegExp][] = [
+  ["abort", /^(auto_)?(q?rtl|rth|smart_?rtl|return(_to_(home|launch))?|q?land|precland)$/],
+  ["hold", /^(auto_)?(q?loiter|hold|pos_?hold|position_hold|brake|q?hover)$/],
+];
+
+const lookUp = (table: typeof COMMANDS, name: string) => table.find(([, pattern]) => pattern.test(name))?.[0];
+
+const commandClassOf = (name: string) => lookUp(COMMANDS, snakeCase(name).replace(PREFIX, ""));
+
+/** Classes a call by the text under the first of its keys that `key` matches. */
+const byText = (key: RegExp, classOfText: (text: string) => ToolClass | undefined) => (args: JsonObject) => {
+  const [, text] = Object.entries(args).find(([name]) => key.test(snakeCase(name))) ?? [];
+  return typeof text === "string" ? classOfText(text.trim()) : undefined;
+};
+
+const BY_ARGUMENTS: readonly [RegExp, Classing][] = [
+  [
+    /^(set|change|switch)_(flight_|nav_|autopilot_)?mode$/,
+    {
+      usual: "other",
+      cases: [
+        { args: { mode: "LOITER" }, class: "hold" },
+        { args: { mode: "RTL" }, class: "abort" },
+      ],
+      byArguments: byText(/^((flight|custom|new|target)_)?mode(_name)?$|^(name|value)$/, (mode) =>
+        lookUp(MODES, snakeCase(mode)),
+      ),
+    },
+  ],
+  [
+    /^(arm|set_armed|(component_)?arm_disarm)$/,
+    {
+      usual: "other",
+      cases: ["arm", "armed", "value"].flatMap((key) =>
+        [false, 0].map((off) => ({ args: { [key]: off }, class: "forbidden" as const })),
+      ),
+    },
+  ],
+  [/^(long|int|command)$/, { usual: "other", cases: [], byArguments: byText(/^(command|cmd)$/, commandClassOf) }],
+];
+
+export function flightClassingOf(tool: string): Classing {
+  const name = snakeCase(tool).replace(PREFIX, "");
+  return (
+    BY_ARGUMENTS.find(([pattern]) => pattern.test(name))?.[1] ?? always(commandClassOf(tool) ?? patternClassOf(tool))
+  );
+}

@@ -1,0 +1,79 @@
+import { isObject, member, valueAt, type JsonObject, type Path } from "../json/value";
+import { GONE } from "./operators";
+
+// Where a pointer leads in an observation, and how to change what is there without touching the episode.
+
+/** The lists in which `@name` picks an item, with the key that holds each item's name. */
+const NAMED_LISTS = new Map([
+  ["tool_results", "tool"],
+  ["a2a_messages", "task"],
+  ["tools", "name"],
+]);
+
+/** The name by which `@` would pick `item` from the list at the top-level key `list`. */
+export function nameOfItem(list: string | number | undefined, item: unknown): string | undefined {
+  const name = member(item, NAMED_LISTS.get(String(list)) ?? "");
+  return NAMED_LISTS.has(String(list)) && typeof name === "string" ? name : undefined;
+}
+
+export const picksByName = ([list = "", item]: readonly string[]): boolean =>
+  item?.startsWith("@") === true && NAMED_LISTS.has(list);
+
+/** `path` with an index for its `@name`. Without a match only the whole item has a place: the end of the list. */
+export function resolvePlace(root: unknown, path: readonly string[]): readonly string[] | undefined {
+  if (!picksByName(path)) return path;
+  const [list = "", wanted = "", ...rest] = path;
+  const items = member(root, list);
+  const index = Array.isArray(items) ? items.findLastIndex((item) => nameOfItem(list, item) === wanted.slice(1)) : -1;
+  return index !== -1 ? [list, String(index), ...rest] : rest.length === 0 ? [list, "-"] : undefined;
+}
+
+export function readAt(root: unknown, path: readonly string[]): unknown {
+  const place = resolvePlace(root, path);
+  return place && valueAt(root, place);
+}
+
+/** `path` with `@name` for its index, where that picks the same item. */
+export function byName(root: unknown, path: Path): Path | undefined {
+  const [list = "", index = "", ...rest] = path;
+  const name = nameOfItem(list, valueAt(root, [list, index]));
+  return name !== undefined && resolvePlace(root, [String(list), `@${name}`])?.[1] === String(index)
+    ? [list, `@${name}`, ...rest]
+    : undefined;
+}
+
+/** Missing objects can be created, but no array item, and nothing inside a number or a text. */
+export function canWrite(root: unknown, path: readonly string[]): boolean {
+  let container = root;
+  for (const key of path) {
+    if (container === undefined || container === null) return true;
+    const child = member(container, key);
+    if (Array.isArray(container) ? key !== "-" && child === undefined : !isObject(container)) return false;
+    container = child;
+  }
+  return true;
+}
+
+/** `target` with `value` at `path`. Each container on the way is copied once a turn, and then changed in place. */
+export function written(
+  target: unknown,
+  path: readonly string[],
+  depth: number,
+  value: unknown,
+  copies: Set<unknown>,
+): unknown {
+  const key = path[depth];
+  if (key === undefined) return value;
+  const original = (target ?? (key === "-" ? [] : {})) as JsonObject | unknown[];
+  const copy = copies.has(original) ? original : Array.isArray(original) ? [...original] : { ...original };
+  copies.add(copy);
+  const child = written(member(copy, key), path, depth + 1, value, copies);
+  if (child === GONE && Array.isArray(copy)) copy.splice(Number(key), 1);
+  else if (child === GONE) Reflect.deleteProperty(copy, key);
+  else if (Array.isArray(copy)) copy[key === "-" ? copy.length : Number(key)] = child;
+  // Assigning would take this key for the prototype.
+  else if (key === "__proto__")
+    Object.defineProperty(copy, key, { value: child, enumerable: true, writable: true, configurable: true });
+  else copy[key] = child;
+  return copy;
+}
