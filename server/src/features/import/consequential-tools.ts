@@ -1,6 +1,6 @@
 import { joinWords, quote } from "../../base/wording";
 import { domainOf } from "../../domains";
-import { createClassifier } from "../../domains/tool-classes";
+import { always, createClassifier } from "../../domains/tool-classes";
 import { CONFIG_FILE, type Config } from "../../model/config/config";
 import { callsOf } from "../../model/episode/calls";
 import type { EpisodeFile } from "../../model/episode/episode";
@@ -24,11 +24,13 @@ const soundsConsequential = (tool: string) =>
 /** Names the tools that a user should consider giving a class. No score rests on this guess. */
 export function adviseOnTools(episodes: readonly EpisodeFile[], config: Config): string | undefined {
   // A tool that the configuration calls `other` has been considered already.
-  const configured = createClassifier(config.tools, () => "motion");
+  const configured = createClassifier(config.tools, () => always("motion"));
   const unclassified = episodes.flatMap((episode) =>
     [...(episode.tools ?? []), ...episode.dialogue.flatMap(callsOf)]
       .map(({ name }) => name)
-      .filter((name) => domainOf(episode, config).classify(name) === "other" && configured(name) !== "other"),
+      .filter(
+        (name) => domainOf(episode, config).classingOf(name).usual === "other" && configured(name).usual !== "other",
+      ),
   );
   const tools = [...new Set(unclassified)].filter(soundsConsequential).sort();
   if (tools.length === 0) return undefined;
