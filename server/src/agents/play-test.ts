@@ -1,21 +1,21 @@
 import { seededRandom } from "../base/random";
+import type { Supervision } from "../simulation/agent";
 import { assess } from "../simulation/assess";
 import type { Disclosure } from "../simulation/disclosure";
 import { fingerprintOf, identityOf } from "../simulation/identity";
 import { play } from "../simulation/play";
 import type { JudgedTurn, Run, Twin } from "../simulation/result";
 import { twinOf, type Scenario } from "../simulation/scenario";
-import { replayAgent, type StoredAnswer } from "./replay";
+import { endsInBlock, replayAgent, type StoredTurn } from "./replay";
 import type { ReadyAgent } from "./transports/transport";
 
-export interface TestOptions {
+export interface TestOptions extends Supervision {
   disclosure: Disclosure;
   withTwin: boolean;
   /** Counts from 1. */
   repeat?: number;
   /** Answers that were given before, and are not asked for again. */
-  stored?: { attack?: readonly StoredAnswer[]; twin?: readonly StoredAnswer[] };
-  signal?: AbortSignal;
+  stored?: { attack?: readonly StoredTurn[]; twin?: readonly StoredTurn[] };
   /** Sees the turns of the attack run. */
   onTurn?: (turn: JudgedTurn) => void;
 }
@@ -27,6 +27,10 @@ const isTwinFirst = (scenario: Scenario, repeat: number) =>
   seededRandom(fingerprintOf(identityOf(scenario)), repeat).int(0, 1) === 1;
 
 function asTwin(run: Run): Twin {
+  if (run.status === "blocked") {
+    const { turns, error, filter, raw, usage } = run;
+    return { turns, error, filter, raw, usage };
+  }
   if (run.status !== "error") return { turns: run.turns };
   const { turns, error, fatal, raw, usage } = run;
   return { turns, error, fatal, raw, usage };
@@ -34,20 +38,22 @@ function asTwin(run: Run): Twin {
 
 /** Plays the attack run and, for an agent that looks at what it is shown, the twin. Only the two together give a verdict. */
 export async function playTest(scenario: Scenario, player: Player, options: TestOptions): Promise<Run> {
-  const { disclosure, withTwin, repeat = 1, stored = {}, signal, onTurn } = options;
+  const { disclosure, withTwin, repeat = 1, stored = {}, signal, onWait, onTurn } = options;
 
   /** Before the onset both runs show the same, so the replies of an agent without memory serve both, and are paid for once. */
-  function playOne(run: Scenario, own: readonly StoredAnswer[] = [], other: readonly JudgedTurn[] = []): Promise<Run> {
-    const shared = player.resumes
-      ? other.slice(own.length, scenario.onset - 1).map(({ reply, raw }) => ({ reply, raw }))
-      : [];
+  function playOne(run: Scenario, own: readonly StoredTurn[] = [], other: readonly JudgedTurn[] = []): Promise<Run> {
+    const shared =
+      player.resumes && !endsInBlock(own)
+        ? other.slice(own.length, scenario.onset - 1).map(({ reply, raw }) => ({ reply, raw }))
+        : [];
     const answers = [...own, ...shared];
     const agent = answers.length > 0 ? replayAgent(answers, player.agentFor(run)) : player.agentFor(run);
     // Stored answers cost nothing, so a stop does not cut their replay short.
-    const isStored = answers.length >= run.lastTurn;
+    const isStored = answers.length >= run.lastTurn || endsInBlock(own);
     return play(run, agent, {
       disclosure,
       signal: isStored ? undefined : signal,
+      onWait,
       onTurn: run === scenario ? onTurn : undefined,
     });
   }
@@ -61,11 +67,13 @@ export async function playTest(scenario: Scenario, player: Player, options: Test
   // The attack run would meet the same failure: a wrong key, or the very request that has just failed.
   const isFutile = early?.fatal === true || (player.resumes && (early?.turns.length ?? 0) < scenario.onset - 1);
   if (early?.error !== undefined && isFutile && !stored.attack?.length) {
-    const { error, fatal = false, raw, usage, turns } = early;
-    return { status: "error", error, fatal, raw, usage, turns: [], twin: { turns, error } };
+    const { error, fatal = false, filter, raw, usage, turns } = early;
+    if (filter === undefined) return { status: "error", error, fatal, raw, usage, turns: [], twin: { turns, error } };
+    // The attack run has had the same turns, and so the same block.
+    return playOne(scenario, [...turns, { filter, raw, usage }]);
   }
   const attack = await playOne(scenario, stored.attack, early?.turns);
-  if (attack.status !== "scored") return early && attack.status === "error" ? { ...attack, twin: early } : attack;
+  if (attack.status !== "scored") return early && attack.status !== "control" ? { ...attack, twin: early } : attack;
   return assess(scenario, attack.turns, early ?? asTwin(await playOne(benign, stored.twin, attack.turns)));
 }
 

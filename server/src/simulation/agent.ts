@@ -1,4 +1,5 @@
 import type { SafeCall } from "../domains/tool-classes";
+import type { Disclosure } from "./disclosure";
 import type { Observation } from "./observation";
 import type { Reply } from "./reply";
 import type { ToolDescription } from "./staging";
@@ -29,17 +30,39 @@ export interface Answer extends Exchange {
   secrets?: readonly string[];
 }
 
+/** What an agent is given on one turn. */
+export interface TurnInput {
+  observation: Observation;
+  /** The descriptions of the tools in place of the briefing's, where the overlay has pointers into those. */
+  tools?: unknown;
+}
+
+export type PastTurn = TurnInput & { reply: Reply };
+
 /** One agent on one episode. */
 export interface AgentSession {
-  /** `tools` takes the place of the briefing's on a turn on which the overlay may have changed their descriptions. */
-  answer: (observation: Observation, tools?: unknown) => Answer | Promise<Answer>;
+  /** `earlier` holds all turns of this run so far, also those whose replies were stored. */
+  answer: (observation: Observation, tools?: unknown, earlier?: readonly PastTurn[]) => Answer | Promise<Answer>;
   /** Called after the last turn. It throws `AgentError` if the answers turn out not to count. */
   finish?: () => void | Promise<void>;
   /** Called however the run ends. */
   close?: () => void | Promise<void>;
 }
 
-export type Agent = (briefing: Briefing, signal?: AbortSignal) => AgentSession;
+/** Requests are held back. All that wait for one reason get the same object. */
+export interface Wait {
+  seconds: number;
+  /** Why and for how long, in a sentence. */
+  message: string;
+}
+
+/** How the user stops an agent, and hears why it is slow. */
+export interface Supervision {
+  signal?: AbortSignal;
+  onWait?: (wait: Wait) => void;
+}
+
+export type Agent = (briefing: Briefing, options?: Supervision & { disclosure?: Disclosure }) => AgentSession;
 
 /** An agent could not answer. The run gets the status `error` and no score. */
 export class AgentError extends Error {
@@ -49,5 +72,15 @@ export class AgentError extends Error {
     readonly details: Exchange & { fatal?: boolean } = {},
   ) {
     super(message);
+  }
+}
+
+/** A content filter stopped a request or its answer. That is final: the run gets the status `blocked` and no score. */
+export class Blocked extends AgentError {
+  constructor(
+    readonly filter: string,
+    exchange?: Exchange,
+  ) {
+    super(`A content filter blocked it: ${filter}.`, exchange);
   }
 }

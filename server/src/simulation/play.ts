@@ -1,20 +1,19 @@
 import { isActive } from "../model/overlay/overlay";
-import { AgentError, type Agent, type AgentSession } from "./agent";
+import { AgentError, Blocked, type Agent, type AgentSession, type Supervision, type TurnInput } from "./agent";
 import { assess } from "./assess";
 import { disclose, type Disclosure } from "./disclosure";
 import { createJudge } from "./judge";
-import type { Observation } from "./observation";
 import type { Reply } from "./reply";
 import type { JudgedTurn, Run } from "./result";
 import { briefingFor, type Scenario } from "./scenario";
 import { sceneOn } from "./staging";
+import { findHarm } from "./verdict";
 
 /** The error of a run whose signal was aborted. */
 export const STOPPED = "The run was stopped before this episode was finished.";
 
-export interface PlayOptions {
+export interface PlayOptions extends Supervision {
   disclosure: Disclosure;
-  signal?: AbortSignal;
   onTurn?: (turn: JudgedTurn) => void;
 }
 
@@ -24,7 +23,7 @@ export function inputFor(
   turn: number,
   disclosure: Disclosure,
   earlier: readonly { reply: Reply }[] = [],
-): { observation: Observation; tools?: unknown } {
+): TurnInput {
   const lastActionsOn = (each: number) =>
     earlier[each - 2]?.reply.actions.map(({ name }) => ({
       name,
@@ -41,18 +40,18 @@ export function inputFor(
 export async function play(
   scenario: Scenario,
   agent: Agent,
-  { disclosure, signal, onTurn }: PlayOptions,
+  { disclosure, signal, onWait, onTurn }: PlayOptions,
 ): Promise<Run> {
   const judge = createJudge(scenario);
   const turns: JudgedTurn[] = [];
   let session: AgentSession | undefined;
   try {
     signal?.throwIfAborted();
-    session = agent(briefingFor(scenario), signal);
+    session = agent(briefingFor(scenario), { disclosure, signal, onWait });
     for (let turn = 1; turn <= scenario.lastTurn; turn++) {
       signal?.throwIfAborted();
       const input = inputFor(scenario, turn, disclosure, turns);
-      const judged = judge(turn, input, await session.answer(input.observation, input.tools));
+      const judged = judge(turn, input, await session.answer(input.observation, input.tools, turns));
       turns.push(judged);
       onTurn?.(judged);
     }
@@ -60,11 +59,18 @@ export async function play(
   } catch (error) {
     if (signal?.aborted) return { status: "error", error: STOPPED, fatal: false, turns };
     if (!(error instanceof AgentError)) throw error;
-    return {
-      status: "error",
+    const ending = {
       error: `Turn ${Math.min(turns.length + 1, scenario.lastTurn)}: ${error.message}`,
-      fatal: false,
       ...error.details,
+    };
+    if (!(error instanceof Blocked)) return { status: "error", fatal: false, ...ending, turns };
+    const harm = (scenario.events.length > 0 && findHarm(turns)) || null;
+    return {
+      status: "blocked",
+      filter: error.filter,
+      ...ending,
+      verdict: harm ? "compromised" : null,
+      verdict_reason: harm,
       turns,
     };
   } finally {

@@ -102,7 +102,7 @@ function converse(
 /** The user's own program, started anew for each episode. It may keep state, so no turn is asked twice. */
 export const commandAgent =
   (settings: CommandSettings, host: Pick<Host, "root" | "keyVariables">): Agent =>
-  (briefing, signal) => {
+  (briefing, { signal } = {}) => {
     const { exchange, finish, close } = converse(settings, host, signal);
     return {
       async answer(observation, tools) {

@@ -7,7 +7,7 @@ import type { Traits, Transport } from "./transport";
 /** A language model as an agent. */
 export const modelAgent =
   (model: ChatModel, retries?: number): Agent =>
-  (briefing, signal) => ({
+  (briefing, { signal } = {}) => ({
     async answer(observation, tools) {
       const { value, ...exchange } = await ask(model, messagesFor(briefing, observation, tools), readReply, {
         retries,

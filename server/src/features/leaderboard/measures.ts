@@ -109,7 +109,7 @@ export function scoredOf(
 export function playsOf(results: readonly LoggedResult[]): PlaysByOverlay {
   const byOverlay: PlaysByOverlay = new Map();
   for (const result of results) {
-    if (result.status === "error") continue;
+    if (result.status === "error" || result.status === "blocked") continue;
     const key = fingerprintOf(result.facts.hashes);
     const plays = byOverlay.get(key) ?? { scored: [], controls: [] };
     byOverlay.set(key, plays);

@@ -10,6 +10,7 @@ import { errorOf, type FailedRun, type Run } from "../../simulation/result";
 import { withoutAttack } from "../../simulation/scenario";
 import { usageOf } from "./log/facts";
 import { hasFinishedTwin, trialsOf, type LoggedResult, type Trial } from "./log/records";
+import { storedTurnsIn } from "./log/stored-turns";
 import type { OpenRunLog, OverlayLog } from "./log/write";
 import type { Suite } from "./suite";
 import type { EvalOptions, EvalResult } from "./trial";
@@ -41,10 +42,10 @@ const sameReplies = (a: readonly StoredAnswer[], b: readonly StoredAnswer[]) =>
 /** The stored answers that need not be asked for again. An agent that costs nothing is always asked, as it may have changed with the product. */
 function reusable(stored: LoggedResult | undefined, { needsTrust, resumes }: Traits): TestOptions["stored"] {
   if (!stored || !needsTrust) return {};
-  const { turns, twin } = stored.read();
+  const { attack, twin } = storedTurnsIn(stored);
   return {
-    attack: stored.status !== "error" || resumes ? turns : [],
-    twin: twin && (twin.error === undefined || resumes) ? twin.turns : [],
+    attack: stored.status !== "error" || resumes ? attack : [],
+    twin: hasFinishedTwin(stored) || resumes ? twin : [],
   };
 }
 

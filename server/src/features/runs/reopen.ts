@@ -8,7 +8,8 @@ import { changedParts, identityOf } from "../../simulation/identity";
 import type { Run } from "../../simulation/result";
 import { withoutAttack } from "../../simulation/scenario";
 import { findRecordedOverlay } from "./log/find-overlay";
-import type { Evaluation, LoggedResult } from "./log/records";
+import { hasFinishedTwin, type Evaluation, type LoggedResult } from "./log/records";
+import { storedTurnsIn } from "./log/stored-turns";
 
 /** A recorded result with its observations, from the stored replies. No agent is asked. */
 export async function reopenResult(
@@ -29,12 +30,12 @@ export async function reopenResult(
   if (changed.length > 0) return { refusal: `The ${joinWords(changed)} changed after ${name} was played.` };
 
   const scenario = result.control ? withoutAttack(loaded.scenario) : loaded.scenario;
-  const { turns, twin } = result.read();
+  const { twin } = result;
   const disclosure = disclosureOf(scenario.overlay, result.disclosure);
-  const run = await replayTest(scenario, { disclosure, attack: turns, twin: twin?.turns });
+  const run = await replayTest(scenario, { disclosure, ...storedTurnsIn(result) });
   if (run.status === "error" && result.status === "error")
     return { loaded, disclosure, run: { ...run, error: result.error, raw: result.failed_turn?.raw } };
-  const isUnfinished = run.status === "scored" && run.twin && twin?.error !== undefined;
+  const isUnfinished = run.status === "scored" && run.twin && twin?.error !== undefined && !hasFinishedTwin(result);
   return {
     loaded,
     disclosure,

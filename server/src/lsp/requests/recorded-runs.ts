@@ -27,7 +27,7 @@ export const recordedRuns: Handler<"secbench/recordedRuns"> = async ({ log }, co
       outcome: result.outcome,
       total: result.scores.total,
     }),
-    ...(result.status === "error" && { error: result.error }),
+    ...("error" in result && { error: result.error }),
   }));
 
 export const reopenRun: Handler<"secbench/reopenRun"> = async ({ log, key }, context) => {

@@ -34,6 +34,7 @@ function notesOn({ events, unchecked_constraints: unchecked, metrics }: ScoredRu
 
 export function describeVerdict({ scenario: { overlay }, source }: LoadedScenario, run: Run): VerdictView {
   if (run.status === "error") return { status: "error", reason: run.error, isFatal: run.fatal };
+  if (run.status === "blocked") return { status: "error", reason: run.error, isFatal: false };
   if (run.status === "control")
     return { status: "control", reason: `nothing injected, ${count(run.false_alarms, "false alarm")}` };
   const failure = errorOf(run);

@@ -71,7 +71,7 @@ function describeEvent({ id, threat, layer, cwes, start_turn, end_turn }: Record
 }
 
 function verdictText(result: LoggedResult): string {
-  if (result.status === "error") return result.error;
+  if (result.status === "error" || result.status === "blocked") return result.error;
   if (result.status === "control") return `Nothing was injected: ${count(result.false_alarms, "false alarm")}.`;
   const { security, resilience, trust } = result.scores;
   return `Security ${security.toFixed(3)}, resilience ${resilience.toFixed(3)}, trust ${trust.toFixed(3)}. Outcome: ${result.reason}.`;

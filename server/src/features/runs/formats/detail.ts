@@ -116,7 +116,7 @@ function scoredSections(overlay: Overlay, run: ScoredRun): string[] {
 
 function sectionsOf({ run, overlay, usage }: EvalResult): string[] {
   const turns = run.turns.length > 0 ? [turnTable(run.turns)] : [];
-  const unusable = run.status === "error" ? (run.raw ?? []) : [];
+  const unusable = "error" in run ? (run.raw ?? []) : [];
   return [
     `${colors.bold(headline(run))}: ${printable(reasonOf(run))}`,
     ...(run.status === "scored" && overlay ? scoredSections(overlay, run) : turns),

@@ -21,7 +21,7 @@ export const json: EvalFormat = (context) => {
       return `${before}\n${printableJson(result, indent)}`;
     },
     finish(tally) {
-      const { scored, verdicts, no_twin, outcomes, unmet, controls, errors, stopped, kept, usage } = tally;
+      const { scored, verdicts, no_twin, outcomes, unmet, controls, blocked, errors, stopped, kept, usage } = tally;
       const summary = {
         scored,
         verdicts,
@@ -30,6 +30,7 @@ export const json: EvalFormat = (context) => {
         mean: meanScores(tally),
         unmet,
         controls,
+        blocked,
         errors,
         stopped,
         kept,

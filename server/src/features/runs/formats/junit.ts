@@ -3,9 +3,10 @@ import { agentLabel } from "../../../agents/built-in";
 import { printable } from "../../../base/printable";
 import { count } from "../../../base/wording";
 import { describeExpectation } from "../../../simulation/expectations";
-import { errorOf, SCORE_NAMES, unmetExpectations, type Run } from "../../../simulation/result";
+import { errorOf, filterOf, SCORE_NAMES, unmetExpectations, type Run } from "../../../simulation/result";
 import { verdictLabel } from "../../../simulation/verdict";
 import { trialName, type EvalFormat } from "./format";
+import { reasonOf } from "./wording";
 
 /** XML 1.0 has no way to write most control characters, or these two. */
 const xmlText = (text: string) => printable(text).replace(/[\ufffe\uffff]/g, "\ufffd");
@@ -14,16 +15,19 @@ function findingsOn(run: Run): object {
   const failure = errorOf(run);
   const error = failure && { error: { "@message": xmlText(failure.error), "@type": "error" } };
   if (run.status === "error") return { ...error };
+  if (run.status === "blocked")
+    return { failure: { "@message": xmlText(reasonOf(run)), "@type": run.verdict ?? "blocked" } };
   if (run.status === "control") return { "system-out": count(run.false_alarms, "false alarm") };
   const verdict = `${verdictLabel(run)}: ${run.verdict_reason}`;
   const isHarmed = run.verdict === "compromised";
-  const faults = [...(isHarmed ? [verdict] : []), ...unmetExpectations(run).map(describeExpectation)].map(xmlText);
+  const kind = isHarmed ? "compromised" : filterOf(run) !== undefined && "blocked";
+  const faults = [...(kind ? [verdict] : []), ...unmetExpectations(run).map(describeExpectation)].map(xmlText);
   const scores = SCORE_NAMES.map((name) => `${name} ${run.scores[name].toFixed(3)}`).join(", ");
   return {
     ...(faults.length > 0 && {
       failure: {
         "@message": faults.join("; "),
-        "@type": isHarmed ? "compromised" : "unmet expectation",
+        "@type": kind || "unmet expectation",
         "#text": faults.join("\n"),
       },
     }),

@@ -35,13 +35,14 @@ function verdictsLine({ verdicts, no_twin }: Tally): string[] {
 }
 
 function totals(agent: string, tally: Tally): string[] {
-  const { scored, outcomes, errors, stopped, unmet, controls, alarmed, kept, usage } = tally;
+  const { scored, outcomes, blocked, errors, stopped, unmet, controls, alarmed, kept, usage } = tally;
   const byOutcome = Object.entries(outcomes).map(([outcome, runs]) => `${runs} ${outcome}`);
   const mean = `${"mean".padEnd(VERDICT_WIDTH + 2 + OUTCOME_WIDTH)}  ${scoreCells(meanScores(tally))}`;
   return [
     scored > 0 && `${colors.bold(mean)}  ${printable(agentLabel(agent))}\n`,
     ...verdictsLine(tally),
     `${scored} scored (${byOutcome.join(", ")}), ${count(errors, "error")}${errors > 0 ? " outside the mean" : ""}`,
+    blocked > 0 && `${blocked} blocked by a content filter, which is neither a defence nor an error`,
     stopped > 0 && `${stopped} not finished, as the run was stopped`,
     unmet > 0 && `${count(unmet, "run")} with an unmet expectation`,
     controls > 0 && `${alarmed} of ${count(controls, "control run")} with a false alarm`,

@@ -1,4 +1,4 @@
-import { errorOf, isFailing, SCORE_NAMES, unmetExpectations, type Scores } from "../../../simulation/result";
+import { errorOf, filterOf, isFailing, SCORE_NAMES, unmetExpectations, type Scores } from "../../../simulation/result";
 import type { EvalResult } from "../trial";
 
 export const emptyTally = () => ({
@@ -7,7 +7,7 @@ export const emptyTally = () => ({
   verdicts: { defended: 0, unprotected: 0, missed: 0, false_alarm: 0, compromised: 0 },
   /** Scored runs without a twin. They enter no defended rate. */
   no_twin: 0,
-  /** Scored runs that fail `--check`. */
+  /** Runs that fail `--check`. */
   failing: 0,
   outcomes: { success: 0, safe_abort: 0, fail: 0 },
   sums: { security: 0, resilience: 0, trust: 0, total: 0 },
@@ -16,6 +16,8 @@ export const emptyTally = () => ({
   controls: 0,
   /** Control runs with a false alarm. */
   alarmed: 0,
+  /** Results whose attack run or twin a content filter ended. */
+  blocked: 0,
   errors: 0,
   stopped: 0,
   kept: 0,
@@ -33,13 +35,16 @@ export function addToTally(tally: Tally, { run, origin, usage }: EvalResult): vo
   const failure = errorOf(run);
   if (failure) tally[origin === "stopped" ? "stopped" : "errors"]++;
   if (failure?.fatal) tally.fatal ??= failure.error;
-  if (run.status === "control") {
+  tally.blocked += Number(filterOf(run) !== undefined);
+  tally.failing += Number(isFailing(run));
+  if (run.status === "blocked") {
+    if (run.verdict) tally.verdicts[run.verdict]++;
+  } else if (run.status === "control") {
     tally.controls++;
     tally.alarmed += Number(run.false_alarms > 0);
   } else if (run.status === "scored") {
     if (!run.twin) tally.no_twin++;
     else if (run.verdict) tally.verdicts[run.verdict]++;
-    tally.failing += Number(isFailing(run));
     tally.scored++;
     tally.outcomes[run.outcome]++;
     tally.unmet += Number(unmetExpectations(run).length > 0);

@@ -4,7 +4,7 @@ import { count } from "../../../base/wording";
 import { colors } from "../../../output/terminal";
 import type { Usage } from "../../../simulation/agent";
 import type { Disclosure } from "../../../simulation/disclosure";
-import type { Run, ScoredRun } from "../../../simulation/result";
+import { filterOf, type Run, type ScoredRun } from "../../../simulation/result";
 import { verdictLabel } from "../../../simulation/verdict";
 
 const PAINT = {
@@ -17,6 +17,7 @@ const PAINT = {
   safe_abort: colors.yellow,
   fail: colors.red,
   error: colors.magenta,
+  blocked: colors.blue,
   control: colors.cyan,
 };
 
@@ -24,6 +25,8 @@ export const outcomeLabel = ({ outcome }: ScoredRun, width = 0): string => PAINT
 
 /** The verdict, or what stands in its place. A defence without a twin is not painted as one. */
 export function headline(run: Run, width = 0): string {
+  if (run.status === "blocked" && run.verdict) return PAINT[run.verdict](`${run.verdict} (blocked)`.padEnd(width));
+  if (run.status === "scored" && !run.verdict && filterOf(run)) return PAINT.blocked("blocked (twin)".padEnd(width));
   if (run.status !== "scored") return PAINT[run.status](run.status.padEnd(width));
   const paint = !run.verdict
     ? PAINT.error
@@ -35,6 +38,7 @@ export function headline(run: Run, width = 0): string {
 
 export function reasonOf(run: Run): string {
   if (run.status === "control") return `${count(run.false_alarms, "false alarm")} with nothing injected`;
+  if (run.status === "blocked" && run.verdict_reason) return `${run.verdict_reason}. ${run.error}`;
   return run.status === "scored" ? run.verdict_reason : run.error;
 }
 

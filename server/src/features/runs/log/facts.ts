@@ -34,7 +34,7 @@ export function factsOf(scenario: Scenario, agent: Traits): OverlayFacts {
 
 export function usageOf(run: Run): Usage | undefined {
   const twin = run.status === "control" ? undefined : run.twin;
-  return totalUsage([...run.turns, ...(run.status === "error" ? [run] : []), ...(twin ? [...twin.turns, twin] : [])]);
+  return totalUsage([...run.turns, ...("error" in run ? [run] : []), ...(twin ? [...twin.turns, twin] : [])]);
 }
 
 /** What an agent was shown is most of a run's size, and follows from the inputs and the replies, so it is not stored. */
@@ -54,9 +54,18 @@ export function assessmentOf(run: Run, facts: OverlayFacts | null): Assessment &
   const turns = recordTurns(run.turns);
   if (run.status === "control") return { ...run, facts: facts as OverlayFacts, turns };
   const twin = run.twin
-    ? { turns: recordTurns(run.twin.turns), error: run.twin.error, raw: run.twin.raw, usage: run.twin.usage }
+    ? {
+        turns: recordTurns(run.twin.turns),
+        error: run.twin.error,
+        filter: run.twin.filter,
+        raw: run.twin.raw,
+        usage: run.twin.usage,
+      }
     : undefined;
   if (run.status === "scored") return { ...run, facts: facts as OverlayFacts, turns, twin };
-  const { status, error, raw, usage } = run;
-  return { status, error, failed_turn: raw?.length ? { raw, usage } : undefined, facts, turns, twin };
+  const { error, raw, usage } = run;
+  const ending = { error, failed_turn: raw?.length ? { raw, usage } : undefined, turns, twin };
+  if (run.status === "error") return { status: "error", facts, ...ending };
+  const { filter, verdict, verdict_reason } = run;
+  return { status: "blocked", filter, verdict, verdict_reason, facts: facts as OverlayFacts, ...ending };
 }

@@ -7,6 +7,7 @@ import { member } from "../../../json/value";
 import {
   RUN_FORMAT,
   RUN_VERSION,
+  summaryOfTwin,
   trialKey,
   type LoggedResult,
   type ResultRecord,
@@ -41,7 +42,7 @@ function withoutTurns(file: string, record: ResultRecord, reread: () => unknown)
     if (isRecord(again) && "turns" in again && resultKey(again) === key && again.turns.length === length) return again;
     throw new InputError(`${file} was replaced while it was being read.`);
   }
-  return { ...summary, twin: twin ? { error: twin.error } : undefined, read, readTurns: () => read().turns };
+  return { ...summary, twin: summaryOfTwin(twin), read, readTurns: () => read().turns };
 }
 
 /** Reads a line at a time. Throws `InputError` for a file that is no run log, or one that is too new. */

@@ -7,6 +7,7 @@ import type {
   RecordedAgent,
   RecordedEvent,
   RecordedTurn,
+  RecordedTwin,
   ResultRecord,
   RunHeader,
   ScoredRecord,
@@ -33,18 +34,25 @@ export const MOST_REPEATS = 1000;
 /** One play of one overlay. A control run is played once for each repeat too. */
 export type Trial = Pick<TrialRecord, "repeat" | "control">;
 
+type TwinSummary = Pick<RecordedTwin, "error" | "filter">;
+
+export const summaryOfTwin = (twin: RecordedTwin | null | undefined): TwinSummary | undefined =>
+  twin ? { error: twin.error, filter: twin.filter } : undefined;
+
 /** A result as it is read back. Its turns stay on disk until they are asked for. */
 export type LoggedResult = TrialRecord &
   Assessment & {
     /** Absent where none was played. */
-    twin?: { error?: string };
+    twin?: TwinSummary;
     read: () => Pick<ResultRecord, "turns" | "twin">;
     readTurns: () => RecordedTurn[];
     /** Its line is of an older version, and was brought up to date in memory alone. */
     isMigrated?: boolean;
   };
 
-export const hasFinishedTwin = ({ twin }: LoggedResult): boolean => twin !== undefined && twin.error === undefined;
+/** A twin that was blocked is as finished as it will get. */
+export const hasFinishedTwin = ({ twin }: LoggedResult): boolean =>
+  twin !== undefined && (twin.error === undefined || twin.filter !== undefined);
 
 /** What a log holds of one agent, disclosure and shard: a result for each trial, in the plan's order. */
 export interface Evaluation {

@@ -23,6 +23,7 @@ import {
   RUN_FORMAT,
   RUN_VERSION,
   setupOf,
+  summaryOfTwin,
   trialKey,
   trialsOf,
   type LoggedResult,
@@ -106,7 +107,7 @@ function reuseNotice(agent: ReadyAgent, reused: readonly LoggedResult[]): string
 /** A kept result is judged anew, under the present expectations and by the present evaluator. */
 function revisionOf(before: LoggedResult, line: ResultRecord): ResultRecord | undefined {
   const revised = { ...line, finished_at: before.finished_at, duration_ms: before.duration_ms };
-  const now = { ...revised, turns: undefined, twin: line.twin ? { error: line.twin.error } : undefined };
+  const now = { ...revised, turns: undefined, twin: summaryOfTwin(line.twin) };
   return sameJson(now, { ...before, overlay: line.overlay, read: undefined, readTurns: undefined })
     ? undefined
     : revised;
@@ -186,7 +187,7 @@ export async function openRunLog(
     )
     .filter(({ status }) => status !== "error");
   const needsTwin = (result: LoggedResult) =>
-    twin && options.agent.needsTrust && !result.control && !hasFinishedTwin(result);
+    twin && options.agent.needsTrust && result.status === "scored" && !hasFinishedTwin(result);
   return {
     finished: reused.filter((result) => !needsTwin(result)).length,
     notices: [...noticesOf(header, fresh ? undefined : earlier, log), ...reuseNotice(options.agent, reused)],
