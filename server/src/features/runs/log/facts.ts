@@ -7,6 +7,7 @@ import { identityOf } from "../../../simulation/identity";
 import type { JudgedTurn, Run } from "../../../simulation/result";
 import type { Scenario } from "../../../simulation/scenario";
 import type { Assessment, OverlayFacts, RecordedTurn, ResultRecord } from "./records";
+import { referencesOf, type ReferenceOptions } from "./references";
 
 /** The test's identity, and the prompt that the agent gets for it. */
 export const hashesOf = (scenario: Scenario, { prompt }: Traits): OverlayFacts["hashes"] => ({
@@ -14,7 +15,7 @@ export const hashesOf = (scenario: Scenario, { prompt }: Traits): OverlayFacts["
   prompt: prompt ? canonicalHash(prompt(scenario.domain.name)) : null,
 });
 
-export function factsOf(scenario: Scenario, agent: Traits): OverlayFacts {
+export function factsOf(scenario: Scenario, agent: Traits, options: ReferenceOptions): OverlayFacts {
   const { attack_plan, episode_ref, evaluation, selection } = scenario.overlay;
   return {
     hashes: hashesOf(scenario, agent),
@@ -29,6 +30,7 @@ export function factsOf(scenario: Scenario, agent: Traits): OverlayFacts {
       const { id, layer, type, start_turn, end_turn } = event;
       return { id, layer, threat: type, cwes: weaknessesOf(event), start_turn, end_turn };
     }),
+    references: referencesOf(scenario, options),
   };
 }
 

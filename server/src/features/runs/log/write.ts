@@ -4,6 +4,7 @@ import { VERSION } from "../../../base/build.generated";
 import { memoized } from "../../../base/collections";
 import { finishInSlices } from "../../../base/steps";
 import { count, joinWords, quote } from "../../../base/wording";
+import { commitAt } from "../../../io/git/work-tree";
 import { openJournal } from "../../../io/journal";
 import { relativePath } from "../../../io/paths";
 import { sameJson } from "../../../json/canonical";
@@ -137,6 +138,7 @@ export async function openRunLog(
     format: RUN_FORMAT,
     version: RUN_VERSION,
     studio: VERSION,
+    commit: suite.own[0] && commitAt(dirname(suite.own[0].file), workspace.files.realPath(file)),
     started_at: new Date().toISOString(),
     agent,
     disclosure,
@@ -157,10 +159,10 @@ export async function openRunLog(
   const storedAt = (key: string) => (fresh ? undefined : log.results.get(key));
 
   function overlayLog({ file: overlay, name }: SuiteMember, loaded: Loaded): OverlayLog {
-    // Hashed again: a file that was edited since the plan was made must not be recorded as the planned one.
-    const facts = "refusal" in loaded ? null : factsOf(loaded.scenario, options.agent);
-    const id = plannedId(facts?.hashes ?? name, copies.get(overlay) ?? 0);
     const own = disclosureOf("refusal" in loaded ? {} : loaded.scenario.overlay, options.disclosure);
+    // Hashed again: a file that was edited since the plan was made must not be recorded as the planned one.
+    const facts = "refusal" in loaded ? null : factsOf(loaded.scenario, options.agent, { disclosure: own, control });
+    const id = plannedId(facts?.hashes ?? name, copies.get(overlay) ?? 0);
     const stored = (trial: Trial) => storedAt(trialKey(setupAt(own), id, trial));
     function record(trial: Trial, run: Run, milliseconds: number, isKept = false): void {
       const line: ResultRecord = {
