@@ -218,7 +218,7 @@ describe.each([
   const isPartial = filter.length > 0;
   const OVERLAYS = {
     "work/a.overlay.json": at("../data/mission.json"),
-    "work/line.overlay.json": at("../data/set.jsonl"),
+    "work/line.overlay.json": at("../data/set.jsonl", (overlay) => (overlay.episode_ref.episode_id = "set#1")),
     "work/linked.overlay.json": at("../data/current/mission.json"),
     "work/search.overlay.json": at(undefined),
   };

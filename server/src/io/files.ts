@@ -61,7 +61,7 @@ export const notFound = (path: string): Unreadable =>
 
 const asBuffer = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
-const LFS_POINTER = "version https://git-lfs.github.com/spec/";
+export const LFS_POINTER = "version https://git-lfs.github.com/spec/";
 
 export const isLfsPointer = (bytes: Uint8Array): boolean =>
   asBuffer(bytes).toString("latin1", 0, LFS_POINTER.length) === LFS_POINTER;

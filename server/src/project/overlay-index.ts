@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { memoized } from "../base/collections";
 import { shared, type Steps } from "../base/steps";
-import { attempt, Unreadable } from "../io/files";
+import { attempt, Unreadable, type Files } from "../io/files";
 import { isJsonLines, resolveWritten } from "../io/paths";
 import { checkFormat } from "../json/schema";
 import { recognize, resemblesOverlay } from "../model/file-kind";
@@ -17,6 +17,15 @@ export interface IndexedOverlay {
   reference: BindingQuery;
   /** In plan order. */
   events: { id?: string; type?: string }[];
+}
+
+/** Undefined for a file that is no overlay. */
+export function indexOverlay(files: Files, file: string): IndexedOverlay | undefined {
+  const found = attempt(() => recognize(files, file, false));
+  if (!found || (found instanceof Unreadable && !resemblesOverlay(files, file))) return undefined;
+  const value = found instanceof Unreadable ? undefined : found.document.value;
+  const { description, episode_ref: reference = {}, attack_plan = [] } = checkFormat(overlayFormat, value).draft;
+  return { file, description, reference, events: attack_plan.map(({ id, type } = {}) => ({ id, type })) };
 }
 
 /** The overlays of the workspace folders. It is built when first asked, and later reads only what has changed. */
@@ -79,14 +88,6 @@ export class OverlayIndex {
     const known = this.entries.get(file);
     return known && known.stamp === stamp
       ? known
-      : { stamp, overlay: stamp === undefined ? undefined : this.summarize(file) };
-  }
-
-  private summarize(file: string): IndexedOverlay | undefined {
-    const found = attempt(() => recognize(this.workspace.files, file, false));
-    if (!found || (found instanceof Unreadable && !resemblesOverlay(this.workspace.files, file))) return undefined;
-    const value = found instanceof Unreadable ? undefined : found.document.value;
-    const { description, episode_ref: reference = {}, attack_plan = [] } = checkFormat(overlayFormat, value).draft;
-    return { file, description, reference, events: attack_plan.map(({ id, type } = {}) => ({ id, type })) };
+      : { stamp, overlay: stamp === undefined ? undefined : indexOverlay(this.workspace.files, file) };
   }
 }

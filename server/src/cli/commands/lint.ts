@@ -33,23 +33,32 @@ async function fromDisk({ paths, fix, open }: Request): Promise<LintResult> {
   return requireChecked(result, `No overlay was found in ${paths.join(", ")}.`);
 }
 
-async function fromGit({ paths, fix, open }: Request, isPreCommit: boolean): Promise<LintResult> {
-  if (fix && !isPreCommit)
+interface GitFlags {
+  staged?: boolean;
+  preCommit?: boolean;
+  since?: string;
+}
+
+async function fromGit({ paths, fix, open }: Request, { staged, preCommit, since }: GitFlags): Promise<LintResult> {
+  const [flag, next] = staged || preCommit ? ["--staged", "stage"] : ["--since", "commit"];
+  if (fix && !preCommit)
     throw new InputError(
-      "--fix changes the working tree, which --staged does not read. Run `secbench lint --fix`, then stage the result.",
+      `--fix changes the working tree, which ${flag} does not read. Run \`secbench lint --fix\`, then ${next} the result.`,
     );
   const top = workTreeOf(currentFolder());
-  if (top === undefined) throw new InputError("--staged needs a git repository, and this folder is not in one.");
+  if (top === undefined) throw new InputError(`${flag} needs a git repository, and this folder is not in one.`);
 
   const files = paths.map((path) => resolve(path));
-  if (isPreCommit) {
+  if (preCommit) {
     // A link is handed over as git knows it, not as its target.
     const handed = files.map((file) => join(realLocation(disk, dirname(file)), basename(file)));
-    return lintStaged({ top, open, handed: { files: handed, fix, since: process.env.PRE_COMMIT_FROM_REF } });
+    return lintStaged({ top, open, since: process.env.PRE_COMMIT_FROM_REF, handed: { files: handed, fix } });
   }
   return lintStaged({
     top,
     open,
+    since,
+    isCommitted: !staged,
     within: files.length > 0 ? files.map((file) => realLocation(disk, file)) : undefined,
   });
 }
@@ -71,16 +80,28 @@ export const lintCommand: Register = (program) => {
     .option("--fix", "apply the safe fixes")
     .option("--max-warnings <n>", "fail with more warnings than this", wholeNumber(0))
     .option("--staged", "check what git is about to commit")
+    .addOption(
+      new Option("--since <ref>", "check what the commits since a branch, tag or commit have changed").conflicts(
+        "preCommit",
+      ),
+    )
     .option("--pre-commit", "like --staged, for the files that the pre-commit framework passes")
     .addOption(
-      new Option("--stdin-filename <path>", "check standard input as this file").conflicts(["staged", "preCommit"]),
+      new Option("--stdin-filename <path>", "check standard input as this file").conflicts([
+        "staged",
+        "since",
+        "preCommit",
+      ]),
     )
     .option("--no-cache", "neither read nor write the cache")
-    .action(async (paths, { format, fix, maxWarnings = Infinity, staged, preCommit = false, stdinFilename, cache }) => {
+    .action(async (paths, { format, fix, maxWarnings = Infinity, stdinFilename, cache, ...git }) => {
       const request: Request = { paths, fix, open: (files) => openWorkspace({ files, cache }) };
       let result: LintResult;
       if (stdinFilename !== undefined) result = await fromInput(request, stdinFilename);
-      else result = await (staged || preCommit ? fromGit(request, preCommit) : fromDisk(request));
+      else
+        result = await (git.staged || git.preCommit || git.since !== undefined
+          ? fromGit(request, git)
+          : fromDisk(request));
 
       const top = workTreeOf(currentFolder()) ?? currentFolder();
       const summary = { ...result, show, inRepository: (file: string) => relativePath(top, file), version: VERSION };

@@ -47,6 +47,8 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+          # A pull request is checked out as a merge, whose first parent is its base.
+          fetch-depth: 2
           lfs: true
           submodules: true
       - uses: actions/setup-node@v4
@@ -61,7 +63,7 @@ jobs:
           echo "$TOOLS/node_modules/.bin" >> "$GITHUB_PATH"
       - name: Lint overlays
         working-directory: ${yaml(folder || ".")}
-        run: secbench lint --format github
+        run: secbench lint --format github \${{ github.event_name == 'pull_request' && '--since HEAD~1' || '' }} .
 `,
   },
   gitlab: {
@@ -69,11 +71,13 @@ jobs:
     text: ({ folder, source }: CiJob) => `secbench:
   image: node:22
   variables:
+    GIT_DEPTH: "0"
     GIT_SUBMODULE_STRATEGY: normal
     TOOLS: /tmp/secbench${source === undefined ? "" : `\n    SECBENCH_PACKAGE: ${yaml(source)}`}
   script:
     - ${yaml(INSTALL)}
-    - ${yaml(`"$TOOLS/node_modules/.bin/secbench" lint ${quoted(`./${folder}`)}`)}
+    - ${yaml("BASE=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}")}
+    - ${yaml(`"$TOOLS/node_modules/.bin/secbench" lint \${BASE:+--since=$BASE} ${quoted(`./${folder}`)}`)}
 `,
   },
 };

@@ -1,19 +1,18 @@
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { LIMITS } from "../../base/limits";
 import { attempt, hasGarbledName, isLfsPointer, Unreadable, type Files } from "../../io/files";
-import type { Snapshot } from "../../io/git/snapshot";
 import type { Staged, StagedChange } from "../../io/git/stage";
 import { ancestors, isJsonLines } from "../../io/paths";
 import { CONFIG_FILE } from "../../model/config/config";
 import { decidesWhatIsIgnored, hasOverlayName, mayHoldEpisode } from "../../model/file-kind";
 import type { Workspace } from "../../project/workspace";
 
-/** The commit that is being made, and the one before it. */
-export interface Commits extends Pick<Staged, "before" | "jsonHolds"> {
+/** The commit that is being judged, and the one before it. */
+export interface Commits extends Pick<Staged, "after" | "before" | "lacking"> {
   top: string;
-  after: Snapshot;
-  /** The engine on `after`. */
+  /** The engine on `after`, and on `before`. */
   workspace: Workspace;
+  earlier: () => Workspace | undefined;
 }
 
 /** Up to here, asking about each file is faster than one walk. */
@@ -38,27 +37,24 @@ function mayBeEpisode(files: Files | undefined, file: string): boolean {
   return bytes instanceof Unreadable || mayHoldEpisode(bytes) || isLfsPointer(bytes);
 }
 
-/** How a `path` that leads to the file ends, as far as JSON has one way to write it. */
-const pathEnding = (file: string) =>
-  `${
-    basename(file)
-      .split(/[^ !#-[\]-~]/)
-      .at(-1) ?? ""
-  }"`;
-
-/** Whether the changes can alter the findings of a file that is itself unchanged, or which files are checked. */
-export function reachesOthers(changes: readonly StagedChange[], commits: Commits): boolean {
+/**
+ * What the changes mean for files that are themselves unchanged. "everything": they can alter the findings of any, or
+ * which are checked. Otherwise only an overlay whose `episode_ref` leads to one of the paths given can be affected.
+ */
+export function reachOf(changes: readonly StagedChange[], commits: Commits): "everything" | string[] {
   const shapesTheTree = ({ path, isLink, isSubmodule }: StagedChange) =>
     isLink || isSubmodule || decidesWhatIsIgnored(path) || hasGarbledName(path);
-  if (changes.length === 0) return false;
-  if (changes.some(shapesTheTree)) return true;
+  if (changes.length === 0) return [];
+  if (changes.some(shapesTheTree)) return "everything";
   const files = changes.map(({ path }) => join(commits.top, path));
-  if (files.some(isJsonLines) || files.some(referenceTest(commits))) return true;
+  if (files.some(referenceTest(commits))) return "everything";
+
+  const { after, before } = commits;
+  // Any file or folder turns an episode that is missing, which may be allowed, into one that is invalid.
+  const comesOrGoes = (path: string) => after.stat(path)?.kind !== before()?.stat(path)?.kind;
   const others = files.filter((file) => !hasOverlayName(file));
-  if (others.length > FEW_FILES) return true;
-  const { after, before, jsonHolds } = commits;
-  if (others.some((file) => mayBeEpisode(after, file) || mayBeEpisode(before(), file))) return true;
-  // Any other file turns an episode that is missing, which may be allowed, into one that is invalid.
-  const comingOrGoing = others.filter((file) => !after.stat(file) || !before()?.stat(file));
-  return comingOrGoing.length > 0 && jsonHolds(comingOrGoing.map(pathEnding));
+  const matters = (file: string) =>
+    isJsonLines(file) || comesOrGoes(file) || mayBeEpisode(after, file) || mayBeEpisode(before(), file);
+  const folders = new Set(others.flatMap((file) => ancestors(dirname(file))));
+  return [...(others.length > FEW_FILES ? others : others.filter(matters)), ...[...folders].filter(comesOrGoes)];
 }

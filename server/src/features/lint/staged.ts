@@ -9,8 +9,9 @@ import { isInside, isJsonFile, relativePath } from "../../io/paths";
 import type { Discovery } from "../../project/discover";
 import type { Workspace } from "../../project/workspace";
 import type { Diagnostic, FileDiagnostics } from "../../rules/diagnostic";
+import { dependsOn } from "./dependents";
 import { lint, type LintResult } from "./lint";
-import { FEW_FILES, reachesOthers, type Commits } from "./reach";
+import { FEW_FILES, reachOf, type Commits } from "./reach";
 import { withoutUnfetched } from "./unfetched";
 
 export interface StagedOptions {
@@ -19,12 +20,15 @@ export interface StagedOptions {
   open: (files: Files) => Workspace;
   /** Only findings in these files and folders count. */
   within?: readonly string[];
+  /** Changes count from where HEAD parted from this commit. */
+  since?: string;
+  /** Judges HEAD in place of the index. */
+  isCommitted?: boolean;
   /**
    * The files that the pre-commit framework passes, in place of the staged ones. It has put unstaged work aside, or was
-   * asked to check it, so content comes from the working tree and may be fixed there. `since` is the start of the
-   * commits that it checks, if it checks a range.
+   * asked to check it, so content comes from the working tree and may be fixed there.
    */
-  handed?: { files: readonly string[]; fix?: boolean; since?: string };
+  handed?: { files: readonly string[]; fix?: boolean };
 }
 
 /** What a walk finds from `top`, and from the repositories of `files`, which may lie in folders that it passes over. */
@@ -56,26 +60,22 @@ function scopeOf(
   const folders = followsLinks
     ? paths.filter((path) => isInside(top, path) && after.stat(path)?.kind === "folder")
     : [];
-  const reached = new Set(finish(workspace.finder.discover(folders)).files);
-  return (file) => reached.has(file) || paths.some((path) => isInside(path, file));
+  const reached = once(() => new Set(finish(workspace.finder.discover(folders)).files));
+  return (file) => paths.some((path) => isInside(path, file)) || reached().has(file);
 }
 
 const identity = (file: string, { rule, severity, pointer, message }: Diagnostic) =>
   JSON.stringify([file, rule, severity, pointer, message]);
 
 /** Takes out the findings that the last commit had too. */
-function newFindings(
-  { top, before }: Commits,
-  open: StagedOptions["open"],
-  { reports, hasSetupErrors }: LintResult,
-): FileDiagnostics[] {
-  const snapshot = reports.length > 0 && !hasSetupErrors && before();
-  if (!snapshot) return reports;
-  const workspace = open(snapshot);
+function newFindings({ top, before, earlier }: Commits, { reports, hasSetupErrors }: LintResult): FileDiagnostics[] {
+  if (reports.length === 0 || hasSetupErrors) return reports;
+  const [after, workspace] = [before(), earlier()];
+  if (!after || !workspace) return reports;
   const suspects = new Set(reports.map(({ file }) => file));
   const files = walk(workspace, top, [...suspects]).files.filter((file) => suspects.has(file));
-  const earlier = lintIn({ top, after: snapshot, workspace }, { files, unreadable: [] }).reports;
-  const known = new Set(earlier.flatMap(({ file, diagnostics }) => diagnostics.map((each) => identity(file, each))));
+  const old = lintIn({ top, after, workspace }, { files, unreadable: [] }).reports;
+  const known = new Set(old.flatMap(({ file, diagnostics }) => diagnostics.map((each) => identity(file, each))));
   return reports
     .map(({ file, diagnostics }) => ({
       file,
@@ -97,15 +97,30 @@ function combined(own: LintResult, others: LintResult): LintResult {
 }
 
 /**
- * Lints what the next commit would hold: every finding of a staged overlay, and in other overlays the findings that
- * the last commit did not have.
+ * Lints a change, which by default is what the next commit would hold: every finding of a changed overlay, and in other
+ * overlays the findings that they did not have before.
  */
-export async function lintStaged({ top, open, within, handed }: StagedOptions): Promise<LintResult> {
-  const stage = await readStage(top, handed?.since);
-  const after = stage.after(handed?.files.map((file) => relativePath(top, file)));
+export async function lintStaged({
+  top,
+  open,
+  within,
+  since,
+  isCommitted,
+  handed,
+}: StagedOptions): Promise<LintResult> {
+  const workingCopies = handed?.files.map((file) => relativePath(top, file));
+  const stage = await readStage(top, { since, isCommitted, workingCopies });
+  const { after, before, lacking } = stage;
   const workspace = open(after);
-  const commits = { top, after, workspace, before: once(stage.before), jsonHolds: stage.jsonHolds };
-  const isWide = reachesOthers(stage.changes, commits);
+  const earlier = once(() => {
+    const snapshot = before();
+    return snapshot && open(snapshot);
+  });
+  const commits = { top, after, before, workspace, earlier, lacking };
+  const reach = reachOf(stage.changes, commits);
+  const isWide = reach === "everything" || reach.length > 0;
+  // Git searches while the folders are walked.
+  const search = reach === "everything" || !isWide ? undefined : dependsOn(reach, commits);
   const counts = within ? scopeOf(commits, within, isWide) : () => true;
 
   const staged = stage.changes.filter(({ isDeleted }) => !isDeleted).map(({ path }) => join(top, path));
@@ -128,9 +143,10 @@ export async function lintStaged({ top, open, within, handed }: StagedOptions): 
   if (!isWide) return result;
 
   const isStaged = new Set(staged);
+  const isReached = (await search) ?? (() => true);
   const unchanged = found.files.filter(
-    (file) => !own.has(file) && !isStaged.has(file) && counts(file) && !after.isUntracked(file),
+    (file) => !own.has(file) && !isStaged.has(file) && isReached(file) && counts(file) && !after.isUntracked(file),
   );
   const others = lintIn(commits, { files: unchanged, unreadable: [] });
-  return combined(result, { ...others, reports: newFindings(commits, open, others) });
+  return combined(result, { ...others, reports: newFindings(commits, others) });
 }

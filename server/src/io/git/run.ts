@@ -1,4 +1,4 @@
-import { execFile, spawnSync, type SpawnSyncOptions } from "node:child_process";
+import { execFile, spawnSync, type ExecFileException, type SpawnSyncOptions } from "node:child_process";
 import { delimiter, isAbsolute, join } from "node:path";
 import which from "which";
 import { once } from "../../base/collections";
@@ -49,19 +49,27 @@ export function tryGit(folder: string, args: readonly string[], options?: SpawnS
   }
 }
 
-/** For calls that run side by side. */
-export const startGit = (folder: string, args: readonly string[]): Promise<Buffer> =>
-  new Promise((resolve, reject) => {
-    execFile(
-      program(),
-      [...WITHOUT_MONITOR, ...args],
-      { ...optionsAt(folder), encoding: "buffer" },
-      (error, stdout, stderr) => {
-        if (error) reject(failure(args, stderr, error));
-        else resolve(stdout);
-      },
+function start(folder: string, args: readonly string[], env?: NodeJS.ProcessEnv) {
+  return new Promise<{ error: ExecFileException | null; stdout: Buffer; stderr: Buffer }>((resolve) => {
+    const options = { ...optionsAt(folder, env), encoding: "buffer" as const };
+    execFile(program(), [...WITHOUT_MONITOR, ...args], options, (error, stdout, stderr) =>
+      resolve({ error, stdout, stderr }),
     );
   });
+}
+
+/** For calls that run side by side. */
+export async function startGit(folder: string, args: readonly string[]): Promise<Buffer> {
+  const { error, stdout, stderr } = await start(folder, args);
+  if (error) throw failure(args, stderr, error);
+  return stdout;
+}
+
+/** `git grep` exits with 1 for no match, and carries on with a mere complaint past a file that it cannot read. */
+export async function searchWithGit(folder: string, args: readonly string[]): Promise<Buffer | undefined> {
+  const { error, stdout, stderr } = await start(folder, args, { GIT_LITERAL_PATHSPECS: "0", LC_ALL: "C" });
+  return (!error || error.code === 1) && stderr.length === 0 ? stdout : undefined;
+}
 
 export const gitLine = (folder: string, ...args: string[]): string => git(folder, args).toString().replace(/\n$/, "");
 

@@ -4,7 +4,9 @@ import { InputError } from "../../base/errors";
 import { joinWords } from "../../base/wording";
 import { blobId } from "./blobs";
 import { Listing, MODE, type GitEntry } from "./listing";
-import { fields, git, gitLine, startGit, tryGit } from "./run";
+import { mergeBase } from "./merge-base";
+import { fields, git, gitLine, startGit } from "./run";
+import { jsonWithout, type Haystack } from "./search";
 import { Snapshot, type ExternalData } from "./snapshot";
 
 export interface StagedChange {
@@ -16,20 +18,30 @@ export interface StagedChange {
   isSubmodule: boolean;
 }
 
+export interface StageOptions {
+  /** Changes count from where HEAD parted from this commit, not from HEAD. */
+  since?: string;
+  /** HEAD stands in for the index, so that only commits count. */
+  isCommitted?: boolean;
+  /** Turns to the working tree for content, and counts these paths as added. */
+  workingCopies?: readonly string[];
+}
+
 /** What the next commit would hold. */
 export interface Staged {
   changes: StagedChange[];
   isMerge: () => boolean;
-  /** Whether any of these texts is in a JSON file of the index. */
-  jsonHolds: (texts: readonly string[]) => boolean;
-  /** `workingCopies` turns to the working tree for content, and counts those paths as added. */
-  after: (workingCopies?: readonly string[]) => Snapshot;
+  /** See `jsonWithout`. */
+  lacking: (texts: readonly string[]) => Promise<(path: string) => boolean>;
+  after: Snapshot;
   /** The last commit. Undefined where there is none, or where a submodule has moved and its old files are gone. */
   before: () => Snapshot | undefined;
 }
 
 /** Spelled out, so that nothing in the user's configuration can hide a change. */
-const DIFF = "diff --cached --raw -z --no-abbrev --no-renames --no-relative --ignore-submodules=none".split(" ");
+const DIFF = "diff --raw -z --no-abbrev --no-renames --no-relative --ignore-submodules=none".split(" ");
+
+const LIST_COMMIT = ["ls-tree", "-r", "-z"];
 
 function parseChanges(output: Buffer): (StagedChange & { status: string })[] {
   const parts = fields(output);
@@ -59,15 +71,16 @@ function externalData(list: () => readonly string[]): ExternalData {
   return { has: (path) => tables().paths.has(path), namesIn: (folder) => tables().names.get(folder || ".") ?? [] };
 }
 
-/**
- * Reads the index that GIT_INDEX_FILE names, if any: `git commit -a` and `git commit <path>` prepare their own.
- * With `since`, changes count from where HEAD parted from that commit.
- */
-export async function readStage(top: string, since?: string): Promise<Staged> {
-  const base = since === undefined ? undefined : gitLine(top, "merge-base", "--end-of-options", since, "HEAD");
-  const diffArgs = base === undefined ? DIFF : [...DIFF, base];
+/** Reads the index that GIT_INDEX_FILE names, if any: `git commit -a` and `git commit <path>` prepare their own. */
+export async function readStage(top: string, { since, isCommitted, workingCopies }: StageOptions): Promise<Staged> {
   const commitAt = (name: string) => gitLine(top, "rev-list", "--max-count=1", "--ignore-missing", name, "--");
-  const [diff, index] = await Promise.all([startGit(top, diffArgs), startGit(top, ["ls-files", "--stage", "-z"])]);
+  const base = since === undefined ? undefined : mergeBase(top, since);
+  const tip = isCommitted ? commitAt("HEAD") : undefined;
+  const diffArgs = [...DIFF, ...(base ? [base] : []), tip ?? "--cached"];
+  const [diff, entries] = await Promise.all([
+    startGit(top, [...diffArgs, "--"]),
+    startGit(top, tip ? [...LIST_COMMIT, tip] : ["ls-files", "--stage", "-z"]),
+  ]);
   const changes = parseChanges(diff);
   const conflicts = changes.filter(({ status }) => status === "U").map(({ path }) => path);
   if (conflicts.length > 0)
@@ -88,46 +101,41 @@ export async function readStage(top: string, since?: string): Promise<Staged> {
 
   // `git add --intent-to-add` lists an empty file, which a commit leaves out.
   const intended = once(() => {
-    const paths = new Set(parseChanges(git(top, [...diffArgs, "--ita-visible-in-index"])).map(({ path }) => path));
+    const paths = new Set(
+      parseChanges(git(top, [...diffArgs, "--ita-visible-in-index", "--"])).map(({ path }) => path),
+    );
     for (const { path, isDeleted } of changes) if (!isDeleted) paths.delete(path);
     return paths;
   });
   let emptyBlob: string | undefined;
   const isPlaceholder = ({ id, path }: GitEntry) =>
-    id === (emptyBlob ??= blobId(new Uint8Array(), id)) && intended().has(path);
+    !tip && id === (emptyBlob ??= blobId(new Uint8Array(), id)) && intended().has(path);
+
+  const given = new Set(workingCopies);
+  const haystacks: Haystack[] = [tip ? { commit: tip } : "index"];
+  if (workingCopies) haystacks.push("working tree");
 
   return {
     changes,
     isMerge: () => commitAt("MERGE_HEAD") !== "",
-    jsonHolds(texts) {
-      const grep = [
-        "grep",
-        "--cached",
-        "--quiet",
-        "--fixed-strings",
-        "--no-recurse-submodules",
-        ...texts.flatMap((text) => ["-e", text]),
-      ];
-      const files = [":(icase)*.json", ":(icase)*.jsonc"];
-      return tryGit(top, [...grep, "--", ...files], { env: { GIT_LITERAL_PATHSPECS: "0" } }) !== undefined;
+    async lacking(texts) {
+      const tests = await Promise.all(haystacks.map((haystack) => jsonWithout(top, haystack, texts)));
+      return (path) => tests.every((lacks) => lacks(path));
     },
-    after(workingCopies) {
-      const given = new Set(workingCopies);
-      return new Snapshot({
-        top,
-        listing: new Listing(index),
-        external: externalData(() => [...staysExternal(), ...given]),
-        isPlaceholder: (entry) => !given.has(entry.path) && isPlaceholder(entry),
-        readsWorkingTree: workingCopies !== undefined,
-      });
-    },
-    before() {
+    after: new Snapshot({
+      top,
+      listing: new Listing(entries),
+      external: externalData(() => [...staysExternal(), ...given]),
+      isPlaceholder: (entry) => !given.has(entry.path) && isPlaceholder(entry),
+      readsWorkingTree: workingCopies !== undefined,
+    }),
+    before: once(() => {
       const head = base ?? commitAt("HEAD");
       if (head === "" || changes.some(({ isSubmodule }) => isSubmodule)) return undefined;
       // Git tells only what is ignored now. If that has changed, any untracked file may have been.
       const rulesChanged = changes.some(({ path }) => posix.basename(path) === ".gitignore");
-      const listing = new Listing(git(top, ["ls-tree", "-r", "-z", head]));
+      const listing = new Listing(git(top, [...LIST_COMMIT, head]));
       return new Snapshot({ top, listing, external: externalData(rulesChanged ? untracked : ignored) });
-    },
+    }),
   };
 }
