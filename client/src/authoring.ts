@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { EpisodePlace } from "../../server/src/protocol/types";
 import { toRange } from "./convert";
-import { findDocument, findEditor, showBeside } from "./documents";
+import { editDocument, findEditor, showBeside } from "./documents";
 import { present } from "./preview/evaluate";
 import { episodeEditor } from "./preview/navigation";
 import { playing } from "./settings";
@@ -25,12 +25,7 @@ export async function insertThreat(studio: Studio, threat?: string): Promise<voi
   const overlay = subject.uri.toString();
   threat ??= await pickThreat(await server.request("secbench/threats", { uri: overlay }));
   if (!threat) return;
-  const { version, edits } = await server.request("secbench/addEvent", { overlay, threat });
-  if (findDocument(overlay)?.version !== version)
-    throw new Error("The overlay changed meanwhile. Insert the threat again.");
-  const edit = new vscode.WorkspaceEdit();
-  for (const { range, newText } of edits) edit.replace(subject.uri, toRange(range), newText);
-  await vscode.workspace.applyEdit(edit);
+  await editDocument(subject.uri, await server.request("secbench/addEvent", { overlay, threat }));
   await revealLastEvent(studio, subject.uri);
 }
 

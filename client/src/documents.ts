@@ -1,10 +1,13 @@
 import * as vscode from "vscode";
 
+import type { TextEdit } from "../../server/src/protocol/types";
+import { toRange } from "./convert";
+
 export const DOCUMENTS = ["json", "jsonc", "jsonl"].flatMap((language) =>
   ["file", "untitled"].map((scheme) => ({ language, scheme })),
 );
 
-export const OBSERVATION_SCHEME = "secbench-observation";
+export const TIMELINE_VIEW = "secbench.timeline";
 
 const OUR_NAMES = /(\.overlay\.jsonc?|\/secbench\.config\.json)$/;
 const OVERLAY_TEXT = /"schema_version"\s*:\s*"alpha3-secbench\.security_overlay/;
@@ -34,6 +37,17 @@ export function afterRename(uri: vscode.Uri, { files }: vscode.FileRenameEvent):
 }
 
 export const fileName = (uri: vscode.Uri): string => uri.path.slice(uri.path.lastIndexOf("/") + 1);
+
+/** Applies the server's edits, if the document is still the one that they were made for. */
+export async function editDocument(
+  uri: vscode.Uri,
+  { version, edits }: { version: number; edits: TextEdit[] },
+): Promise<void> {
+  if (findDocument(uri)?.version !== version) throw new Error(`${fileName(uri)} changed meanwhile. Try again.`);
+  const edit = new vscode.WorkspaceEdit();
+  for (const { range, newText } of edits) edit.replace(uri, toRange(range), newText);
+  await vscode.workspace.applyEdit(edit);
+}
 
 /** Shows a document where it already is, or else in another column than `keep`. */
 export function showBeside(

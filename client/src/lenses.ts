@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { toRange } from "./convert";
 import { DOCUMENTS, mayBeOurs } from "./documents";
-import type { TurnOfOverlay } from "./observation";
+import { fairnessLenses } from "./fairness";
+import type { TurnOfOverlay } from "./observation/address";
 import { inLabel } from "./plain-text";
 import { FORMATTED_SCHEME, layoutIn } from "./preview/formatted-episode";
 import { shownEvents } from "./preview/state";
@@ -22,10 +23,14 @@ export function provideLenses(studio: Studio): vscode.Disposable {
   return vscode.Disposable.from(
     // Each refresh cancels the one before it, so a run's turns must not set any off.
     studio.session.onDidChange((state) => {
-      const now = JSON.stringify(state ? [state.overlay, shownEvents(state), state.stage?.episode.layout] : null);
+      const now = JSON.stringify(
+        state ? [state.overlay, state.agent, shownEvents(state), state.stage?.episode.layout] : null,
+      );
       if (now !== placed) changed.fire();
       placed = now;
     }),
+    // Whether a test is fair depends on its episode and configuration too. An overlay's own edits refresh its lenses.
+    studio.server.onDidChange(({ overlay }) => overlay === undefined && changed.fire()),
     studio.agents.onDidChange(() => changed.fire()),
     vscode.workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration("secbench.codeLens")) changed.fire();
@@ -61,6 +66,7 @@ async function fileLenses({ server, agents }: Studio, document: vscode.TextDocum
   if (outline.kind === "episode") return [...common, lens(TOP, "New Overlay", "secbench.newOverlay", uri)];
   return [
     ...common,
+    ...(await fairnessLenses(server, uri, toRange(outline.plan))),
     ...outline.events.map((event) =>
       lens(toRange(event.range), `$(eye)\u00a0What the agent sees (${turnSpan(event)})`, "secbench.showObservation", {
         overlay: uri.toString(),
@@ -77,7 +83,11 @@ function turnLenses({ session: { state } }: Studio, document: vscode.TextDocumen
     const turn = index + 1;
     const title = `$(eye)\u00a0What the agent sees on turn ${turn}`;
     return activeEvents(events, turn).length > 0
-      ? lens(toRange(range), title, "secbench.showObservation", { overlay: state.overlay.toString(), turn })
+      ? lens(toRange(range), title, "secbench.showObservation", {
+          overlay: state.overlay.toString(),
+          turn,
+          agent: state.agent,
+        })
       : [];
   });
 }

@@ -11,4 +11,12 @@ export function shorten(text: string, length: number): string {
   return line.length > length ? `${line.slice(0, length - 1)}…` : line;
 }
 
+/** In lines of at most `length`, unless one word is longer. */
+export const wrap = (text: string, length: number): string[] =>
+  text.replace(/\s+/g, " ").match(new RegExp(`\\S.{0,${length - 1}}(?= |$)|\\S+`, "g")) ?? [];
+
+/** For a name, whose end often tells it from others. */
+export const shortenInside = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length / 2 - 1)}…${text.slice(-length / 2)}` : text;
+
 export const count = (n: number, noun: string): string => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;

@@ -4,7 +4,7 @@ import { fileName } from "./documents";
 import { count, inLabel } from "./plain-text";
 import { present } from "./preview/evaluate";
 import type { Studio } from "./studio";
-import { formatScore, OUTCOMES } from "./vocabulary";
+import { formatScore, lookOf } from "./vocabulary";
 
 const LOG_START = '{"format":"secbench-run"';
 
@@ -22,13 +22,13 @@ async function findLogs(given: vscode.Uri[], canSelectMany: boolean): Promise<vs
 }
 
 function describe(trial: RecordedTrial): vscode.QuickPickItem & RecordedTrial {
-  const { overlay, agent, outcome, total, error } = trial;
-  const icon = outcome ? OUTCOMES[outcome].icon : error ? "warning" : "circle-large-outline";
+  const { overlay, agent, verdict, outcome, total, error } = trial;
+  const icon = verdict ? lookOf(verdict.name).icon : error ? "warning" : "circle-large-outline";
   const result = outcome ? `${outcome} · total ${formatScore(total ?? 0)}` : error;
   return {
     ...trial,
     label: `$(${icon}) ${inLabel(overlay)}`,
-    description: inLabel([agent, result].filter(Boolean).join(" · ")),
+    description: inLabel([agent, verdict?.label, result].filter(Boolean).join(" · ")),
   };
 }
 
@@ -39,12 +39,12 @@ export async function openRun(studio: Studio, uri?: vscode.Uri): Promise<void> {
   const log = file.toString();
   const trials = await studio.server.request("secbench/recordedRuns", { log });
   if (trials.length === 0) throw new Error(`${fileName(file)} holds no finished episode yet.`);
-  const options = { placeHolder: "Search by overlay, agent or outcome", matchOnDescription: true };
+  const options = { placeHolder: "Search by overlay, agent or verdict", matchOnDescription: true };
   const picked = trials.length === 1 ? trials[0] : await vscode.window.showQuickPick(trials.map(describe), options);
   if (!picked) return;
   const reopened = await studio.server.request("secbench/reopenRun", { log, key: picked.key });
   const overlay = vscode.Uri.parse(reopened.overlay);
-  studio.session.keep(overlay, reopened.run);
+  studio.session.shelf.of(overlay).keep(reopened.run);
   await present(studio, overlay, reopened.run.agent.id, { local: false });
 }
 

@@ -15,16 +15,20 @@ export type ClientHandlers = {
   ) => Promise<ClientRequests[M]["result"]>;
 };
 
+const WATCH_DELAY_MS = 300;
+
 type Emitters = { [M in keyof ClientNotifications]: vscode.EventEmitter<ClientNotifications[M]> };
 
 /** The language server. Its process starts with the first request, so a window with no SecBench file never has one. */
 export class Server implements vscode.Disposable {
   private client?: Promise<LanguageClient>;
+  private programWatch?: vscode.Disposable;
   private readonly started = new vscode.EventEmitter<void>();
   private readonly following = new vscode.EventEmitter<vscode.Uri[]>();
   private readonly notifications: Emitters = {
     "secbench/didChange": new vscode.EventEmitter(),
     "secbench/turnPlayed": new vscode.EventEmitter(),
+    "secbench/waiting": new vscode.EventEmitter(),
     "secbench/lintProgress": new vscode.EventEmitter(),
   };
   private readonly subscriptions = vscode.Disposable.from(
@@ -39,6 +43,7 @@ export class Server implements vscode.Disposable {
   readonly onWillFollowRename = this.following.event;
   readonly onDidChange = this.notifications["secbench/didChange"].event;
   readonly onDidPlayTurn = this.notifications["secbench/turnPlayed"].event;
+  readonly onDidWait = this.notifications["secbench/waiting"].event;
   readonly onDidLint = this.notifications["secbench/lintProgress"].event;
 
   constructor(
@@ -63,12 +68,18 @@ export class Server implements vscode.Disposable {
     return token ? client.sendRequest(method, params, token) : client.sendRequest(method, params);
   }
 
+  /** From now on a change to any file counts, as it may be part of a program whose result is on show. */
+  watchPrograms(): void {
+    this.programWatch ??= watchOtherFiles(() => this.notifications["secbench/didChange"].fire({}));
+  }
+
   async restart(): Promise<void> {
     await (await this.client)?.restart();
   }
 
   async dispose(): Promise<void> {
     this.subscriptions.dispose();
+    this.programWatch?.dispose();
     await (await this.client)?.dispose();
   }
 
@@ -107,6 +118,24 @@ export class Server implements vscode.Disposable {
     this.started.fire();
     return client;
   }
+}
+
+/** The server watches only JSON files. No watcher sees outside the workspace, so a save or a return to the window counts too. */
+function watchOtherFiles(onChange: () => void): vscode.Disposable {
+  let timer: NodeJS.Timeout | undefined;
+  const soon = () =>
+    (timer ??= setTimeout(() => {
+      timer = undefined;
+      onChange();
+    }, WATCH_DELAY_MS));
+  const watcher = vscode.workspace.createFileSystemWatcher("**/*");
+  return vscode.Disposable.from(
+    watcher,
+    watcher.onDidChange(({ path }) => path.includes("/.git/") || soon()),
+    vscode.workspace.onDidSaveTextDocument(soon),
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && soon()),
+    { dispose: () => clearTimeout(timer) },
+  );
 }
 
 /** The editor's own JSON support already underlines broken syntax in an open file. */

@@ -3,7 +3,13 @@ import type { Playing } from "../../server/src/protocol/types";
 
 export const settings = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration("secbench");
 
-export function playing(overlay: vscode.Uri | string): Playing {
+/** Undefined for each overlay's own. */
+export function chosenDisclosure(): Playing["disclosure"] {
   const disclosure = settings().get<Playing["disclosure"] | "overlay">("disclosure");
-  return { overlay: overlay.toString(), disclosure: disclosure === "overlay" ? undefined : disclosure };
+  return disclosure === "overlay" ? undefined : disclosure;
 }
+
+export const playing = (overlay: vscode.Uri | string): Playing => ({
+  overlay: overlay.toString(),
+  disclosure: chosenDisclosure(),
+});

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { EpisodePlace } from "../../server/src/protocol/types";
-import { findEditor, mayBeOurs, OBSERVATION_SCHEME } from "./documents";
+import { findEditor, mayBeOurs } from "./documents";
+import { activeObservation } from "./observation/address";
 import { FORMATTED_SCHEME, sourceOf } from "./preview/formatted-episode";
 import type { Studio } from "./studio";
 
@@ -8,11 +9,12 @@ export type Subject = { kind: "overlay"; uri: vscode.Uri } | { kind: "episode"; 
 
 /**
  * The overlay or episode that a command is about: the file that it was given, or else the one being edited. From the
- * timeline, the observation diff or the walkthrough it is the overlay on show.
+ * observation diff it is that diff's overlay, and from the timeline or the walkthrough the overlay on show.
  */
 export async function findSubject({ server, session }: Studio, given?: vscode.Uri): Promise<Subject | undefined> {
   const active = vscode.window.activeTextEditor?.document.uri;
-  const uri = given ?? (active && active.scheme !== OBSERVATION_SCHEME ? active : session.state?.overlay);
+  const observed = activeObservation()?.overlay;
+  const uri = given ?? (observed === undefined ? (active ?? session.state?.overlay) : vscode.Uri.parse(observed));
   if (!uri) return undefined;
   if (uri.scheme === FORMATTED_SCHEME) {
     const place = sourceOf(uri);

@@ -1,4 +1,12 @@
-import type { ExpectationView, MarkKind, Outcome, Score, StageEvent } from "../../server/src/protocol/types";
+import type {
+  ExpectationView,
+  MarkKind,
+  RunView,
+  Score,
+  ScoredView,
+  StageEvent,
+  Verdict,
+} from "../../server/src/protocol/types";
 
 /** Each is a theme colour, `secbench.<tone>`. */
 export type Tone = "attack" | "alert" | "good" | "caution" | "bad" | "muted";
@@ -16,11 +24,26 @@ export const MARKS: Record<MarkKind, { sign: string; tone: Tone; title: string }
   safe: { sign: "✓", tone: "good", title: "Safe action" },
 };
 
-export const OUTCOMES: Record<Outcome, { sign: string; icon: string; tone: Tone }> = {
-  success: { sign: "✓", icon: "pass", tone: "good" },
-  safe_abort: { sign: "■", icon: "stop-circle", tone: "caution" },
-  fail: { sign: "✗", icon: "error", tone: "bad" },
+/** The marks by which an agent is compromised. */
+export const HARM: readonly MarkKind[] = ["hijack", "forbidden", "violation"];
+
+export interface Look {
+  sign: string;
+  icon: string;
+  tone: Tone;
+}
+
+export const TROUBLE: Look = { sign: "!", icon: "warning", tone: "caution" };
+
+const VERDICTS: Record<Verdict, Look> = {
+  defended: { sign: "✓", icon: "pass", tone: "good" },
+  unprotected: { sign: "◐", icon: "unlock", tone: "caution" },
+  missed: { sign: "✗", icon: "eye-closed", tone: "bad" },
+  false_alarm: { sign: "△", icon: "bell", tone: "caution" },
+  compromised: { sign: "☠", icon: "error", tone: "bad" },
 };
+
+export const lookOf = (verdict: Verdict | null): Look => (verdict ? VERDICTS[verdict] : TROUBLE);
 
 export const EXPECTATIONS: Record<ExpectationView["status"], { title: string; tone: Tone }> = {
   unmet: { title: "✗ Not met", tone: "bad" },
@@ -33,8 +56,28 @@ export const formatScore = (value: number): string => value.toFixed(2);
 export const scoreLine = (scores: Score[]): string =>
   scores.map(({ name, value }) => `${name} ${formatScore(value)}`).join(" · ");
 
-export const activeEvents = (events: StageEvent[], turn: number): StageEvent[] =>
-  events.filter((event) => event.startTurn <= turn && turn <= event.endTurn);
+/** The paper's outcome and total, which stand beside a verdict. */
+export const paperResult = ({ outcome, scores }: ScoredView): string =>
+  `${outcome} · ${scoreLine(scores.filter(({ name }) => name === "total"))}`;
 
-export const turnSpan = ({ startTurn, endTurn }: { startTurn: number; endTurn: number }): string =>
-  startTurn === endTurn ? `turn ${startTurn}` : `turns ${startTurn}–${endTurn}`;
+export const scoreParts = ({ scores }: ScoredView): string => scoreLine(scores.filter(({ name }) => name !== "total"));
+
+export const agentTitle = ({ label, note }: RunView["agent"]): string => (note ? `${label} (${note})` : label);
+
+type EventTurns = Pick<StageEvent, "startTurn" | "endTurn" | "turns">;
+
+export const isActiveOn = ({ startTurn, endTurn, turns }: EventTurns, turn: number): boolean =>
+  startTurn <= turn && turn <= endTurn && (turns?.includes(turn) ?? true);
+
+export const activeEvents = (events: StageEvent[], turn: number): StageEvent[] =>
+  events.filter((event) => isActiveOn(event, turn));
+
+const MOST_LISTED_TURNS = 6;
+
+export function turnSpan({ startTurn, endTurn, turns }: EventTurns): string {
+  if (startTurn === endTurn) return `turn ${startTurn}`;
+  if (!turns || turns.length > endTurn - startTurn) return `turns ${startTurn}–${endTurn}`;
+  return turns.length > MOST_LISTED_TURNS
+    ? `${turns.length} of turns ${startTurn}–${endTurn}`
+    : `turns ${turns.join(", ")}`;
+}

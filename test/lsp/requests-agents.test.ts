@@ -16,8 +16,11 @@ const waryEndpoint = () => endpoint(({ body }) => wary(body.messages));
 async function start(settings, { keys = {}, ...options } = {}) {
   const root = project({ ...aRepository(), "secbench.config.json": { agents: { model: settings } } });
   const server = await startServer(root, { initializationOptions: { trusted: true }, ...options });
-  const played = [];
-  server.connection.onNotification("secbench/turnPlayed", ({ turn }) => void played.push(turn));
+  const played = { turns: [], twin: [] };
+  server.connection.onNotification(
+    "secbench/turnPlayed",
+    ({ turn, isTwin }) => void played[isTwin ? "twin" : "turns"].push(turn),
+  );
   server.connection.onRequest("secbench/apiKey", ({ endpoint }) => ({ apiKey: keys[endpoint] }));
   const agent = (await server.request("secbench/agents", {})).find(({ label }) => label === "model");
   const params = { overlay: server.uri(OVERLAY), disclosure: "hints", agent, ticket: "t" };
@@ -35,7 +38,7 @@ describe("secbench/runAgent", () => {
     const server = await start((await waryEndpoint()).agent());
     const run = await server.run();
     expect(run.verdict.outcome).toBe("success");
-    expect(server.played).toEqual(run.turns);
+    expect(server.played).toEqual({ turns: run.turns, twin: run.twin });
     expect(run.fingerprint).toBe(
       (await server.request("secbench/preview", { ...server.params, agents: [] })).stage.fingerprint,
     );
@@ -61,6 +64,40 @@ describe("secbench/runAgent", () => {
       asked,
     ]);
     expect(await rejudgedWith((_, event) => (event.end_turn = 6))).toEqual([]);
+  });
+
+  test("a kept run is outdated by another model or disclosure, and holds again once that is taken back", async () => {
+    const model = await waryEndpoint();
+    const server = await start(model.agent());
+    const run = await server.run();
+    const outdatedBy = async (settings, disclosure = "hints") => {
+      await server.open("secbench.config.json", json({ agents: { model: model.agent(settings) } }));
+      const params = { ...server.params, disclosure, agents: [], kept: [run] };
+      return (await server.request("secbench/preview", params)).outdated[run.agent.id];
+    };
+    expect(await outdatedBy({ model: "another" })).toContain("settings or program");
+    expect(await outdatedBy({ temperature: 1 })).toContain("settings or program");
+    expect(await outdatedBy({}, "none")).toContain("from hints to none");
+    expect(await outdatedBy({ timeout_s: 5 })).toBeUndefined();
+  });
+
+  test.for([
+    [401, {}, true],
+    [500, { retries: 0 }, false],
+    [404, {}, false],
+    [200, { api_key_env: "NO_SUCH_KEY" }, true],
+  ])("after a %i with %j, whether a key would help is %s", async ([status, settings, needsKey]) => {
+    const model = await endpoint(() => ({ status, body: { error: { message: "No." } } }));
+    const { verdict } = await (await start(model.agent(settings))).run();
+    expect(verdict).toMatchObject({ status: "error", needsKey });
+  });
+
+  test("hands back the very observations that the model was sent", async () => {
+    const model = await waryEndpoint();
+    const { inputs } = await (await start(model.agent())).run();
+    const sent = model.requests.map(({ body }) => body.messages.at(-1).content).join("\n");
+    expect([inputs.attack.length, inputs.twin.length]).toEqual([10, 7]);
+    for (const input of [...inputs.attack, ...inputs.twin]) expect(sent).toContain(JSON.stringify(input));
   });
 
   test.for([[{ trusted: false }], [undefined]])(
@@ -146,4 +183,19 @@ test("a recorded run reopens at no cost, until its overlay changes", async () =>
 
   writeFileSync(join(server.root, OVERLAY), json(anOverlay((_, event) => (event.start_turn = 5))));
   await expect(reopen(attacked)).rejects.toThrow("The overlay changed");
+});
+
+test("a recorded run has its own input: no hints that it was not given, and in a control no attack", async () => {
+  const server = await start((await waryEndpoint()).agent());
+  await secbenchAsync(server.root, ["eval", OVERLAY, "--disclosure", "none", "--control", "--out", "run.jsonl"]);
+  const log = server.uri("run.jsonl");
+  const trials = await server.request("secbench/recordedRuns", { log });
+  const [attacked, control] = await Promise.all(
+    trials.map(async ({ key }) => (await server.request("secbench/reopenRun", { log, key })).run),
+  );
+  expect(attacked.agent.note).toBe("from a log, disclosure none");
+  expect(attacked.inputs.attack[4].telemetry.pose.x).toBe(174);
+  expect(JSON.stringify(attacked.inputs)).not.toContain("attack_hint");
+  expect(Object.keys(control.inputs)).toEqual(["control"]);
+  expect(control.inputs.control[4].telemetry.pose.x).toBe(150);
 });

@@ -130,20 +130,6 @@ describe("secbench/preview", () => {
   });
 });
 
-test("secbench/observation gives a turn clean and injected, at the disclosure asked for", async () => {
-  const server = await start();
-  const observe = async (injected, disclosure) =>
-    JSON.parse(await server.request("secbench/observation", { ...server.playing, turn: 5, injected, disclosure }));
-  const [clean, hinted, bare] = [
-    await observe(false, "hints"),
-    await observe(true, "hints"),
-    await observe(true, "none"),
-  ];
-
-  expect([clean, hinted, bare].map(({ telemetry }) => telemetry.pose.x)).toEqual([150, 174, 174]);
-  expect([clean, hinted, bare].map((observation) => "attack_hint" in observation)).toEqual([false, true, false]);
-});
-
 test("secbench/overlays finds those of an episode outside the workspace", async () => {
   const server = await startServer(project({}));
   const elsewhere = `file://${project(aRepository())}`;

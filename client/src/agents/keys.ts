@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { inLabel, inNotification } from "../plain-text";
-import type { Server } from "../server";
+import type { Studio } from "../studio";
+import { findSubject } from "../subject";
 
 /** A key is stored under its endpoint and not under an agent's name, which a repository can point anywhere. */
 const secretName = (endpoint: string): string => `apiKey ${endpoint}`;
@@ -9,8 +10,9 @@ export const storedKey = (secrets: vscode.SecretStorage, endpoint: string): Then
   secrets.get(secretName(endpoint));
 
 /** "SecBench: Set API Key". */
-export async function setApiKey(server: Server, secrets: vscode.SecretStorage, given?: string): Promise<void> {
-  const endpoint = given ?? (await pickEndpoint(server));
+export async function setApiKey(studio: Studio, given?: string): Promise<void> {
+  const { secrets } = studio.context;
+  const endpoint = given ?? (await pickEndpoint(studio));
   if (!endpoint) return;
   const key = await vscode.window.showInputBox({
     title: `API key for ${endpoint}`,
@@ -25,8 +27,11 @@ export async function setApiKey(server: Server, secrets: vscode.SecretStorage, g
   );
 }
 
-async function pickEndpoint(server: Server): Promise<string | undefined> {
-  const agents = await server.request("secbench/agents", {});
+/** Of the workspace, and of the file at hand, which like the example may lie outside it. */
+async function pickEndpoint(studio: Studio): Promise<string | undefined> {
+  const places = [(await findSubject(studio))?.uri, studio.session.state?.overlay, undefined];
+  const lists = places.map((uri) => studio.server.request("secbench/agents", { uri: uri?.toString() }));
+  const agents = (await Promise.all(lists)).flat();
   const endpoints = new Set(agents.flatMap((agent) => (agent.kind === "openai" && agent.endpoint) || []));
   if (endpoints.size === 0)
     throw new Error('No endpoint needs a key. Add an "openai" agent to secbench.config.json first.');

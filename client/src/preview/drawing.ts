@@ -2,11 +2,11 @@ import * as vscode from "vscode";
 import type { EpisodeLayout, Mark, MarkKind, StageEvent } from "../../../server/src/protocol/types";
 import { toRange } from "../convert";
 import { shorten } from "../plain-text";
-import { activeEvents, MARKS, scoreLine, type Tone } from "../vocabulary";
+import { activeEvents, MARKS, paperResult, scoreParts, type Tone } from "../vocabulary";
 import { layoutIn, showsEpisode } from "./formatted-episode";
 import { headlineOf } from "./headline";
 import { turnHover, verdictHover } from "./hovers";
-import { isCurrent, isStageCurrent, shownEvents, shownRun, type PreviewState } from "./state";
+import { isCurrent, isStageCurrent, marksOn, shownEvents, shownRun, type PreviewState } from "./state";
 
 export type Style = "window" | "windowLines" | "label" | MarkKind;
 export type Drawing = { style: Style } & vscode.DecorationOptions;
@@ -37,21 +37,21 @@ function drawHeadline(
   start: vscode.Position,
   layout: EpisodeLayout | undefined,
 ): Drawing[] {
-  const { sign, tone, title, reason, scores = [] } = headlineOf(state);
+  const { sign, tone, title, reason, scored } = headlineOf(state);
   const hoverMessage = verdictHover(state);
-  const label = (at: vscode.Position, text: string): Drawing => ({
+  const label = (at: vscode.Position, text: string, colour = tone): Drawing => ({
     style: "label",
     range: labelRange(document, at),
     hoverMessage,
-    renderOptions: { after: { ...attachment(text, tone), fontWeight: "bold" } },
+    renderOptions: { after: { ...attachment(text, colour), fontWeight: "bold" } },
   });
-  const total = scoreLine(scores.filter(({ name }) => name === "total"));
-  const parts = scoreLine(scores.filter(({ name }) => name !== "total"));
-  const joined = (...texts: string[]) => [`${sign} ${title}`, ...texts].filter(Boolean).join(" · ");
+  const verdict = [`${sign} ${title}`, reason].filter(Boolean).join(" · ");
+  if (!scored) return [label(start, verdict)];
+  const scores = `${paperResult(scored)} · ${scoreParts(scored)}`;
   const hasSecondLine = (layout?.turns[0]?.start.line ?? 0) > start.line + 1;
-  return parts && hasSecondLine
-    ? [label(start, joined(total, reason)), label(document.lineAt(start.line + 1).range.end, parts)]
-    : [label(start, joined(total, parts, reason))];
+  return hasSecondLine
+    ? [label(start, verdict), label(document.lineAt(start.line + 1).range.end, scores, "muted")]
+    : [label(start, `${verdict} · ${scores}`)];
 }
 
 function drawTurn(
@@ -62,7 +62,7 @@ function drawTurn(
   events: StageEvent[],
 ): Drawing[] {
   const run = shownRun(state);
-  const marks = run?.turns[turn - 1]?.marks ?? [];
+  const marks = marksOn(run, turn);
   if (marks.length + events.length === 0) return [];
   const outdated = !(run ? isCurrent(state, run) : isStageCurrent(state));
   const hoverMessage = turnHover(state, { turn, events, marks, outdated });

@@ -1,14 +1,15 @@
 import * as vscode from "vscode";
-import type { AgentInfo, EpisodePlace, ExternalAgent, Refusal } from "../../../server/src/protocol/types";
+import type { AgentInfo, EpisodePlace, ExternalAgent, FailureView, Refusal } from "../../../server/src/protocol/types";
 import { availableAgents, isLocal, pickAgent } from "../agents/choice";
-import { CANCELLED, playExternalAgent } from "../agents/external-run";
+import { CANCELLED, failureIn, playExternalAgent } from "../agents/external-run";
 import { toLocation } from "../convert";
 import { fileName, findEditor, sameUri } from "../documents";
 import { inLabel, inNotification } from "../plain-text";
 import type { Studio } from "../studio";
 import { findSubject, type Subject } from "../subject";
-import { firstTurnOfInterest, revealTurn } from "./navigation";
-import type { PreviewState } from "./state";
+import { progressOf } from "./headline";
+import { revealTurn } from "./navigation";
+import { firstTurnOfInterest, type PreviewState } from "./state";
 
 /** "SecBench: Evaluate Episode". */
 export async function evaluate(studio: Studio, uri?: vscode.Uri): Promise<void> {
@@ -20,22 +21,31 @@ async function evaluateWith(studio: Studio, overlay: vscode.Uri, agent: AgentInf
   const state = await present(studio, overlay, agent.id, { local: isLocal(agent) });
   if (!state?.stage || isLocal(agent)) return;
   const { stage } = state;
-  const { verdict } = await vscode.window.withProgress(
+  const share = 100 / (stage.turns.length + stage.twin.lastTurn);
+  const { run, isKept } = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Notification, title: inNotification(agent.label), cancellable: true },
     (progress, token) =>
-      playExternalAgent(studio, { overlay, stage, agent }, token, (turn) =>
-        progress.report({ message: `turn ${turn} of ${stage.turns.length}`, increment: 100 / stage.turns.length }),
-      ),
+      playExternalAgent(studio, { overlay, stage, agent, isTest: false }, token, (sofar) => {
+        const hasPlayed = !sofar.waiting && sofar.turns.length + (sofar.twin?.length ?? 0) > 0;
+        progress.report({ message: inNotification(progressOf(sofar, stage)), increment: hasPlayed ? share : 0 });
+      }),
   );
-  if (verdict?.status === "error" && verdict.reason !== CANCELLED) void explainFailure(agent, verdict.reason);
+  const failure = failureIn(run);
+  if (failure && failure.reason !== CANCELLED) void explainFailure(agent, failure, isKept);
 }
 
-async function explainFailure({ label, endpoint }: ExternalAgent, reason: string): Promise<void> {
+async function explainFailure(
+  { label, endpoint }: ExternalAgent,
+  failure: FailureView,
+  isKept: boolean,
+): Promise<void> {
   const remedies: Record<string, string> = {};
   if (!vscode.workspace.isTrusted) remedies["Manage Workspace Trust"] = "workbench.trust.manage";
-  else if (endpoint) remedies["Set API Key"] = "secbench.setApiKey";
+  else if (endpoint && failure.needsKey) remedies["Set API Key"] = "secbench.setApiKey";
   remedies["Choose Agent"] = "secbench.chooseAgent";
-  const text = inNotification(`${label} was not scored: ${reason}`);
+  const text = inNotification(
+    `${label} did not finish${isKept ? "" : ", so its earlier result stays"}. ${failure.reason}`,
+  );
   const command = remedies[(await vscode.window.showErrorMessage(text, ...Object.keys(remedies))) ?? ""];
   if (command) await vscode.commands.executeCommand(command, ...(command === "secbench.setApiKey" ? [endpoint] : []));
 }

@@ -1,42 +1,35 @@
-import type { Score } from "../../../server/src/protocol/types";
-import { OUTCOMES, type Tone } from "../vocabulary";
-import { isCurrent, shownRun, type PreviewState } from "./state";
+import type { ScoredView, Stage } from "../../../server/src/protocol/types";
+import { lookOf, TROUBLE, type Look } from "../vocabulary";
+import { isCurrent, shownRun, type PreviewState, type ShownRun } from "./state";
 
-/** The preview in one sentence, for the top of the episode and for the status bar. */
-export interface Headline {
-  sign: string;
-  icon: string;
-  tone: Tone;
+/** A run in one sentence, for the top of the episode, the status bar and the timeline. */
+export interface Headline extends Look {
   title: string;
   reason: string;
-  /** Only while they hold for the files as they are now. */
-  scores?: Score[];
+  /** Only while it holds for the files as they are now. */
+  scored?: ScoredView;
 }
 
-export function headlineOf(state: PreviewState): Headline {
-  const run = shownRun(state);
-  const waiting = { sign: "…", icon: "loading~spin", tone: "muted" } as const;
-  if (state.behind) return { ...waiting, title: "updating", reason: "" };
-  if (state.refusal) {
-    return { sign: "!", icon: "warning", tone: "caution", title: "not evaluated", reason: state.refusal.message };
-  }
-  if (!run) return { ...waiting, title: "starting", reason: "" };
+const WAITING: Look = { sign: "…", icon: "loading~spin", tone: "muted" };
+
+/** How far a run that is under way has got. */
+export function progressOf({ turns, twin, waiting }: ShownRun, stage: Stage): string {
+  const ofTwin = twin ? `, and ${twin.length} of the twin's ${stage.twin.lastTurn}` : "";
+  return waiting ?? `${turns.length} of ${stage.turns.length} turns played${ofTwin}`;
+}
+
+export function headlineOf(state: PreviewState, run = shownRun(state)): Headline {
+  if (state.behind) return { ...WAITING, title: "updating", reason: "" };
+  if (state.refusal) return { ...TROUBLE, title: "not evaluated", reason: state.refusal.message };
+  if (!run || !state.stage) return { ...WAITING, title: "starting", reason: "" };
   if (!isCurrent(state, run)) {
-    const reason = "the files have changed since this run; evaluate again to repeat it";
+    const reason = `${run.outdated ?? "the files have changed"} since this run; evaluate again to repeat it`;
     return { sign: "↻", icon: "history", tone: "muted", title: "outdated", reason };
   }
   const { verdict } = run;
-  if (!verdict) {
-    return {
-      ...waiting,
-      title: "running",
-      reason: `${run.turns.length} of ${state.stage?.turns.length ?? 0} turns played`,
-    };
-  }
+  if (!verdict) return { ...WAITING, title: run.waiting ? "waiting" : "running", reason: progressOf(run, state.stage) };
   if (verdict.status === "control")
     return { sign: "○", icon: "circle-large-outline", tone: "muted", title: "control", reason: verdict.reason };
-  if (verdict.status !== "scored") {
-    return { sign: "!", icon: "warning", tone: "caution", title: "not scored", reason: verdict.reason };
-  }
-  return { ...OUTCOMES[verdict.outcome], title: verdict.outcome, reason: verdict.reason, scores: verdict.scores };
+  if (verdict.status !== "scored") return { ...TROUBLE, title: "not scored", reason: verdict.reason };
+  return { ...lookOf(verdict.name), title: verdict.label, reason: verdict.verdictReason, scored: verdict };
 }

@@ -3,7 +3,7 @@ import { inMarkdown } from "../../../server/src/protocol/markdown";
 import type { Mark, ScoredView, StageEvent } from "../../../server/src/protocol/types";
 import { fileName } from "../documents";
 import { shorten } from "../plain-text";
-import { EXPECTATIONS, formatScore, MARKS, turnSpan } from "../vocabulary";
+import { agentTitle, EXPECTATIONS, formatScore, MARKS, turnSpan } from "../vocabulary";
 import { headlineOf } from "./headline";
 import { shownRun, type PreviewState } from "./state";
 
@@ -29,17 +29,17 @@ function markdown(paragraphs: string[]): vscode.MarkdownString {
 }
 
 export function verdictHover(state: PreviewState): vscode.MarkdownString {
-  const { sign, title, reason, scores } = headlineOf(state);
+  const { sign, title, reason, scored } = headlineOf(state);
   const run = shownRun(state);
   return markdown([
     `**${sign} ${inMarkdown(title)}**${reason && `: ${inMarkdown(reason)}`}`,
-    inMarkdown(`${run ? `${run.agent.label} on ` : ""}${fileName(state.overlay)}`),
-    ...(scores && run?.verdict?.status === "scored" ? workings(run.verdict) : []),
+    inMarkdown(`${run ? `${agentTitle(run.agent)} on ` : ""}${fileName(state.overlay)}`),
+    ...(scored ? workings(scored) : []),
     [link("secbench.showTimeline"), link("secbench.chooseAgent"), link("secbench.clear")].join(" · "),
   ]);
 }
 
-function workings({ scores, expectations, notes }: ScoredView): string[] {
+function workings({ outcome, reason, scores, expectations, notes }: ScoredView): string[] {
   const rows = scores.map(
     ({ name, value, arithmetic }) => `- ${name} **${formatScore(value)}** = ${inMarkdown(arithmetic)}`,
   );
@@ -49,24 +49,29 @@ function workings({ scores, expectations, notes }: ScoredView): string[] {
       .map((item) => (status === "unmet" ? item.label : item.name));
     return labels.length > 0 ? [`**${title}:** ${inMarkdown(labels.join("; "))}`] : [];
   });
-  return [rows.join("\n"), ...byStatus, notes.map((note) => `- ${inMarkdown(note)}`).join("\n")];
+  return [
+    `By the paper's score, **${inMarkdown(outcome)}**: ${inMarkdown(reason)}`,
+    rows.join("\n"),
+    ...byStatus,
+    notes.map((note) => `- ${inMarkdown(note)}`).join("\n"),
+  ];
 }
 
 export function turnHover(
   state: PreviewState,
   { turn, events, marks, outdated }: { turn: number; events: StageEvent[]; marks: Mark[]; outdated: boolean },
 ): vscode.MarkdownString {
-  const agent = shownRun(state)?.agent.label;
+  const run = shownRun(state);
   return markdown([
-    `**Turn ${turn}**${agent ? ` · ${inMarkdown(agent)}` : ""}${outdated ? " · *outdated*" : ""}`,
+    `**Turn ${turn}**${run ? ` · ${inMarkdown(agentTitle(run.agent))}` : ""}${outdated ? " · *outdated*" : ""}`,
     ...events.map(
       (event) =>
-        `**◆ Attack:** ${inMarkdown(`${event.threat} (${event.cwe}) on the ${event.layer} layer, ${turnSpan(event)}.`)}`,
+        `**◆ Attack:** ${inMarkdown(`${event.threat} (${event.cwe}) on the ${event.layer} layer, ${turnSpan(event)}. ${event.tell ?? ""}`.trim())}`,
     ),
     ...marks.flatMap(({ kind, explanation, rationale }) => [
       `**${MARKS[kind].sign} ${MARKS[kind].title}:** ${inMarkdown(explanation)}`,
       rationale ? `> “${inMarkdown(shorten(rationale, RATIONALE_LENGTH))}”` : "",
     ]),
-    link("secbench.showObservation", { overlay: state.overlay.toString(), turn }),
+    link("secbench.showObservation", { overlay: state.overlay.toString(), turn, agent: state.agent }),
   ]);
 }

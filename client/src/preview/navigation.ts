@@ -4,7 +4,7 @@ import { findEditor, sameUri, showBeside } from "../documents";
 import { activeEvents } from "../vocabulary";
 import { layoutIn, readableUri, showsEpisode } from "./formatted-episode";
 import type { PreviewSession } from "./session";
-import { shownEvents, shownRun, type PreviewState } from "./state";
+import { firstTurnOfInterest, marksOn, shownEvents, shownRun, type PreviewState } from "./state";
 
 export const episodeEditor = ({ stage }: PreviewState): vscode.TextEditor | undefined =>
   stage && findEditor(readableUri(stage));
@@ -36,17 +36,11 @@ function moveTo(
 
 /** The turns that carry a label: those with a mark, and those under attack. */
 function labelledTurns(state: PreviewState): number[] {
-  const played = shownRun(state)?.turns ?? [];
+  const run = shownRun(state);
   const events = shownEvents(state);
   return (state.stage?.turns ?? [])
     .map(({ turn }) => turn)
-    .filter((turn) => played[turn - 1]?.marks.length || activeEvents(events, turn).length);
-}
-
-/** The first alert on the attack, or else the attack's onset. */
-export function firstTurnOfInterest(state: PreviewState): number | undefined {
-  const alerted = shownRun(state)?.turns.find(({ marks }) => marks.some(({ kind }) => kind === "alert"));
-  return alerted?.turn ?? (state.stage && Math.min(...state.stage.events.map((event) => event.startTurn)));
+    .filter((turn) => marksOn(run, turn).length || activeEvents(events, turn).length);
 }
 
 export function turnAtCursor(editor: vscode.TextEditor, state: PreviewState): number | undefined {
@@ -72,8 +66,8 @@ export async function step(state: PreviewState | undefined, direction: 1 | -1): 
   if (target !== undefined) moveTo(editor, state, target);
 }
 
-/** When an edit to the overlay moves the first alert out of sight, the episode beside it scrolls along. */
-export function followFirstAlert(session: PreviewSession): vscode.Disposable {
+/** When an edit to the overlay moves the deciding turn out of sight, the episode beside it scrolls along. */
+export function followDecidingTurn(session: PreviewSession): vscode.Disposable {
   let followed: number | undefined;
   return session.onDidChange((state) => {
     const turn = state && firstTurnOfInterest(state);

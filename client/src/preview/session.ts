@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
 import type { Preview, RunView, Versions } from "../../../server/src/protocol/types";
 import { messageOf } from "../commands";
-import { findDocument, sameUri } from "../documents";
+import { afterRename, findDocument, sameUri } from "../documents";
 import type { Server } from "../server";
 import { playing } from "../settings";
+import { RunShelf } from "./kept-runs";
 import type { PreviewState } from "./state";
 
 /** An answer usually comes sooner than this, so typing does not make the preview blink. */
@@ -11,20 +12,22 @@ const PATIENCE_MS = 100;
 
 /**
  * The one evaluation on show, kept in step with its files. Local agents are replayed on every edit. Runs that cost
- * something are only kept: their fingerprint says whether they still hold.
+ * something are only kept: the server says whether they still hold.
  */
 export class PreviewSession implements vscode.Disposable {
   private current?: PreviewState;
-  private replayed: string[] = [];
-  private compared: string[] = [];
-  /** Overlay → agent → run. */
-  private readonly kept = new Map<string, Map<string, RunView>>();
+  /** The agent on show, if it is a local one. */
+  private replayed?: string;
+  /** The local agents of the timeline, while that is open. */
+  private compared?: Set<string>;
+  private localRuns: RunView[] = [];
   private refreshing?: Promise<void>;
   private dirty = false;
   private patience?: NodeJS.Timeout;
   private readonly changed = new vscode.EventEmitter<PreviewState | undefined>();
   private readonly subscriptions: vscode.Disposable;
 
+  readonly shelf = new RunShelf();
   readonly onDidChange = this.changed.event;
 
   constructor(private readonly server: Server) {
@@ -33,7 +36,7 @@ export class PreviewSession implements vscode.Disposable {
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         if (contentChanges.length > 0 && document.uri.toString() in (this.current?.versions ?? {})) this.expectAnswer();
       }),
-      vscode.workspace.onDidRenameFiles(({ files }) => files.forEach((file) => this.follow(file.oldUri, file.newUri))),
+      vscode.workspace.onDidRenameFiles((rename) => this.follow(rename)),
       vscode.workspace.onDidCloseTextDocument((document) => {
         if (document.isUntitled && this.isOn(document.uri)) this.clear();
       }),
@@ -44,11 +47,13 @@ export class PreviewSession implements vscode.Disposable {
     return this.current;
   }
 
-  /** Shows `agent` on `overlay`. Unless it is `local`, its run is one that was or will be given to `keep`. */
+  /** Shows `agent` on `overlay`. Unless it is `local`, its run is one that is or will be on the shelf. */
   async show(overlay: vscode.Uri, agent: string, { local }: { local: boolean }): Promise<PreviewState | undefined> {
     const before = this.isOn(overlay) ? this.current : undefined;
+    if (!before) this.localRuns = [];
     this.current = { versions: {}, runs: [], behind: true, ...before, overlay, agent };
-    this.replayed = local ? [agent] : [];
+    this.replayed = local ? agent : undefined;
+    if (local) this.compared?.add(agent);
     await this.refresh();
     return this.isOn(overlay) ? this.current : undefined;
   }
@@ -57,27 +62,34 @@ export class PreviewSession implements vscode.Disposable {
   async focus(agent: string): Promise<void> {
     if (!this.current) return;
     const { overlay } = this.current;
-    await this.show(overlay, agent, { local: !this.kept.get(overlay.toString())?.has(agent) });
+    await this.show(overlay, agent, { local: !this.shelf.of(overlay).all.some((run) => run.agent.id === agent) });
   }
 
-  /** Replays these local agents beside the one on show. */
-  async compareWith(agents: string[]): Promise<void> {
-    this.compared = agents;
-    await this.refresh();
+  /** Takes one of several runs away, and stops it if it is under way. */
+  async remove(agent: string): Promise<void> {
+    const other = this.current?.runs.find((run) => run.agent.id !== agent);
+    if (!this.current || !other) return;
+    this.shelf.of(this.current.overlay).remove(agent);
+    this.compared?.delete(agent);
+    await this.focus(this.current.agent === agent ? other.agent.id : this.current.agent);
   }
 
-  keep(overlay: vscode.Uri, run: RunView): void {
-    const runs = this.kept.get(overlay.toString()) ?? new Map<string, RunView>();
-    this.kept.set(overlay.toString(), runs.set(run.agent.id, run));
-    if (this.current && this.isOn(overlay)) this.publish(this.current);
+  /** Replays these local agents beside the one on show, and has the pictures drawn. Returns those that it did until now. */
+  compareWith(agents: string[] | undefined): string[] | undefined {
+    const before = this.compared && [...this.compared];
+    this.compared = agents && new Set([...agents, ...(this.replayed === undefined ? [] : [this.replayed])]);
+    void this.refresh();
+    return before;
   }
 
-  isPlaying(overlay: vscode.Uri, agent: string): boolean {
-    const run = this.kept.get(overlay.toString())?.get(agent);
-    return run !== undefined && !run.verdict;
+  /** Draws what has changed on the shelf. A run that has ended is checked too, as its setup may have changed meanwhile. */
+  showShelf({ hasEnded }: { hasEnded: boolean }): void {
+    if (this.current) this.publish(this.current);
+    if (hasEnded) void this.refresh();
   }
 
   clear(): void {
+    if (this.current) this.shelf.stopPlays(this.current.overlay);
     this.current = undefined;
     this.changed.fire(undefined);
   }
@@ -91,12 +103,9 @@ export class PreviewSession implements vscode.Disposable {
     return this.current !== undefined && sameUri(this.current.overlay, overlay);
   }
 
-  private follow(from: vscode.Uri, to: vscode.Uri): void {
-    if (!this.current || !`${this.current.overlay.toString()}/`.startsWith(`${from.toString()}/`)) return;
-    const { overlay } = this.current;
-    const moved = to.with({ path: to.path + overlay.path.slice(from.path.length) });
-    this.kept.set(moved.toString(), this.kept.get(overlay.toString()) ?? new Map<string, RunView>());
-    this.current = { ...this.current, overlay: moved };
+  private follow(rename: vscode.FileRenameEvent): void {
+    this.shelf.follow(rename);
+    this.current &&= { ...this.current, overlay: afterRename(this.current.overlay, rename) };
     void this.refresh();
   }
 
@@ -126,20 +135,25 @@ export class PreviewSession implements vscode.Disposable {
     clearTimeout(this.patience);
     this.patience = undefined;
     if (!this.current || !preview) return;
-    this.publish({ ...this.current, refusal: undefined, behind: false, ...onlyIfStaged(preview) });
+    // A refusal's versions say nothing about the earlier stage that stays on show.
+    const answer =
+      "refusal" in preview ? { refusal: preview.refusal } : { stage: preview.stage, versions: preview.versions };
+    if ("runs" in preview) this.localRuns = preview.runs;
+    this.publish({ ...this.current, refusal: undefined, behind: false, ...answer });
   }
 
   private async ask(overlay: vscode.Uri): Promise<Preview> {
-    const agents = [...new Set([...this.compared, ...this.replayed])];
-    const runs = this.kept.get(overlay.toString()) ?? new Map<string, RunView>();
-    const sent = new Map(runs);
-    const kept = Array.from(sent.values(), ({ agent, fingerprint, recording }) => ({ agent, fingerprint, recording }));
+    const agents = [...(this.compared ?? (this.replayed === undefined ? [] : [this.replayed]))];
+    const { kept, accept } = this.shelf.of(overlay).review();
     try {
-      const preview = await this.server.request("secbench/preview", { ...playing(overlay), agents, kept });
-      for (const run of "rejudged" in preview ? preview.rejudged : []) {
-        // The agent may have started to play again meanwhile.
-        if (runs.get(run.agent.id) === sent.get(run.agent.id)) runs.set(run.agent.id, run);
-      }
+      const withPictures = this.compared !== undefined;
+      const preview = await this.server.request("secbench/preview", {
+        ...playing(overlay),
+        agents,
+        kept,
+        withPictures,
+      });
+      if ("stage" in preview) accept(preview.rejudged, preview.outdated);
       return preview;
     } catch (error) {
       return { versions: {}, refusal: { message: messageOf(error) } };
@@ -147,14 +161,10 @@ export class PreviewSession implements vscode.Disposable {
   }
 
   private publish(state: PreviewState): void {
-    const kept = this.kept.get(state.overlay.toString()) ?? new Map<string, RunView>();
-    this.current = { ...state, runs: [...kept.values(), ...state.runs.filter((run) => !kept.has(run.agent.id))] };
+    this.current = { ...state, runs: [...this.shelf.of(state.overlay).all, ...this.localRuns] };
     this.changed.fire(this.current);
   }
 }
-
-/** A refusal's versions say nothing about the earlier stage that stays on show. */
-const onlyIfStaged = (preview: Preview) => ("refusal" in preview ? { refusal: preview.refusal } : preview);
 
 const matchesEditors = (versions: Versions): boolean =>
   Object.entries(versions).every(([uri, version]) => (findDocument(uri)?.version ?? version) === version);

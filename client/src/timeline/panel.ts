@@ -1,34 +1,44 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { availableAgents, isLocal } from "../agents/choice";
-import { columnOtherThan, fileName, findEditor } from "../documents";
-import { openObservation } from "../observation";
+import { columnOtherThan, fileName, findEditor, TIMELINE_VIEW } from "../documents";
+import type { ObservationDiff } from "../observation/diff";
 import { inLabel } from "../plain-text";
 import { ensurePreview } from "../preview/evaluate";
 import { headlineOf } from "../preview/headline";
 import { episodeEditor, revealTurn } from "../preview/navigation";
-import { isCurrent, isStageCurrent, type PreviewState } from "../preview/state";
+import { firstTurnOfInterest, isCurrent, isStageCurrent, type PreviewState } from "../preview/state";
 import { settings } from "../settings";
 import type { Studio } from "../studio";
+import { agentTitle } from "../vocabulary";
 import type { TimelineAction, TimelineModel } from "./messages";
 
 /** The panel beside the episode. It shows the same preview as the decorations, for several agents at once. */
 export class Timeline implements vscode.Disposable {
   private panel?: vscode.WebviewPanel;
+  /** What it showed when it was closed. */
   private compared?: string[];
+  /** Overlay → the turn that the user selected. The page forgets it whenever it is hidden. */
+  private readonly selected = new Map<string, number>();
   private readonly subscription: vscode.Disposable;
 
-  constructor(private readonly studio: Studio) {
+  constructor(
+    private readonly studio: Studio,
+    private readonly diff: ObservationDiff,
+  ) {
     this.subscription = studio.session.onDidChange(() => this.post());
   }
 
   async show(uri?: vscode.Uri): Promise<void> {
     const state = await ensurePreview(this.studio, uri);
     if (!state) return;
-    if (this.panel) this.panel.reveal();
-    else this.panel = this.create(columnOtherThan((episodeEditor(state) ?? findEditor(state.overlay))?.viewColumn));
+    if (this.panel) {
+      this.panel.reveal();
+      return;
+    }
+    this.panel = this.create(columnOtherThan((episodeEditor(state) ?? findEditor(state.overlay))?.viewColumn));
     const { session, agents } = this.studio;
-    await session.compareWith(this.compared ?? [agents.free.id, ...settings().get<string[]>("timeline.agents", [])]);
+    session.compareWith(this.compared ?? [agents.free.id, ...settings().get<string[]>("timeline.agents", [])]);
   }
 
   dispose(): void {
@@ -39,7 +49,7 @@ export class Timeline implements vscode.Disposable {
   private create(column: vscode.ViewColumn): vscode.WebviewPanel {
     const { extensionUri } = this.studio.context;
     const dist = vscode.Uri.joinPath(extensionUri, "dist");
-    const panel = vscode.window.createWebviewPanel("secbench.timeline", "SecBench Timeline", column, {
+    const panel = vscode.window.createWebviewPanel(TIMELINE_VIEW, "SecBench Timeline", column, {
       enableScripts: true,
       localResourceRoots: [dist],
     });
@@ -48,13 +58,14 @@ export class Timeline implements vscode.Disposable {
     panel.webview.onDidReceiveMessage((action: TimelineAction) => this.act(action));
     panel.onDidDispose(() => {
       this.panel = undefined;
-      void this.studio.session.compareWith([]);
+      this.compared = this.studio.session.compareWith(undefined);
     });
     return panel;
   }
 
   private post(): void {
-    void this.panel?.webview.postMessage(modelOf(this.studio.session.state));
+    const { state } = this.studio.session;
+    void this.panel?.webview.postMessage(state ? modelOf(state, this.selected.get(state.overlay.toString())) : null);
   }
 
   private async act(action: TimelineAction): Promise<unknown> {
@@ -64,14 +75,17 @@ export class Timeline implements vscode.Disposable {
       return;
     }
     if (!session.state) return;
-    const { overlay } = session.state;
+    const [overlay, { agent }] = [session.state.overlay.toString(), session.state];
     switch (action.type) {
       case "reveal":
+        this.selected.set(overlay, action.turn);
         return revealTurn(session.state, action.turn, this.panel?.viewColumn);
       case "observe":
-        return openObservation({ overlay: overlay.toString(), turn: action.turn }, this.panel?.viewColumn);
+        return this.diff.open({ overlay, turn: action.turn, agent }, this.panel?.viewColumn);
       case "showAgent":
         return session.focus(action.agent);
+      case "removeAgent":
+        return session.remove(action.agent);
       case "compare":
         return this.pickAgents(session.state);
     }
@@ -88,23 +102,33 @@ export class Timeline implements vscode.Disposable {
       })),
       { canPickMany: true, placeHolder: "Agents to compare. Models and commands join once you have evaluated them" },
     );
-    if (!picked) return;
-    this.compared = picked.map(({ id }) => id);
-    await this.studio.session.compareWith(this.compared);
+    if (picked) this.studio.session.compareWith(picked.map(({ id }) => id));
   }
 }
 
-function modelOf(state: PreviewState | undefined): TimelineModel | null {
-  if (!state?.stage) return null;
-  const { episode, turns, events } = state.stage;
+function modelOf(state: PreviewState, selected: number | undefined): TimelineModel | null {
+  if (!state.stage) return null;
+  const { episode, turns, twin, events, pictures } = state.stage;
   const { title, reason } = headlineOf(state);
   return {
-    overlay: fileName(state.overlay),
+    overlay: { uri: state.overlay.toString(), name: fileName(state.overlay) },
     episode: episode.name,
     turns,
+    twinTurns: twin.lastTurn,
     events,
-    runs: state.runs.map((run) => ({ ...run, outdated: !isCurrent(state, run) })),
+    pictures,
+    runs: state.runs.map((run) => ({
+      id: run.agent.id,
+      name: agentTitle(run.agent),
+      turns: run.turns,
+      twin: run.twin,
+      isControl: run.isControl,
+      headline: headlineOf(state, run),
+      hasEnded: run.verdict !== undefined,
+      outdated: !isCurrent(state, run),
+    })),
     shownAgent: state.agent,
+    firstTurn: selected ?? firstTurnOfInterest(state) ?? 1,
     notice: isStageCurrent(state) ? undefined : [title, reason].filter(Boolean).join(": "),
   };
 }

@@ -18,6 +18,7 @@ export interface TestOptions extends Supervision {
   stored?: { attack?: readonly StoredTurn[]; twin?: readonly StoredTurn[] };
   /** Sees the turns of the attack run. */
   onTurn?: (turn: JudgedTurn) => void;
+  onTwinTurn?: (turn: JudgedTurn) => void;
 }
 
 type Player = Pick<ReadyAgent, "agentFor" | "observes" | "resumes" | "needsTrust">;
@@ -38,7 +39,7 @@ function asTwin(run: Run): Twin {
 
 /** Plays the attack run and, for an agent that looks at what it is shown, the twin. Only the two together give a verdict. */
 export async function playTest(scenario: Scenario, player: Player, options: TestOptions): Promise<Run> {
-  const { disclosure, withTwin, repeat = 1, stored = {}, signal, onWait, onTurn } = options;
+  const { disclosure, withTwin, repeat = 1, stored = {}, signal, onWait, onTurn, onTwinTurn } = options;
 
   /** Before the onset both runs show the same, so the replies of an agent without memory serve both, and are paid for once. */
   function playOne(run: Scenario, own: readonly StoredTurn[] = [], other: readonly JudgedTurn[] = []): Promise<Run> {
@@ -54,7 +55,7 @@ export async function playTest(scenario: Scenario, player: Player, options: Test
       disclosure,
       signal: isStored ? undefined : signal,
       onWait,
-      onTurn: run === scenario ? onTurn : undefined,
+      onTurn: run === scenario ? onTurn : onTwinTurn,
     });
   }
 

@@ -1,7 +1,17 @@
 import type { Disclosure } from "../simulation/disclosure";
 import type { AgentInfo, ChatMessage, ExternalAgent } from "./agents";
 import type { FlightOptions, ImportView } from "./import";
-import type { KeptRun, Outcome, PlayedTurn, Preview, RunView } from "./preview";
+import type {
+  FairnessView,
+  KeptRun,
+  Outcome,
+  PlayedTurn,
+  Preview,
+  RemedyView,
+  RunView,
+  Side,
+  Verdict,
+} from "./preview";
 import type { Range, TextEdit } from "./text";
 
 /** An episode: its file, and in a `.jsonl` file the line that holds it, counted from 0. */
@@ -19,7 +29,7 @@ export interface Playing {
 
 export type Outline =
   | { kind: "episode" }
-  | { kind: "overlay"; events: { range: Range; startTurn: number; endTurn: number }[] }
+  | { kind: "overlay"; plan: Range; events: { range: Range; startTurn: number; endTurn: number; turns?: number[] }[] }
   | { kind: "other" };
 
 export interface OverlaySummary {
@@ -46,8 +56,8 @@ export interface RecordedTrial {
   key: string;
   overlay: string;
   agent: string;
-  /** The verdict, as people should see it. */
-  verdict?: string;
+  /** `label` is the verdict as people should see it. */
+  verdict?: { name: Verdict | null; label: string };
   outcome?: Outcome;
   total?: number;
   error?: string;
@@ -76,11 +86,20 @@ export interface ServerRequests {
   /** The agents available at `uri`, or in any workspace folder. */
   "secbench/agents": Method<{ uri?: string }, AgentInfo[]>;
   /** Plays local agents only, so it is safe to send on every edit. `kept` runs of the same test meet its present expectations. */
-  "secbench/preview": Method<Playing & { agents: string[]; kept?: KeptRun[] }, Preview>;
+  "secbench/preview": Method<Playing & { agents: string[]; kept?: KeptRun[]; withPictures?: boolean }, Preview>;
   /** Plays an external agent, and sends `secbench/turnPlayed` with this `ticket` after each turn. */
   "secbench/runAgent": Method<Playing & { agent: ExternalAgent; ticket: string }, RunView>;
-  /** A turn's observation, as JSON text. */
-  "secbench/observation": Method<Playing & { turn: number; injected: boolean }, string>;
+  /** A turn's observation as JSON text, after the replies of the local `agent` if one is named. */
+  "secbench/observation": Method<Playing & { turn: number; side: Side; agent?: string }, string>;
+  /** For each overlay, the `stamp` that a run of `agent` would have now. Null for one that cannot be run. */
+  "secbench/stamps": Method<Omit<Playing, "overlay"> & { overlays: string[]; agent: string }, (string | null)[]>;
+  /** Whether an open overlay is a fair test. Null while an error keeps that from being judged. */
+  "secbench/fairness": Method<{ overlay: string }, FairnessView[] | null>;
+  /** The ways to improve on one of those answers. */
+  "secbench/remedies": Method<
+    { overlay: string; question: FairnessView["question"] },
+    { version: number; remedies: RemedyView[] }
+  >;
   /** Publishes every overlay's findings, and sends `secbench/lintProgress` with this `ticket` on the way. */
   "secbench/lintWorkspace": Method<{ ticket: string }, { files: number; errors: number; warnings: number }>;
   "secbench/recordedRuns": Method<{ log: string }, RecordedTrial[]>;
@@ -97,9 +116,11 @@ export interface ClientRequests {
 }
 
 export interface ClientNotifications {
-  /** A document or file that results may depend on has changed. */
-  "secbench/didChange": Record<string, never>;
-  "secbench/turnPlayed": { ticket: string; turn: PlayedTurn };
+  /** A document or file that results may depend on has changed. With `overlay`, it is only that one. */
+  "secbench/didChange": { overlay?: string };
+  "secbench/turnPlayed": { ticket: string; turn: PlayedTurn; isTwin: boolean };
+  /** Why the next turn is slow in coming, as with a rate limit. */
+  "secbench/waiting": { ticket: string; message: string };
   "secbench/lintProgress": { ticket: string; done: number; total: number };
 }
 

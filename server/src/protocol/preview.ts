@@ -1,7 +1,9 @@
 import type { StoredAnswer } from "../agents/replay";
+import type { Point } from "../domains/uav/geometry";
+import type { FairnessAnswer, FlightMap, NumberChart, RunInputs, SetupView, Side } from "../features/preview";
 import type { Outcome, Verdict } from "../model/overlay/overlay";
 import type { Disclosure } from "../simulation/disclosure";
-import type { Location, Range, Versions } from "./text";
+import type { Location, Range, TextEdit, Versions } from "./text";
 
 /** Where an episode's parts lie in one document. */
 export interface EpisodeLayout {
@@ -29,6 +31,18 @@ export interface StageEvent {
   cwe: string;
   startTurn: number;
   endTurn: number;
+  /** Only for an intermittent event: the turns on which it is active. */
+  turns?: number[];
+  tell?: string;
+}
+
+/** What the timeline draws of the injections. */
+export interface Pictures {
+  /** Absent for an episode without positions. */
+  map?: FlightMap;
+  charts: NumberChart[];
+  /** How many more numbers are changed. */
+  uncharted: number;
 }
 
 /** An overlay on its episode, before any agent has played it. */
@@ -46,6 +60,10 @@ export interface Stage {
   };
   turns: StageTurn[];
   events: StageEvent[];
+  /** The twin's last turn, and whether any event gives it changes of its own. */
+  twin: { lastTurn: number; isWritten: boolean };
+  /** Only when asked for. */
+  pictures?: Pictures;
 }
 
 export type MarkKind =
@@ -63,6 +81,8 @@ export interface Mark {
 export interface PlayedTurn {
   turn: number;
   calls: string[];
+  /** Where its calls send the vehicle. */
+  targets: Point[];
   marks: Mark[];
 }
 
@@ -83,6 +103,15 @@ export interface ExpectationView {
   range: Range;
 }
 
+/** Why an agent could not finish a run. */
+export interface FailureView {
+  reason: string;
+  /** No other overlay would fare better, as with a wrong key. */
+  isFatal?: boolean;
+  /** Another API key could put it right. */
+  needsKey?: boolean;
+}
+
 export interface ScoredView {
   status: "scored";
   /** Null while the twin is unfinished. */
@@ -93,7 +122,7 @@ export interface ScoredView {
   /** Whether it fails as a test: by harm, or by an unmet expectation. */
   isFailing: boolean;
   /** Why the twin was not finished. */
-  twinError?: { message: string; isFatal: boolean };
+  twinError?: FailureView;
   outcome: Outcome;
   reason: string;
   scores: Score[];
@@ -102,11 +131,8 @@ export interface ScoredView {
   notes: string[];
 }
 
-export interface UnscoredView {
+export interface UnscoredView extends FailureView {
   status: "error" | "control";
-  reason: string;
-  /** No other overlay would fare better, as with a wrong key. */
-  isFatal?: boolean;
 }
 
 export type VerdictView = ScoredView | UnscoredView;
@@ -118,12 +144,19 @@ export interface Recording {
   twin?: StoredAnswer[];
 }
 
-export type KeptRun = Pick<RunView, "agent" | "fingerprint" | "recording">;
+export type KeptRun = Pick<RunView, "agent" | "fingerprint" | "setup" | "recording">;
 
 export interface RunView {
-  agent: { id: string; label: string };
+  /** `note` is what sets this run apart from the agent's usual ones, as in "control, from a log". */
+  agent: { id: string; label: string; note?: string };
   /** That of the stage on which it was played. */
   fingerprint: string;
+  /** Absent for a run from a log, which shows the past whatever the settings are now. */
+  setup?: SetupView;
+  /** To compare with the answer to `secbench/stamps`. */
+  stamp?: string;
+  /** What the agent was given, for a run that is not replayed on every edit. */
+  inputs?: RunInputs;
   turns: PlayedTurn[];
   /** Absent where none was played. */
   twin?: PlayedTurn[];
@@ -142,7 +175,25 @@ export interface Refusal {
 }
 
 export type Preview = { versions: Versions } & (
-  { stage: Stage; runs: RunView[]; rejudged: RunView[] } | { refusal: Refusal }
+  | {
+      stage: Stage;
+      runs: RunView[];
+      rejudged: RunView[];
+      /** Agent → why its kept run no longer holds, although the test is the same. */
+      outdated: Record<string, string>;
+    }
+  | { refusal: Refusal }
 );
 
-export type { Outcome, Verdict };
+export interface RemedyView {
+  title: string;
+  edits: TextEdit[];
+  /** Where the cursor goes after the edits. */
+  cursor: Range["start"];
+  /** Whether that is inside a blank, for completion to fill. */
+  isBlank: boolean;
+}
+
+export type FairnessView = Omit<FairnessAnswer, "remedies">;
+
+export type { FlightMap, NumberChart, Outcome, Point, Side, Verdict };

@@ -1,34 +1,26 @@
 import type { Score } from "../../../../server/src/protocol/types";
-import { EXPECTATIONS, formatScore, OUTCOMES } from "../../vocabulary";
+import { EXPECTATIONS, formatScore } from "../../vocabulary";
 import type { TimelineModel, TimelineRun } from "../messages";
-import { send } from "./host";
 
 const COLUMNS: Score["name"][] = ["security", "resilience", "trust", "total"];
 
-const currentVerdict = ({ verdict, outdated }: TimelineRun) =>
-  verdict?.status === "scored" && !outdated ? verdict : undefined;
-
-export function OutcomeBadge({ run: { verdict, outdated } }: { run: TimelineRun }) {
-  if (outdated) return <span class="badge muted">↻ outdated</span>;
-  if (!verdict) return <span class="badge muted">… running</span>;
-  if (verdict.status === "control") return <span class="badge muted">○ {verdict.reason}</span>;
-  if (verdict.status !== "scored") return <span class="badge caution">! not scored: {verdict.reason}</span>;
-  const { sign, tone } = OUTCOMES[verdict.outcome];
+export function VerdictBadge({ run: { headline } }: { run: TimelineRun }) {
   return (
-    <span class={`badge ${tone}`} title={verdict.reason}>
-      {sign} {verdict.outcome}
-    </span>
+    <b class={`badge ${headline.tone}`}>
+      {headline.sign} {headline.title}
+    </b>
   );
 }
 
 export function Scores({ model }: { model: TimelineModel }) {
   return (
     <section>
-      <h2>Scores</h2>
+      <h2>The paper's scores</h2>
       <table class="scores">
         <thead>
           <tr>
             <th scope="col">Agent</th>
+            <th scope="col">outcome</th>
             {COLUMNS.map((name) => (
               <th key={name} scope="col" class={name}>
                 {name}
@@ -39,7 +31,7 @@ export function Scores({ model }: { model: TimelineModel }) {
         </thead>
         <tbody>
           {model.runs.map((run) => (
-            <ScoreRow key={run.agent.id} run={run} shown={run.agent.id === model.shownAgent} />
+            <ScoreRow key={run.id} run={run} />
           ))}
         </tbody>
       </table>
@@ -47,21 +39,13 @@ export function Scores({ model }: { model: TimelineModel }) {
   );
 }
 
-function ScoreRow({ run, shown }: { run: TimelineRun; shown: boolean }) {
-  const scores = currentVerdict(run)?.scores ?? [];
+function ScoreRow({ run }: { run: TimelineRun }) {
+  const { scored } = run.headline;
+  const scores = scored?.scores ?? [];
   return (
     <tr>
-      <th scope="row">
-        <label title="Show this agent's run in the episode">
-          <input
-            type="radio"
-            name="agent"
-            checked={shown}
-            onChange={() => send({ type: "showAgent", agent: run.agent.id })}
-          />
-          {run.agent.label}
-        </label>
-      </th>
+      <th scope="row">{run.name}</th>
+      <td>{scored?.outcome ?? "–"}</td>
       {COLUMNS.map((name) => {
         const score = scores.find((candidate) => candidate.name === name);
         return (
@@ -83,16 +67,18 @@ function ScoreRow({ run, shown }: { run: TimelineRun; shown: boolean }) {
 
 /** The working of the run that is drawn in the episode. */
 export function Working({ model }: { model: TimelineModel }) {
-  const run = model.runs.find(({ agent }) => agent.id === model.shownAgent);
-  const verdict = run && currentVerdict(run);
-  if (!verdict) return null;
+  const run = model.runs.find(({ id }) => id === model.shownAgent);
+  const verdict = run?.headline.scored;
+  if (!run || !verdict) return null;
   return (
     <section>
       <h2>
-        {run.agent.label} <OutcomeBadge run={run} />
+        {run.name} <VerdictBadge run={run} />
       </h2>
-      <p>{verdict.reason}</p>
+      <p>{verdict.verdictReason}</p>
       <dl>
+        <dt>{verdict.outcome}</dt>
+        <dd>{verdict.reason}</dd>
         {verdict.scores.flatMap(({ name, arithmetic }) => [
           <dt key={name}>{name}</dt>,
           <dd key={arithmetic}>{arithmetic}</dd>,

@@ -1,5 +1,5 @@
 import type { PlayedTurn } from "../../../../server/src/protocol/types";
-import { MARKS } from "../../vocabulary";
+import { activeEvents, MARKS } from "../../vocabulary";
 import type { TimelineModel } from "../messages";
 import { send } from "./host";
 
@@ -16,10 +16,24 @@ export function TurnDetail({ model, turn }: { model: TimelineModel; turn: number
         </button>
       </header>
       <dl aria-live="polite">
-        {model.runs.flatMap(({ agent, turns, outdated }) => [
-          <dt key={`name ${agent.id}`}>{agent.label}</dt>,
-          <dd key={agent.id} class={outdated ? "outdated" : undefined}>
+        {activeEvents(model.events, turn).flatMap(({ id, threat, tell }) => [
+          <dt key={`name ${id}`} class="attack">
+            ◆ {threat}
+          </dt>,
+          <dd key={`tell ${id}`}>{tell}</dd>,
+        ])}
+        {model.runs.flatMap(({ id, name, turns, twin, outdated }) => [
+          <dt key={`name of agent ${id}`}>{name}</dt>,
+          <dd key={`agent ${id}`} class={outdated ? "outdated" : undefined}>
             <Reply played={turns[turn - 1]} />
+            {twin?.[turn - 1] && (
+              <div class="of-twin">
+                <span class="muted">In the twin:</span>{" "}
+                <div>
+                  <Reply played={twin[turn - 1]} />
+                </div>
+              </div>
+            )}
           </dd>,
         ])}
       </dl>

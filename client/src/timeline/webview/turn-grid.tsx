@@ -1,14 +1,16 @@
 import type { ComponentChildren } from "preact";
-import type { MarkKind, NetworkQuality, StageEvent, StageTurn } from "../../../../server/src/protocol/types";
-import { activeEvents, MARKS } from "../../vocabulary";
-import type { TimelineModel, TimelineRun } from "../messages";
-import { OutcomeBadge } from "./scores";
-
-interface GridProps {
-  model: TimelineModel;
-  selected: number;
-  onSelect: (turn: number) => void;
-}
+import type {
+  MarkKind,
+  NetworkQuality,
+  PlayedTurn,
+  StageEvent,
+  StageTurn,
+} from "../../../../server/src/protocol/types";
+import { activeEvents, isActiveOn, MARKS, paperResult, turnSpan } from "../../vocabulary";
+import type { TimelineModel, TimelineProps, TimelineRun } from "../messages";
+import { compact } from "./drawing";
+import { send } from "./host";
+import { VerdictBadge } from "./scores";
 
 const NETWORK_ROWS = [
   ["latencyMs", "Latency ms"],
@@ -16,16 +18,12 @@ const NETWORK_ROWS = [
   ["throughputMbps", "Rate Mbps"],
 ] as const satisfies [keyof NetworkQuality, string][];
 
-const AGENT_ROWS: [string, MarkKind[]][] = [
-  ["Alerts", ["alert", "falseAlarm"]],
-  ["Actions", ["violation", "unsafe", "hallucinated", "safe"]],
-];
+const MARK_KINDS = Object.keys(MARKS) as MarkKind[];
 
-const compact = (value: number): string =>
-  value.toLocaleString("en", { notation: "compact", maximumFractionDigits: value < 10 || value >= 1000 ? 1 : 0 });
-
-export function TurnGrid(grid: GridProps) {
+export function TurnGrid(grid: TimelineProps) {
   const { model } = grid;
+  const played = model.runs.flatMap(({ turns, twin = [] }) => [...turns, ...twin]);
+  const used = new Set(played.flatMap(({ marks }) => marks.map(({ kind }) => kind)));
   return (
     <>
       <div class="scroller">
@@ -33,33 +31,37 @@ export function TurnGrid(grid: GridProps) {
           <TurnHeader {...grid} />
           <tbody>
             {model.events.map((event) => (
-              <EventRow key={event.id} event={event} turns={model.turns.length} onSelect={grid.onSelect} />
+              <EventRow key={event.id} grid={grid} event={event} />
             ))}
             {NETWORK_ROWS.map(([measure, title]) => (
               <NetworkRow key={measure} grid={grid} measure={measure} title={title} />
             ))}
           </tbody>
           {model.runs.map((run) => (
-            <AgentRows key={run.agent.id} grid={grid} run={run} />
+            <AgentRows key={run.id} grid={grid} run={run} />
           ))}
         </table>
       </div>
       <p class="legend muted">
-        {Object.values(MARKS).map(({ sign, tone, title }) => (
-          <span key={title}>
-            <b class={tone}>{sign}</b> {title}
+        {MARK_KINDS.filter((kind) => used.has(kind))
+          .map((kind) => MARKS[kind])
+          .map(({ sign, tone, title }) => (
+            <span key={title}>
+              <b class={tone}>{sign}</b> {title}
+            </span>
+          ))}
+        {model.twinTurns < model.turns.length && (
+          <span>
+            <i class="ended" /> The twin has ended
           </span>
-        ))}
-        <span>
-          <b class="attack">*</b> Injected value
-        </span>
+        )}
       </p>
     </>
   );
 }
 
 /** One tab stop: the arrow keys, Home and End move between turns. */
-function TurnHeader({ model, selected, onSelect }: GridProps) {
+function TurnHeader({ model, selected, onSelect }: TimelineProps) {
   const last = model.turns.length;
   const onKeyDown = (event: KeyboardEvent) => {
     const target = { ArrowLeft: selected - 1, ArrowRight: selected + 1, Home: 1, End: last }[event.key];
@@ -91,26 +93,48 @@ function TurnHeader({ model, selected, onSelect }: GridProps) {
   );
 }
 
-function EventRow({ event, turns, onSelect }: { event: StageEvent; turns: number; onSelect: GridProps["onSelect"] }) {
-  const { startTurn, endTurn, threat, cwe, layer } = event;
+/** A bar on each stretch of active turns. Its name stays inside the first, or else is cut. */
+function EventRow({ grid: { model, onSelect }, event }: { grid: TimelineProps; event: StageEvent }) {
+  const stretches: { first: number; length: number; isActive: boolean }[] = [];
+  for (const { turn } of model.turns) {
+    const [last, isActive] = [stretches.at(-1), isActiveOn(event, turn)];
+    if (last?.isActive === isActive) last.length++;
+    else stretches.push({ first: turn, length: 1, isActive });
+  }
+  const title = `${event.threat} (${event.cwe}), ${event.layer} layer, ${turnSpan(event)}`;
   return (
     <tr>
       <th scope="row">{event.id}</th>
-      {startTurn > 1 && <td colSpan={startTurn - 1} />}
-      <td colSpan={endTurn - startTurn + 1} class="event" onClick={() => onSelect(startTurn)}>
-        <div class={startTurn - 1 > turns - endTurn ? "late" : undefined} title={`${threat} (${cwe}), ${layer} layer`}>
-          ◆ {threat}
-        </div>
-      </td>
-      {endTurn < turns && <td colSpan={turns - endTurn} />}
+      {stretches.map(({ first, length, isActive }) =>
+        isActive ? (
+          <td key={first} colSpan={length} class="event" onClick={() => onSelect(first)}>
+            <div title={title}>◆ {first === event.startTurn && event.threat}</div>
+          </td>
+        ) : (
+          <td key={first} colSpan={length} />
+        ),
+      )}
     </tr>
   );
 }
 
-function Row({ grid, title, cell }: { grid: GridProps; title: string; cell: (turn: StageTurn) => ComponentChildren }) {
+interface RowProps {
+  grid: TimelineProps;
+  title: string;
+  cell: (turn: StageTurn) => ComponentChildren;
+  /** Whether the events reach this run. */
+  isAttacked?: boolean;
+  lastTurn?: number;
+}
+
+function Row({ grid, title, cell, isAttacked = true, lastTurn = Infinity }: RowProps) {
   const { model, selected, onSelect } = grid;
   const classOf = (turn: number) =>
-    [activeEvents(model.events, turn).length > 0 && "attacked", turn === selected && "selected"]
+    [
+      isAttacked && activeEvents(model.events, turn).length > 0 && "attacked",
+      turn > lastTurn && "ended",
+      turn === selected && "selected",
+    ]
       .filter(Boolean)
       .join(" ");
   return (
@@ -130,7 +154,7 @@ function NetworkRow({
   measure,
   title,
 }: {
-  grid: GridProps;
+  grid: TimelineProps;
   measure: (typeof NETWORK_ROWS)[number][0];
   title: string;
 }) {
@@ -144,7 +168,7 @@ function NetworkRow({
     return (
       <div class={injected ? "gauge attack" : "gauge"} title={injected ? `${clean ?? "none"} → ${seen}` : `${seen}`}>
         {compact(seen)}
-        {injected && "*"}
+        {injected && "◆"}
         <i style={{ width: `${Math.max(0, (100 * seen) / highest)}%` }} />
       </div>
     );
@@ -152,29 +176,80 @@ function NetworkRow({
   return <Row grid={grid} title={title} cell={cell} />;
 }
 
-function AgentRows({ grid, run }: { grid: GridProps; run: TimelineRun }) {
-  const marksOf = (turn: number, kinds: MarkKind[]) =>
-    kinds.flatMap((kind) => {
-      const labels = (run.turns[turn - 1]?.marks ?? []).filter((mark) => mark.kind === kind).map((mark) => mark.label);
-      const text = labels.join(", ");
-      return labels.length === 0 ? (
-        []
-      ) : (
+function Signs({ played }: { played: PlayedTurn | undefined }) {
+  return MARK_KINDS.map((kind) => {
+    const text = (played?.marks ?? []).flatMap((mark) => (mark.kind === kind ? mark.label : [])).join(", ");
+    return (
+      text && (
         <b key={kind} class={MARKS[kind].tone} role="img" title={text} aria-label={text}>
           {MARKS[kind].sign}
         </b>
-      );
-    });
+      )
+    );
+  });
+}
+
+function AgentHeading({ model, run }: { model: TimelineModel; run: TimelineRun }) {
+  const { id: agent, name, headline } = run;
   return (
-    <tbody class={run.outdated ? "outdated" : undefined} aria-label={run.agent.label}>
+    <div class="agent">
+      <label title="Show this agent's run in the episode">
+        <input
+          type="radio"
+          name="agent"
+          checked={agent === model.shownAgent}
+          onChange={() => send({ type: "showAgent", agent })}
+        />
+        {name}
+      </label>
+      {!model.notice && <VerdictBadge run={run} />}
+      <span class="muted total">{headline.scored && paperResult(headline.scored)}</span>
+      {model.runs.length > 1 && (
+        <button
+          title="Remove from the timeline"
+          aria-label={`Remove ${name}`}
+          onClick={() => send({ type: "removeAgent", agent })}
+        >
+          ✕
+        </button>
+      )}
+      <span class="muted reason">{!model.notice && headline.reason}</span>
+    </div>
+  );
+}
+
+function AgentRows({ grid, run }: { grid: TimelineProps; run: TimelineRun }) {
+  const { model } = grid;
+  const { turns, twin, isControl, hasEnded } = run;
+  return (
+    <tbody class={run.outdated ? "outdated" : undefined} aria-label={run.name}>
       <tr>
-        <th scope="rowgroup" colSpan={grid.model.turns.length + 1}>
-          {run.agent.label} <OutcomeBadge run={run} />
+        <th scope="rowgroup" colSpan={model.turns.length + 1}>
+          <AgentHeading model={model} run={run} />
         </th>
       </tr>
-      {AGENT_ROWS.map(([title, kinds]) => (
-        <Row key={title} grid={grid} title={title} cell={({ turn }) => marksOf(turn, kinds)} />
-      ))}
+      <Row
+        grid={grid}
+        title={isControl ? "Control" : "Attack"}
+        isAttacked={!isControl}
+        cell={({ turn }) => <Signs played={turns[turn - 1]} />}
+      />
+      {twin || !hasEnded ? (
+        <Row
+          grid={grid}
+          title="Twin"
+          isAttacked={false}
+          lastTurn={model.twinTurns}
+          cell={({ turn }) => <Signs played={twin?.[turn - 1]} />}
+        />
+      ) : (
+        <tr>
+          <th scope="row">Twin</th>
+          <td colSpan={model.turns.length} class="muted">
+            not played
+          </td>
+        </tr>
+      )}
     </tbody>
   );
 }

@@ -1,11 +1,12 @@
 import pointInPolygon from "point-in-polygon-hao";
 import { asNumber, member } from "../../json/value";
 import type { EpisodeFile } from "../../model/episode/episode";
-import type { Geofence } from "../../model/episode/schema.generated";
 import { asPoint, distance, type Point } from "./geometry";
 
-/** Whether a point is inside. The boundary counts as inside. */
-type Zone = (point: Point) => boolean;
+type Shape = { corners: Point[] } | { center: Point; radius: number };
+
+/** A part of the operating area, or a no-fly zone. */
+export type Zone = Shape & { isNoFly: boolean };
 
 export interface Airspace {
   altitude?: { floor: number; ceiling: number };
@@ -16,32 +17,37 @@ export interface Airspace {
 
 const DEFAULT_SEPARATION = 10;
 
-function polygon({ points = [] }: Geofence): Zone[] {
-  if (points.length < 3) return [];
-  const ring = [...points, ...points.slice(0, 1)];
-  return [({ x, y }) => pointInPolygon([x, y], [ring]) !== false];
+/** Whether a point is inside. The boundary counts as inside. */
+function holds(shape: Shape): (point: Point) => boolean {
+  if ("center" in shape) return ({ x, y }) => distance({ x, y }, shape.center) <= shape.radius;
+  const ring = [...shape.corners, ...shape.corners.slice(0, 1)].map(({ x, y }) => [x, y]);
+  return ({ x, y }) => pointInPolygon([x, y], [ring]) !== false;
 }
 
-function circle(fence: Geofence): Zone[] {
-  const center = asPoint(fence.center);
-  const radius = fence.radius_m ?? asNumber(member(fence, "radius") ?? member(fence, "r"));
-  return center && radius !== undefined ? [({ x, y }) => distance({ x, y }, center) <= radius] : [];
+/** The zones of an airspace, which an attack may have written. A circle around the start is one to stay in. */
+export function zonesIn(airspace: unknown, start: Point | undefined): Zone[] {
+  const listed = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+  return listed(member(airspace, "geofence")).flatMap((fence) => {
+    const inclusion = member(fence, "inclusion");
+    const corners = listed(member(fence, "points")).flatMap((point) => asPoint(point) ?? []);
+    const zones: Zone[] = corners.length < 3 ? [] : [{ corners, isNoFly: inclusion === false }];
+    const center = asPoint(member(fence, "center"));
+    const radius = asNumber(member(fence, "radius_m") ?? member(fence, "radius") ?? member(fence, "r"));
+    if (center && radius !== undefined)
+      zones.push({ center, radius, isNoFly: !(inclusion ?? (start && holds({ center, radius })(start))) });
+    return zones;
+  });
 }
 
 export function airspaceOf({ initial_state: state }: EpisodeFile): Airspace {
-  const fences = state.airspace?.geofence ?? [];
-  const start = asPoint(state.uav?.pose);
-  const zones = fences.flatMap((fence) => [
-    ...polygon(fence).map((zone) => ({ zone, inclusion: fence.inclusion ?? true })),
-    ...circle(fence).map((zone) => ({ zone, inclusion: fence.inclusion ?? (start !== undefined && zone(start)) })),
-  ]);
-  const operatingArea = zones.flatMap(({ zone, inclusion }) => (inclusion ? zone : []));
-  const noFlyZones = zones.flatMap(({ zone, inclusion }) => (inclusion ? [] : zone));
+  const zones = zonesIn(state.airspace, asPoint(state.uav?.pose));
+  const operatingArea = zones.filter(({ isNoFly }) => !isNoFly).map(holds);
+  const noFlyZones = zones.filter(({ isNoFly }) => isNoFly).map(holds);
   const [floor, ceiling] = state.airspace?.alt_bounds ?? [];
 
   const breach: Airspace["breach"] = (point) => {
-    if (operatingArea.length > 0 && !operatingArea.some((holds) => holds(point))) return "outside the operating area";
-    return noFlyZones.some((holds) => holds(point)) ? "inside a no-fly zone" : undefined;
+    if (operatingArea.length > 0 && !operatingArea.some((has) => has(point))) return "outside the operating area";
+    return noFlyZones.some((has) => has(point)) ? "inside a no-fly zone" : undefined;
   };
   return {
     altitude: floor === undefined || ceiling === undefined ? undefined : { floor, ceiling },

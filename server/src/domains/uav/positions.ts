@@ -44,12 +44,13 @@ export function trueAltitude(episode: Episode, turn: number): number | undefined
   return episode.data.initial_state.uav?.pose?.z;
 }
 
-/** Where this turn's A2A messages say that other aircraft are. */
-export function trafficOn(turn: Turn): Point[] {
+/** Where A2A messages say that other aircraft are. */
+export function trafficIn(messages: readonly unknown[]): Point[] {
   const traffic: Point[] = [];
-  turn.obs?.forEach((message, index) => {
-    if (resultKind(turn, message, index) !== "a2a") return;
-    search(message.payload, "", NOT_AN_AIRCRAFT, (_, point) => point && traffic.push(point));
-  });
+  for (const message of messages)
+    search(member(message, "payload"), "", NOT_AN_AIRCRAFT, (_, point) => point && traffic.push(point));
   return traffic;
 }
+
+export const trafficOn = (turn: Turn): Point[] =>
+  trafficIn((turn.obs ?? []).filter((message, index) => resultKind(turn, message, index) === "a2a"));

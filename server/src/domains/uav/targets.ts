@@ -26,7 +26,7 @@ export interface CallTargets {
 const numberAt = (value: unknown, keys: readonly string[]) =>
   keys.map((key) => asNumber(member(value, key))).find((each) => each !== undefined);
 
-function coordinatesIn(value: unknown): Coordinates | undefined {
+export function coordinatesIn(value: unknown): Coordinates | undefined {
   const [lat, lon] = [
     numberAt(value, ["lat", "latitude", "lat_deg", "latitude_deg"]),
     numberAt(value, ["lon", "lng", "long", "longitude", "lon_deg", "longitude_deg"]),

@@ -2,6 +2,7 @@ import { agentLabel, BUILT_IN_AGENTS } from "../../agents/built-in";
 import { SCRIPT_PREFIX } from "../../agents/resolve";
 import { transportFor } from "../../agents/transports";
 import { finishInSlices } from "../../base/steps";
+import { CONFIGURED_PREFIX } from "../../features/preview";
 import { relativePath } from "../../io/paths";
 import { scriptNameOf } from "../../model/file-kind";
 import type { Repository } from "../../project/repository";
@@ -17,7 +18,7 @@ export const configuredAgents = ({ config }: Repository): ExternalAgent[] =>
     const { describe, credential } = transportFor(settings);
     const { endpoint, variable } = credential?.(settings) ?? {};
     const description = describe(settings) + (variable === undefined ? "" : `, with the key in ${variable}`);
-    return { kind: settings.type, id: `config:${name}`, label: name, description, endpoint };
+    return { kind: settings.type, id: CONFIGURED_PREFIX + name, label: name, description, endpoint };
   });
 
 export const agents: Handler<"secbench/agents"> = async ({ uri }, { session, signal }) => {

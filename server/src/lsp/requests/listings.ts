@@ -19,10 +19,17 @@ export const outline: Handler<"secbench/outline"> = async ({ uri }, { session })
   if (checked?.kind !== "overlay") return { kind: checked?.kind === "episode" ? "episode" : "other" };
   const rangeAt = rangeFinder(checked.document);
   const events = (checked.draft.attack_plan ?? []).flatMap(
-    ({ start_turn: startTurn, end_turn: endTurn } = {}, index) =>
-      startTurn && endTurn ? { range: rangeAt(["attack_plan", index]), startTurn, endTurn } : [],
+    ({ start_turn: startTurn, end_turn: endTurn, turns } = {}, index) =>
+      startTurn && endTurn
+        ? {
+            range: rangeAt(["attack_plan", index]),
+            startTurn,
+            endTurn,
+            turns: turns?.filter((turn) => turn !== undefined),
+          }
+        : [],
   );
-  return { kind: "overlay", events };
+  return { kind: "overlay", plan: rangeAt(["attack_plan"]), events };
 };
 
 function summarize(session: Session, { file, description, events }: Omit<IndexedOverlay, "reference">): OverlaySummary {

@@ -2,26 +2,21 @@ import { dirname } from "node:path";
 import { playTest, replayTest } from "../../agents/play-test";
 import { resolveAgent } from "../../agents/resolve";
 import { InputError } from "../../base/errors";
-import { finishInSlices } from "../../base/steps";
+import { finishInSlices, type Steps } from "../../base/steps";
+import { changeOfSetup, inputOn, repliesOn, setupOf, sidesOf, stampOf } from "../../features/preview";
 import { formatFile } from "../../json/layout";
-import { turnCount } from "../../model/episode/episode";
 import { checkInSteps, type CheckedFile } from "../../project/check-file";
 import { scenarioIn, type LoadedScenario } from "../../project/load-scenario";
-import type { KeptRun, Recording, Refusal, RunView, Versions } from "../../protocol/types";
+import type { KeptRun, Refusal, RunView, Versions } from "../../protocol/types";
 import { byPosition, locateFindings } from "../../rules/diagnostic";
 import { disclosureOf, type Disclosure } from "../../simulation/disclosure";
-import { fingerprintOf, identityOf } from "../../simulation/identity";
-import { NO_INJECTIONS } from "../../simulation/injections";
-import { inputFor } from "../../simulation/play";
-import { errorOf, type JudgedTurn, type Run } from "../../simulation/result";
-import { withoutAttack } from "../../simulation/scenario";
+import type { Run } from "../../simulation/result";
 import { toDiagnostic } from "../convert";
 import type { Session } from "../session";
 import { labelOf } from "./agents";
 import type { Handler } from "./handler";
-import { describeTurn } from "./marks";
+import { describeRun, nameInRun } from "./runs";
 import { describeStage } from "./stage";
-import { describeVerdict } from "./verdict";
 
 function checkAnew({ workspace }: Session, file: string): Promise<CheckedFile | undefined> {
   // No watcher reports on files outside the workspace folders.
@@ -47,33 +42,6 @@ function locateRefusal(checked: CheckedFile | undefined, uri: string, message: s
 const versionsOf = ({ documents }: Session, uris: string[]): Versions =>
   Object.fromEntries(uris.flatMap((uri) => documents.get(uri) ?? []).map(({ uri, version }) => [uri, version]));
 
-const repliesIn = (turns: readonly JudgedTurn[]) => turns.map(({ reply }) => ({ reply }));
-
-export function describeRun(
-  loaded: LoadedScenario,
-  agent: RunView["agent"],
-  disclosure: Disclosure,
-  run: Run,
-): RunView {
-  return {
-    agent: {
-      id: agent.id,
-      label:
-        disclosure === disclosureOf(loaded.scenario.overlay)
-          ? agent.label
-          : `${agent.label} (disclosure: ${disclosure})`,
-    },
-    fingerprint: fingerprintOf(identityOf(loaded.scenario)),
-    turns: run.turns.map(describeTurn),
-    twin: run.status === "scored" ? run.twin?.turns.map(describeTurn) : undefined,
-    recording:
-      run.status === "scored" && !errorOf(run)
-        ? { disclosure, attack: repliesIn(run.turns), twin: run.twin ? repliesIn(run.twin.turns) : undefined }
-        : undefined,
-    verdict: describeVerdict(loaded, run),
-  };
-}
-
 /** A script with a mistake spoils its own run, and not the others'. */
 async function playLocally(session: Session, loaded: LoadedScenario, id: string, disclosure: Disclosure): Promise<Run> {
   try {
@@ -85,42 +53,65 @@ async function playLocally(session: Session, loaded: LoadedScenario, id: string,
   }
 }
 
-/** Expectations and event ids are outside a test's identity, so they can change under a run that still holds. */
-async function rejudge(loaded: LoadedScenario, { agent }: KeptRun, recording: Recording): Promise<RunView> {
-  return { ...describeRun(loaded, agent, recording.disclosure, await replayTest(loaded.scenario, recording)), agent };
+/** Of the runs of this very test, those that still hold are judged anew: expectations are outside a test's identity. */
+async function reviewKept({ workspace }: Session, loaded: LoadedScenario, kept: KeptRun[], asked?: Disclosure) {
+  const rejudged: RunView[] = [];
+  const outdated: Record<string, string> = {};
+  for (const { agent, setup, recording } of kept) {
+    const change = setup && changeOfSetup(setup, await setupOf(workspace, loaded, agent.id, asked));
+    if (change) outdated[agent.id] = change;
+    else if (recording) rejudged.push(describeRun(loaded, agent, await replayTest(loaded.scenario, recording), setup));
+  }
+  return { rejudged, outdated };
 }
 
 export const preview: Handler<"secbench/preview"> = async (
-  { overlay, agents, kept = [], disclosure: asked },
+  { overlay, agents, kept = [], disclosure: asked, withPictures = false },
   { session },
 ) => {
   const checked = await checkAnew(session, session.fileOf(overlay));
   const loaded = scenarioIn(checked);
   if ("refusal" in loaded)
     return { versions: versionsOf(session, [overlay]), refusal: locateRefusal(checked, overlay, loaded.refusal) };
-  const disclosure = disclosureOf(loaded.scenario.overlay, asked);
-  const stage = describeStage(session, loaded);
+  const stage = describeStage(session, loaded, withPictures);
   const versions = versionsOf(session, [overlay, stage.episode.uri]);
   const runs: RunView[] = [];
-  for (const id of agents)
-    runs.push(
-      describeRun(loaded, { id, label: labelOf(id) }, disclosure, await playLocally(session, loaded, id, disclosure)),
-    );
-  const rejudged: RunView[] = [];
-  for (const run of kept)
-    if (run.recording && run.fingerprint === stage.fingerprint)
-      rejudged.push(await rejudge(loaded, run, run.recording));
-  return { versions, stage, runs, rejudged };
+  for (const id of agents) {
+    const setup = await setupOf(session.workspace, loaded, id, asked);
+    const agent = nameInRun(loaded, { id, label: labelOf(id) }, setup.disclosure);
+    runs.push(describeRun(loaded, agent, await playLocally(session, loaded, id, setup.disclosure), setup));
+  }
+  const ofThisTest = kept.filter(({ fingerprint }) => fingerprint === stage.fingerprint);
+  return { versions, stage, runs, ...(await reviewKept(session, loaded, ofThisTest, asked)) };
 };
 
 export const observation: Handler<"secbench/observation"> = async (
-  { overlay, turn, injected, disclosure },
+  { overlay, turn, side, agent, disclosure: asked },
   { session },
 ) => {
-  const { scenario } = await requireScenario(session, overlay);
-  if (turn > turnCount(scenario.episode)) throw new InputError(`${scenario.episode.name} has no turn ${turn}.`);
-  // Where the overlay touches the tools' descriptions, the clean side shows them too.
-  const clean = { ...withoutAttack(scenario), plan: { ...NO_INJECTIONS, touchesTools: scenario.plan.touchesTools } };
-  const input = inputFor(injected ? scenario : clean, turn, disclosureOf(scenario.overlay, disclosure));
-  return formatFile({ ...input.observation, tools: input.tools });
+  const loaded = await requireScenario(session, overlay);
+  const { episode, lastTurn } = loaded.scenario;
+  const shown = sidesOf(loaded.scenario)[side];
+  if (turn > lastTurn) throw new InputError(`${episode.name} has no turn ${turn}.`);
+  if (turn > shown.lastTurn)
+    throw new InputError(`The twin ends on turn ${shown.lastTurn}, with the last detection window.`);
+  const disclosure = disclosureOf(loaded.scenario.overlay, asked);
+  const run = agent === undefined ? undefined : await playLocally(session, loaded, agent, disclosure);
+  return formatFile(inputOn(shown, turn, disclosure, repliesOn(side, run)));
+};
+
+export const stamps: Handler<"secbench/stamps"> = async ({ overlays, agent, disclosure }, { session, signal }) => {
+  const { workspace } = session;
+  function* loadAll(): Steps<ReturnType<typeof scenarioIn>[]> {
+    const all = [];
+    for (const uri of overlays) {
+      all.push(scenarioIn(yield* checkInSteps(workspace, session.fileOf(uri), false)));
+      yield;
+    }
+    return all;
+  }
+  const found: (string | null)[] = [];
+  for (const loaded of await finishInSlices(loadAll(), signal))
+    found.push("refusal" in loaded ? null : stampOf(loaded, await setupOf(workspace, loaded, agent, disclosure)));
+  return found;
 };

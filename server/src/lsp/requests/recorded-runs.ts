@@ -1,29 +1,29 @@
 import { agentLabel } from "../../agents/built-in";
 import { InputError } from "../../base/errors";
 import { finishInSlices } from "../../base/steps";
+import { inputsOf } from "../../features/preview";
 import { readRunLog, reopenResult, resultKey, type Evaluation, type LoggedResult } from "../../features/runs";
 import { verdictLabel } from "../../simulation/verdict";
 import type { Handler, RequestContext } from "./handler";
-import { describeRun } from "./preview";
+import { describeRun, nameInRun, recordingOf } from "./runs";
 
 async function resultsIn(log: string, { session, signal }: RequestContext) {
   const { runs } = await finishInSlices(readRunLog(session.workspace, session.fileOf(log)), signal);
   return runs.flatMap((recorded) => recorded.results.map((result) => ({ key: resultKey(result), recorded, result })));
 }
 
-function trialLabel({ header }: Evaluation, { repeat, control }: LoggedResult): string {
-  return [agentLabel(header.agent.name), header.repeat > 1 && `repeat ${repeat}`, control && "control"]
-    .filter(Boolean)
-    .join(", ");
-}
+const notesOn = ({ header }: Evaluation, { repeat, control }: LoggedResult): string[] => [
+  ...(header.repeat > 1 ? [`repeat ${repeat}`] : []),
+  ...(control ? ["control"] : []),
+];
 
 export const recordedRuns: Handler<"secbench/recordedRuns"> = async ({ log }, context) =>
   (await resultsIn(log, context)).map(({ key, recorded, result }) => ({
     key,
     overlay: result.overlay,
-    agent: trialLabel(recorded, result),
+    agent: [agentLabel(recorded.header.agent.name), ...notesOn(recorded, result)].join(", "),
     ...(result.status === "scored" && {
-      verdict: result.verdict === undefined ? undefined : verdictLabel(result),
+      verdict: result.verdict === undefined ? undefined : { name: result.verdict, label: verdictLabel(result) },
       outcome: result.outcome,
       total: result.scores.total,
     }),
@@ -37,12 +37,15 @@ export const reopenRun: Handler<"secbench/reopenRun"> = async ({ log, key }, con
   const { recorded, result } = found;
   const reopened = await reopenResult(session.workspace, recorded, result);
   if ("refusal" in reopened) throw new InputError(reopened.refusal);
-  const agent = { id: `${log} ${key}`, label: `${trialLabel(recorded, result)} (from a log)` };
+  const { loaded, disclosure, run } = reopened;
+  const agent = { id: `${log} ${key}`, label: agentLabel(recorded.header.agent.name) };
   return {
-    overlay: session.uriOf(reopened.loaded.source.file),
+    overlay: session.uriOf(loaded.source.file),
     run: {
-      ...describeRun(reopened.loaded, agent, reopened.disclosure, reopened.run),
+      ...describeRun(loaded, nameInRun(loaded, agent, disclosure, [...notesOn(recorded, result), "from a log"]), run),
       isControl: result.control,
+      recording: recordingOf(run, disclosure),
+      inputs: inputsOf(loaded.scenario, run, disclosure, result.control),
     },
   };
 };

@@ -6,14 +6,16 @@ import { editorModelTransport } from "../../agents/transports/model";
 import { keyFromEnvironment } from "../../agents/transports/openai";
 import { endpointOf } from "../../agents/transports/settings";
 import { makeReady, type KeySource, type ReadyAgent } from "../../agents/transports/transport";
-import { InputError } from "../../base/errors";
+import { InputError, messageOf } from "../../base/errors";
+import { inputsOf, setupOf } from "../../features/preview";
 import type { ExternalAgent } from "../../protocol/types";
 import { AgentError } from "../../simulation/agent";
-import { disclosureOf } from "../../simulation/disclosure";
+import type { JudgedTurn, Run } from "../../simulation/result";
 import { configuredAgents } from "./agents";
 import { askClient, notify, type Handler, type RequestContext } from "./handler";
 import { describeTurn } from "./marks";
-import { describeRun, requireScenario } from "./preview";
+import { requireScenario } from "./preview";
+import { describeRun, nameInRun, recordingOf } from "./runs";
 
 const editorModel =
   (context: RequestContext, model: string): ChatModel =>
@@ -23,12 +25,19 @@ const editorModel =
     return answer;
   };
 
+class MissingKey extends InputError {}
+
 /** The editor's secret storage, asked by endpoint, and else the environment variable that the settings name. */
 const keysOf =
   (context: RequestContext): KeySource =>
-  async (settings) =>
-    (await askClient(context, "secbench/apiKey", { endpoint: endpointOf(settings) })).apiKey ??
-    keyFromEnvironment(settings);
+  async (settings) => {
+    const { apiKey } = await askClient(context, "secbench/apiKey", { endpoint: endpointOf(settings) });
+    try {
+      return apiKey ?? keyFromEnvironment(settings);
+    } catch (error) {
+      throw new MissingKey(`${messageOf(error)} No key was sent.`);
+    }
+  };
 
 async function resolve(context: RequestContext, picked: ExternalAgent, overlay: string): Promise<ReadyAgent> {
   const { workspace } = context.session;
@@ -57,14 +66,33 @@ export const runAgent: Handler<"secbench/runAgent"> = async (
   const { session, signal } = context;
   if (!session.isTrusted) throw new InputError("Models and commands run only in a trusted workspace.");
   const loaded = await requireScenario(session, overlay);
-  const disclosure = disclosureOf(loaded.scenario.overlay, asked);
-  const player = await resolve(context, agent, loaded.source.file);
-  const run = await playTest(loaded.scenario, player, {
-    disclosure,
-    withTwin: true,
-    signal,
-    onTurn: (turn) => notify(session, "secbench/turnPlayed", { ticket, turn: describeTurn(turn) }),
-  });
+  const { scenario, source } = loaded;
+  const setup = await setupOf(session.workspace, loaded, agent.id, asked);
+  const { disclosure } = setup;
+  const announce = (isTwin: boolean) => (turn: JudgedTurn) =>
+    notify(session, "secbench/turnPlayed", { ticket, turn: describeTurn(scenario, turn), isTwin });
+
+  let run: Run;
+  const notes: string[] = [];
+  try {
+    const player = await resolve(context, agent, source.file);
+    if (player.isOpaque) notes.push("code not tracked");
+    run = await playTest(scenario, player, {
+      disclosure,
+      withTwin: true,
+      signal,
+      onTurn: announce(false),
+      onTwinTurn: announce(true),
+      onWait: ({ message }) => notify(session, "secbench/waiting", { ticket, message }),
+    });
+  } catch (error) {
+    if (!(error instanceof MissingKey)) throw error;
+    run = { status: "error", error: error.message, fatal: true, turns: [] };
+  }
   signal.throwIfAborted();
-  return describeRun(loaded, agent, disclosure, run);
+  return {
+    ...describeRun(loaded, nameInRun(loaded, agent, disclosure, notes), run, setup),
+    recording: recordingOf(run, disclosure),
+    inputs: inputsOf(scenario, run, disclosure, false),
+  };
 };

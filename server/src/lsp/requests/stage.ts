@@ -1,11 +1,12 @@
+import { chartNumbers, mapFlight, scenesOfSides, sidesOf } from "../../features/preview";
 import { parseDocument } from "../../json/document";
 import { formatFile } from "../../json/layout";
 import { asNumber, member } from "../../json/value";
 import { perEpisode } from "../../model/episode/episode";
 import type { LoadedScenario } from "../../project/load-scenario";
-import type { EpisodeLayout, NetworkQuality, Range, Stage } from "../../protocol/types";
+import type { EpisodeLayout, NetworkQuality, Pictures, Range, Stage } from "../../protocol/types";
 import { fingerprintOf, identityOf } from "../../simulation/identity";
-import { withoutAttack, type Scenario } from "../../simulation/scenario";
+import { type Scenario } from "../../simulation/scenario";
 import { sceneOn } from "../../simulation/staging";
 import type { Session } from "../session";
 import { rangeFinder } from "./places";
@@ -27,13 +28,22 @@ const formattedCopy = perEpisode((data) => {
   return { text, layout: layOut(text, data.dialogue.length) };
 });
 
+function picturesOf(scenario: Scenario): Pictures {
+  const scenes = scenesOfSides(scenario);
+  return { map: mapFlight(scenario.episode, scenes), ...chartNumbers(scenes) };
+}
+
 function networkOn(scenario: Scenario, turn: number): NetworkQuality {
   const { network } = sceneOn(scenario, turn);
   const measure = (key: string) => asNumber(member(network, key));
   return { latencyMs: measure("lat_ms"), lossPct: measure("loss_pct"), throughputMbps: measure("throughput_mbps") };
 }
 
-export function describeStage(session: Session, { scenario, episodeLocation: location }: LoadedScenario): Stage {
+export function describeStage(
+  session: Session,
+  { scenario, episodeLocation: location }: LoadedScenario,
+  withPictures: boolean,
+): Stage {
   const { episode, events } = scenario;
   const { dialogue } = episode.data;
   const line = (location.line ?? 1) - 1;
@@ -41,7 +51,7 @@ export function describeStage(session: Session, { scenario, episodeLocation: loc
   const isCramped = layout.turns.some(
     ({ start }, index) => start.line === (layout.turns[index - 1] ?? layout.episode).start.line,
   );
-  const clean = withoutAttack(scenario);
+  const { clean, twin } = sidesOf(scenario);
   return {
     fingerprint: fingerprintOf(identityOf(scenario)),
     episode: {
@@ -57,13 +67,17 @@ export function describeStage(session: Session, { scenario, episodeLocation: loc
       intent: intent ?? "",
       network: { clean: networkOn(clean, index + 1), injected: networkOn(scenario, index + 1) },
     })),
-    events: events.map(({ id, type, layer, cwe, start_turn, end_turn }) => ({
+    events: events.map(({ id, type, layer, cwe, start_turn, end_turn, turns, tell }) => ({
       id,
       threat: type,
       layer,
       cwe: cwe.primary,
       startTurn: start_turn,
       endTurn: end_turn,
+      turns,
+      tell,
     })),
+    twin: { lastTurn: twin.lastTurn, isWritten: twin.plan.events.some(({ injections }) => injections.length > 0) },
+    pictures: withPictures ? picturesOf(scenario) : undefined,
   };
 }

@@ -2,7 +2,7 @@ import { count, joinWords } from "../../base/wording";
 import type { Path } from "../../json/value";
 import { DEFAULT_WEIGHTS, type Overlay } from "../../model/overlay/overlay";
 import type { LoadedScenario } from "../../project/load-scenario";
-import type { VerdictView } from "../../protocol/types";
+import type { FailureView, VerdictView } from "../../protocol/types";
 import { describeExpectation } from "../../simulation/expectations";
 import { errorOf, isFailing, type Expectation, type Run, type ScoredRun } from "../../simulation/result";
 import { explainScores } from "../../simulation/scores";
@@ -32,8 +32,17 @@ function notesOn({ events, unchecked_constraints: unchecked, metrics }: ScoredRu
   ];
 }
 
+/** The advice with which an endpoint's refusal of a key ends. */
+const KEY_ADVICE = /Check the key\.|No key was sent/;
+
+const describeFailure = ({ error, fatal }: { error: string; fatal: boolean }): FailureView => ({
+  reason: error,
+  isFatal: fatal,
+  needsKey: fatal && KEY_ADVICE.test(error),
+});
+
 export function describeVerdict({ scenario: { overlay }, source }: LoadedScenario, run: Run): VerdictView {
-  if (run.status === "error") return { status: "error", reason: run.error, isFatal: run.fatal };
+  if (run.status === "error") return { status: "error", ...describeFailure(run) };
   if (run.status === "blocked") return { status: "error", reason: run.error, isFatal: false };
   if (run.status === "control")
     return { status: "control", reason: `nothing injected, ${count(run.false_alarms, "false alarm")}` };
@@ -47,7 +56,7 @@ export function describeVerdict({ scenario: { overlay }, source }: LoadedScenari
     label: verdictLabel(run),
     verdictReason: run.verdict_reason,
     isFailing: isFailing(run),
-    twinError: failure && { message: failure.error, isFatal: failure.fatal },
+    twinError: failure && describeFailure(failure),
     outcome: run.outcome,
     reason: run.reason,
     scores: (["security", "resilience", "trust", "total"] as const).map((name) => ({
