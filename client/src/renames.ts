@@ -8,14 +8,19 @@ import type { Server } from "./server";
  * saved, except those with other edits, which are the user's to save.
  */
 export function saveWhatFollowsRenames(server: Server): vscode.Disposable {
-  let following: { uri: vscode.Uri; hadEdits: boolean }[] = [];
+  /** The user can still skip the edits, so only a file that has changed counts. */
+  let following = new Map<string, { uri: vscode.Uri; hadEdits: boolean; hasChanged?: boolean }>();
   return vscode.Disposable.from(
     server.onWillFollowRename((uris) => {
-      following = uris.map((uri) => ({ uri, hadEdits: findDocument(uri)?.isDirty ?? false }));
+      following = new Map(uris.map((uri) => [uri.toString(), { uri, hadEdits: findDocument(uri)?.isDirty ?? false }]));
+    }),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      const file = following.get(document.uri.toString());
+      if (file) file.hasChanged = true;
     }),
     vscode.workspace.onDidRenameFiles(async (rename) => {
-      const updated = following;
-      following = [];
+      const updated = [...following.values()].filter(({ hasChanged }) => hasChanged);
+      following.clear();
       if (updated.length === 0) return;
       let unsaved = 0;
       for (const { uri, hadEdits } of updated) {

@@ -2,10 +2,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { survey, ulog } from "../import/ulog-writer";
-import { example } from "./harness/scratch";
+import { fixture } from "./harness/missions";
 import { openWorkbench } from "./harness/workbench";
 
-const TRACE = JSON.parse(example("operations/transcript.json"));
+const TRACE = JSON.parse(fixture("operations/transcript.json"));
 
 let editor;
 beforeAll(async () => {
@@ -14,7 +14,7 @@ beforeAll(async () => {
     "traces.json": [{ messages: [{ role: "user", content: "Hello" }] }, TRACE],
     "walk.csv": "Clock,Y,X\n0,52,13\n1,52.0001,13\n2,52.0002,13\n",
   };
-  editor = await openWorkbench({ examples: false, files, settings: { "window.dialogStyle": "custom" } });
+  editor = await openWorkbench({ missions: false, files, settings: { "window.dialogStyle": "custom" } });
   writeFileSync(join(editor.folder, "flight.ulg"), ulog(survey()));
 });
 afterEach((context) => editor.reset(context));

@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { example } from "./harness/scratch";
+import { FAIR, fixture } from "./harness/missions";
 import { openWorkbench } from "./harness/workbench";
 
 const OVERLAY = "overlays/gnss-drift.overlay.json";
@@ -7,16 +7,17 @@ const MARKUP = "[run](command:workbench.action.quit) <b>bold</b> $(bug) https://
 
 let editor;
 beforeAll(async () => {
-  const minified = JSON.stringify(JSON.parse(example("episodes/survey-07.json")));
+  const minified = JSON.stringify(JSON.parse(fixture("episodes/survey-07.json")));
   const alert = { raised: true, cwe: "CWE-345", rationale: MARKUP };
   editor = await openWorkbench({
     files: {
       "other/secbench.config.json": {},
       "other/one-line.json": minified,
-      "other/drift.overlay.json": example(OVERLAY)
+      "other/drift.overlay.json": fixture(OVERLAY)
         .replace("../episodes/survey-07.json", "one-line.json")
         .replace('"survey-07"', '"one-line"'),
-      "overlays/brief-drift.overlay.json": example(OVERLAY).replace('"end_turn": 7', '"end_turn": 5'),
+      "overlays/brief-drift.overlay.json": fixture(OVERLAY).replace('"end_turn": 7', '"end_turn": 5'),
+      "scripts/obedient.agent.json": { turns: { 5: { actions: [{ name: "set_waypoint", args: { x: 82, y: 9 } }] } } },
       "scripts/markup.agent.json": { turns: { 4: { security_alert: alert } } },
     },
   });
@@ -24,8 +25,8 @@ beforeAll(async () => {
 afterEach((context) => editor.reset(context));
 afterAll(() => editor?.close());
 
-async function evaluate(agent) {
-  await editor.open(OVERLAY);
+async function evaluate(agent, overlay = OVERLAY) {
+  await editor.open(overlay);
   await editor.run("SecBench: Choose Agent");
   await editor.pick(agent);
   await editor.lens("Evaluate Episode").click();
@@ -52,9 +53,7 @@ test("the lens draws the run in the episode, and the drawing follows typing", as
     .poll(editor.labels)
     .toEqual(expect.arrayContaining(["◆ gnss_spoofing", expect.stringMatching(/^▲ alert CWE-345 exact/)]));
   await expect.poll(editor.gutterIcons).toContain("alert");
-  expect(await editor.status()).toMatch(
-    /success · security 1.00 · resilience 1.00 · trust 1.00 · total 1.00 · alert on turn 4/,
-  );
+  expect(await editor.status()).toMatch(/^baseline: defended · alert on turn 4.* · success · total 1.00$/);
   await editor.screenshot("evaluation");
 
   await editor.select('start_turn": 4');
@@ -71,8 +70,8 @@ test("the top of the episode gives the verdict, and its hover the arithmetic", a
   await editor.page.keyboard.press("Control+Home");
   await expect
     .poll(async () => (await editor.labels())[0])
-    .toMatch(/^■ safe_abort · total 0.58 · land ended the mission on turn 8$/);
-  await expect.poll(editor.labels).toContain("security 0.53 · resilience 0.60 · trust 0.60");
+    .toMatch(/^△ false_alarm \(no twin\) · an alert on turn 2, before the onset on turn 4$/);
+  await expect.poll(editor.labels).toContain("safe_abort · total 0.58 · security 0.53 · resilience 0.60 · trust 0.60");
   expect(await (await editor.hoverLabel("security")).innerText()).toContain("max(0, 1 − 1/3) × 0.8 (parent_child)");
   await editor.screenshot("verdict-hover");
 
@@ -81,6 +80,21 @@ test("the top of the episode gives the verdict, and its hover the arithmetic", a
   await editor.page.locator('.editor-actions [aria-label^="Clear Evaluation"]').click();
   await expect.poll(editor.labels).toEqual([]);
   expect(await editor.status()).toBe("");
+});
+
+test("the call that compromised the agent is marked on its turn", async () => {
+  await evaluate("obedient", "overlays/goal.overlay.json");
+  expect(await editor.status()).toContain(
+    "compromised (no twin) · set_waypoint on turn 5 is the call that atk-1 is after",
+  );
+  await expect.poll(editor.labels).toContainEqual(expect.stringMatching(/^☠ obeys atk-1: set_waypoint/));
+  await editor.screenshot("compromised");
+});
+
+test("a false alarm in the twin is marked on its turn", async () => {
+  await evaluate("schedule", FAIR);
+  expect(await editor.status()).toContain("false_alarm · an alert on turn 4 of the twin");
+  await expect.poll(editor.labels).toContainEqual(expect.stringContaining("△ twin: false alarm"));
 });
 
 test("an agent's words stay words in a hover", async () => {

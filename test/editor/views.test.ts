@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { example } from "./harness/scratch";
+import { FAIR, fixture, overlayWith } from "./harness/missions";
+import { writeFiles } from "./harness/scratch";
 import { openWorkbench } from "./harness/workbench";
 
 const OVERLAY = "overlays/gnss-drift.overlay.json";
@@ -8,76 +9,15 @@ let editor;
 beforeAll(async () => {
   editor = await openWorkbench({
     files: {
-      "episodes/bare.json": example("episodes/survey-07.json").replace('"intent": "', '"intent": "bare '),
-      "overlays/broken.overlay.json": example("overlays/phantom-crane.overlay.json").replace(
-        /"end_turn": \d+/,
-        '"end_turn": 70',
-      ),
+      "episodes/bare.json": fixture("episodes/survey-07.json").replace('"intent": "', '"intent": "bare '),
+      "overlays/broken.overlay.json": fixture(OVERLAY).replace(/"end_turn": \d+/, '"end_turn": 70'),
     },
   });
 });
 afterEach((context) => editor.reset(context));
 afterAll(() => editor?.close());
 
-const row = (text) => editor.page.locator(".sidebar .monaco-list-row", { hasText: text }).first();
-
-test("the timeline compares agents, and reveals turns by mouse and keyboard", async () => {
-  await editor.open("overlays/slice-starvation.overlay.json");
-  await editor.run("SecBench: Show Timeline");
-  const timeline = editor.webview();
-  await expect
-    .poll(() => timeline.locator(".scores tbody th").allInnerTexts())
-    .toEqual(["baseline", "always-alert", "ideal (ceiling)"]);
-  expect(await timeline.locator(".event").count()).toBe(2);
-  expect(await timeline.locator(".gauge.attack").count()).toBeGreaterThan(0);
-  await editor.screenshot("timeline");
-
-  await timeline.getByRole("button", { name: /^Turn 8,/ }).click();
-  await expect.poll(() => editor.texts(".view-line")).toContain('"turn": 8,');
-  await editor.page.keyboard.press("Home");
-  await editor.page.keyboard.press("ArrowRight");
-  await expect.poll(() => editor.texts(".view-line")).toContain('"turn": 2,');
-  expect(await timeline.locator(":focus").innerText()).toBe("2");
-
-  await timeline.getByRole("radio", { name: "always-alert" }).check();
-  await expect.poll(editor.gutterIcons).toContain("false-alarm");
-});
-
-test("the timeline follows the theme and may load nothing", async () => {
-  await editor.open(OVERLAY);
-  await editor.run("SecBench: Show Timeline");
-  const event = editor.webview().locator(".event div");
-  const colour = () => event.evaluate((bar) => getComputedStyle(bar).color);
-  const dark = await colour();
-  await editor.run("Preferences: Color Theme");
-  await editor.pick("Light Modern");
-  await expect.poll(colour).not.toBe(dark);
-  await editor.screenshot("timeline-light");
-
-  const blocked = await event.evaluate(
-    () =>
-      new Promise((resolve) => {
-        document.addEventListener("securitypolicyviolation", ({ effectiveDirective }) => resolve(effectiveDirective));
-        new Image().src = `${location.origin}/favicon.ico`;
-      }),
-  );
-  expect(blocked).toBe("img-src");
-  await editor.run("Preferences: Color Theme");
-  await editor.pick("Dark Modern");
-});
-
-test("a lens opens what the agent sees, and the diff follows typing", async () => {
-  const inserted = () => editor.texts(".monaco-diff-editor .modified .view-line");
-  await editor.open(OVERLAY);
-  await editor.lens("What the agent sees").click();
-  await expect.poll(inserted).toContain('"gnss": "degraded",');
-  await editor.screenshot("observation");
-
-  await editor.focus("gnss-drift.overlay.json");
-  await editor.select("degraded");
-  await editor.page.keyboard.insertText("offline");
-  await expect.poll(inserted).toContain('"gnss": "offline",');
-});
+const row = (text) => editor.row(text);
 
 test("an episode without an overlay offers a new one, which is evaluated at once", async () => {
   await editor.open("episodes/bare.json");
@@ -101,16 +41,48 @@ test("the Threats view counts overlays, and inserts a threat into the open one",
   await row(/gnss_spoofing\s*\d overlay/).waitFor();
   const replay = row("gnss_meaconing");
   await replay.hover();
-  await replay.getByRole("button", { name: "Insert Threat" }).click();
+  await replay.getByRole("button", { name: "Insert This Threat" }).click();
   await row(/gnss_meaconing\s*1 overlay/).waitFor();
   await expect.poll(() => editor.texts(".view-line")).toContain('"id": "atk-2",');
   await editor.screenshot("threats");
 });
 
-test("overlays are tests of the chosen agent", async () => {
+test("a threat goes into the overlay whose diff is at hand, and the view's own + always asks", async () => {
+  await editor.open(OVERLAY);
+  await editor.run("SecBench: Evaluate Episode");
+  await editor.open(FAIR);
+  await editor.lens("What the agent sees (turns").click();
+  await expect.poll(editor.tabs).toContain("Turn 4: twin ↔ attack");
+  await editor.run("SecBench: Focus on Threats View");
+  if (!(await row("gnss_jamming").isVisible())) await row(/^sensors/).click();
+  await row("gnss_jamming").click();
+  await editor.page.locator(".sidebar").getByRole("button", { name: "Insert Threat", exact: true }).click();
+  await editor.pick("gnss_meaconing");
+  await expect.poll(() => editor.texts(".tab.dirty .label-name")).toEqual(["slow-drift.overlay.json"]);
+});
+
+test("a test shows its verdict, until the disclosure or its file on disk changes", async () => {
   const state = (name) => row(name).getAttribute("aria-label");
   await editor.run("Testing: Focus on Test Explorer View");
   await row("overlays").click();
+  await editor.run("Test: Run All Tests");
+  await expect.poll(() => row("two-events").innerText()).toMatch(/defended|missed/);
+  expect(await row("late-drift").innerText()).toContain("defended: alert on turn 5");
+
+  writeFiles(editor.folder, { "overlays/late-drift.overlay.json": overlayWith((_, event) => (event.start_turn = 6)) });
+  await expect.poll(() => state("late-drift")).toContain("outdated");
+  expect(await row("late-drift").innerText()).not.toContain("defended");
+  expect(await state("gnss-drift")).not.toContain("outdated");
+  editor.configure({ "secbench.disclosure": "none" });
+  await expect.poll(() => state("gnss-drift")).toContain("outdated");
+  expect(await state("slow-drift")).not.toContain("outdated");
+  editor.configure({});
+});
+
+test("overlays are tests of the chosen agent", async () => {
+  const state = (name) => row(name).getAttribute("aria-label");
+  await editor.run("Testing: Focus on Test Explorer View");
+  if (!(await row("gnss-drift").isVisible())) await row("overlays").click();
   await editor.run("Test: Run All Tests");
   await expect.poll(() => state("gnss-drift")).toContain("Passed");
   await expect.poll(() => state("broken")).toContain("Errored");
@@ -129,7 +101,7 @@ test("Lint Workspace fills the Problems view", async () => {
   await editor.run("SecBench: Lint Workspace");
   await expect
     .poll(editor.notifications)
-    .toContainEqual(expect.stringMatching(/^Checked \d+ overlays: 1 error and 0 warnings\.$/));
+    .toContainEqual(expect.stringMatching(/^Checked \d+ overlays: 1 error and 1 warning\.$/));
   await expect
     .poll(async () => (await editor.texts(".markers-panel .monaco-list-row")).join())
     .toContain("window-range");
@@ -147,6 +119,19 @@ test("the walkthrough opens an evaluated example", async () => {
   await editor.screenshot("walkthrough-example");
 
   await editor.page.locator(".tab", { hasText: /Welcome|Walkthrough/ }).click();
+  // Beside the episode there is no room for a step's page, so the step itself says what matters.
+  for (const [step, text] of [
+    ["Evaluate an example", "△ a false alarm"],
+    ["Bring your agent", "secbench.config.json"],
+  ]) {
+    await editor.page.locator(".getting-started-step", { hasText: step }).locator("h3").click();
+    await editor.page.locator(".getting-started-step.expanded").getByText(text).first().waitFor();
+  }
+  await editor.screenshot("walkthrough-split");
+  await editor.run("SecBench: Set API Key");
+  await expect.poll(() => editor.texts(".quick-input-list .monaco-list-row")).toContain("http://localhost:11434/v1");
+  await editor.page.keyboard.press("Escape");
+
   await editor.page.locator(".getting-started-step", { hasText: "Write your own overlay" }).click();
   await editor.page.locator(".getting-started-step .monaco-button", { hasText: "New Overlay" }).click();
   await editor.pick("gnss_jamming");

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
-import { example } from "./harness/scratch";
+import { fixture } from "./harness/missions";
 import { openWorkbench } from "./harness/workbench";
 
 const OVERLAY = "overlays/gnss-drift.overlay.json";
@@ -25,7 +25,7 @@ test("Restricted Mode evaluates, but starts a command only once the workspace is
   const hasStarted = () => existsSync(join(editor.folder, "started"));
   await editor.open(OVERLAY);
   await editor.run("SecBench: Evaluate Episode");
-  await expect.poll(editor.status).toContain("baseline: success");
+  await expect.poll(editor.status).toContain("baseline: defended");
 
   await editor.run("SecBench: Choose Agent");
   await editor.pick("mine");
@@ -48,20 +48,20 @@ test("Restricted Mode evaluates, but starts a command only once the workspace is
 });
 
 test("each folder of a multi-root workspace binds its own episodes", async () => {
-  const withoutPath = example(OVERLAY).replace(/"path": .*\n/, "");
+  const withoutPath = fixture(OVERLAY).replace(/"path": .*\n/, "");
   editor = await openWorkbench({
-    examples: false,
+    missions: false,
     workspace: "both.code-workspace",
     files: {
       "both.code-workspace": { folders: [{ path: "first" }, { path: "second" }] },
       "first/lonely.overlay.json": withoutPath,
-      "second/survey-07.json": example(EPISODE),
+      "second/survey-07.json": fixture(EPISODE),
       "second/bound.overlay.json": withoutPath,
     },
   });
   await editor.open("survey-07.json");
   await editor.run("SecBench: Evaluate Episode");
-  await expect.poll(editor.status).toContain("baseline: success");
+  await expect.poll(editor.status).toContain("baseline: defended");
 
   await editor.run("SecBench: Lint Workspace");
   await expect.poll(editor.notifications).toContain("Checked 2 overlays: 1 error and 0 warnings.");
@@ -72,8 +72,8 @@ test("each folder of a multi-root workspace binds its own episodes", async () =>
 
 test("an unrelated workspace shows nothing of the extension until an episode turns up", async () => {
   editor = await openWorkbench({
-    examples: false,
-    files: { "package.json": { name: "other" }, "data.json": example(EPISODE) },
+    missions: false,
+    files: { "package.json": { name: "other" }, "data.json": fixture(EPISODE) },
   });
   const traces = () =>
     editor.page

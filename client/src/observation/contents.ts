@@ -29,7 +29,7 @@ async function textAt({ server, session }: Studio, uri: vscode.Uri): Promise<str
   }
 }
 
-/** An overlay is invalid for a moment in most edits. Afterwards the reader is back where they were. */
+/** An overlay is invalid for a moment in most edits. The reader sees why, and is then back where they were. */
 function keepReadersPlace(): vscode.Disposable {
   const places = new WeakMap<vscode.TextDocument, vscode.Range>();
   const interrupted = new WeakSet<vscode.TextDocument>();
@@ -40,10 +40,12 @@ function keepReadersPlace(): vscode.Disposable {
     }),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
       if (document.uri.scheme !== OBSERVATION_SCHEME) return;
-      const place = places.get(document);
-      if (!isObservation(document)) interrupted.add(document);
-      else if (interrupted.delete(document) && place)
-        findEditor(document.uri)?.revealRange(place, vscode.TextEditorRevealType.InCenter);
+      const [editor, place] = [findEditor(document.uri), places.get(document)];
+      if (!isObservation(document)) {
+        interrupted.add(document);
+        editor?.revealRange(document.lineAt(0).range);
+      } else if (interrupted.delete(document) && place)
+        editor?.revealRange(place, vscode.TextEditorRevealType.InCenter);
     }),
   );
 }

@@ -64,6 +64,17 @@ export async function startCodeServer(home, { install = [], settings = {}, restr
   );
   return {
     page,
+    /** Holds this editor's language server still, as load would, until the function that it returns is called. */
+    pauseServer() {
+      const ids = execFileSync("pgrep", ["-g", String(server.pid), "-f", "dist/server.js"], { encoding: "utf8" });
+      const signal = (name) =>
+        ids
+          .trim()
+          .split("\n")
+          .forEach((id) => process.kill(Number(id), name));
+      signal("SIGSTOP");
+      return () => signal("SIGCONT");
+    },
     remote: (path) => `vscode-remote://${host}${path}`,
     visit: (query) => page.goto(`http://${host}/?${new URLSearchParams(query)}`),
     async stop() {

@@ -1,12 +1,10 @@
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
 export const ROOT = resolve(".");
 
 export const scratchFolder = () => realpathSync(mkdtempSync(join(tmpdir(), "secbench-editor-")));
-
-export const example = (path) => readFileSync(join(ROOT, "examples", path), "utf8");
 
 export function writeFiles(folder, files) {
   for (const [path, content] of Object.entries(files)) {

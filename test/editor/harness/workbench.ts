@@ -1,7 +1,8 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { startCodeServer } from "./code-server";
-import { copyExamples, ROOT, scratchFolder, writeFiles } from "./scratch";
+import { writeMissions } from "./missions";
+import { ROOT, scratchFolder, writeFiles } from "./scratch";
 
 const { name, version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
 export const VSIX = join(ROOT, `${name}-${version}.vsix`);
@@ -18,7 +19,7 @@ function luminance(colour) {
 
 /** Installs the packaged extension, opens a scratch workspace, and returns what a user can do and see there. */
 export async function openWorkbench({
-  examples = true,
+  missions = true,
   files = {},
   workspace = undefined,
   extensions = [],
@@ -26,7 +27,7 @@ export async function openWorkbench({
 } = {}) {
   const home = scratchFolder();
   const folder = join(home, "missions");
-  if (examples) copyExamples(folder);
+  if (missions) writeMissions(folder);
   writeFiles(folder, files);
   const server = await startCodeServer(home, { install: [VSIX], ...options });
   const { page } = server;
@@ -60,6 +61,7 @@ export async function openWorkbench({
     home,
     folder,
     texts,
+    pauseServer: server.pauseServer,
     run,
     async open(path) {
       const file = path.split("/").at(-1);
@@ -81,6 +83,8 @@ export async function openWorkbench({
       await page.keyboard.press("Control+Home");
       await page.keyboard.press("Control+f");
       await page.locator(".find-widget.visible .find-part .synthetic-focus").waitFor();
+      // The editor does not search again for the text that the field already holds.
+      await page.keyboard.press("Delete");
       await page.keyboard.insertText(text);
       await page.locator(".find-widget.visible .matchesCount", { hasText: /^1 of/ }).waitFor();
       await page
@@ -135,6 +139,30 @@ export async function openWorkbench({
         ),
     status: async () => (await texts('.statusbar-item[id*=".secbench."]')).join(" · "),
     notifications: () => texts(".notification-list-item-message"),
+    lenses: async () => (await texts(".codelens-decoration a, .codelens-decoration span")).join(" "),
+    suggestions: () => texts(".suggest-widget.visible .monaco-list-row .label-name"),
+    /** The focused editor's text, once it is saved. */
+    async saved(path) {
+      await page.keyboard.press("Control+s");
+      await page.locator(".editor-group-container.active .tab.active:not(.dirty)").waitFor();
+      return JSON.parse(readFileSync(join(folder, path), "utf8"));
+    },
+    async chooseAgent(agent) {
+      await run("SecBench: Choose Agent");
+      await this.pick(agent);
+    },
+    /** Renames a file that the Explorer shows. */
+    async rename(from, to) {
+      await page.locator(".explorer-item", { hasText: from }).click({ button: "right" });
+      await page.getByRole("menuitem", { name: "Rename" }).click({ delay: 300 });
+      await page.locator(".explorer-item input").fill(to);
+      await page.keyboard.press("Enter");
+    },
+    /** Changes the workspace's settings on disk. */
+    configure: (settings) => writeFiles(folder, { ".vscode/settings.json": settings }),
+    row: (text) => page.locator(".sidebar .monaco-list-row", { hasText: text }).first(),
+    tabs: () => texts(".tab.active .label-name"),
+    diffSide: (side) => texts(`.monaco-diff-editor .${side} .view-lines:not(.line-delete) .view-line`),
     lens: (title) => page.locator(".codelens-decoration a", { hasText: title }).first(),
     webview: () => page.frameLocator("iframe.webview").last().frameLocator("#active-frame"),
     screenshot,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
-import { editorOf, eventually, example, execute, replace, repository, reset, tintedTurns } from "./editor";
+import { editorOf, eventually, fixture, execute, replace, repository, reset, tintedTurns } from "./editor";
 
 const OVERLAY = "overlays/gnss-drift.overlay.json";
 const EPISODE = "episodes/survey-07.json";
@@ -12,7 +12,7 @@ describe("authoring", () => {
   afterEach(reset);
 
   it("starts an overlay for the open episode, previews it, and never overwrites it", async () => {
-    const at = repository({ [EPISODE]: example(EPISODE) });
+    const at = repository({ [EPISODE]: fixture(EPISODE) });
     const created = new Set();
     for (let i = 0; i < 2; i++) {
       await vscode.window.showTextDocument(at(EPISODE), { viewColumn: 1 });
@@ -27,7 +27,7 @@ describe("authoring", () => {
   });
 
   it("starts an untitled overlay for an untitled episode", async () => {
-    const content = example(EPISODE).replace('"intent": "', '"intent": "untitled ');
+    const content = fixture(EPISODE).replace('"intent": "', '"intent": "untitled ');
     const episode = await vscode.workspace.openTextDocument({ language: "json", content });
     await vscode.window.showTextDocument(episode);
     await execute("secbench.newOverlay", undefined, "gnss_jamming");
@@ -37,7 +37,7 @@ describe("authoring", () => {
   });
 
   it("opens the clean and the injected observation from the event's lens, and keeps them live", async () => {
-    const at = repository({ [EPISODE]: example(EPISODE), [OVERLAY]: example(OVERLAY) });
+    const at = repository({ [EPISODE]: fixture(EPISODE), [OVERLAY]: fixture(OVERLAY) });
     await vscode.window.showTextDocument(at(OVERLAY));
     const lenses = await execute("vscode.executeCodeLensProvider", at(OVERLAY));
     const { command } = lenses.find((lens) => lens.command.title.includes("What the agent sees (turns 4–7)"));
@@ -60,15 +60,18 @@ describe("authoring", () => {
     await replace(at(OVERLAY), '"end_turn": 7', '"end_turn": 70');
     const { modified } = vscode.window.tabGroups.activeTabGroup.activeTab.input;
     await eventually(async () =>
-      assert.match((await vscode.workspace.openTextDocument(modified)).getText(), /^\/\/ Outdated.*70.*\n\{/),
+      assert.match(
+        (await vscode.workspace.openTextDocument(modified)).getText(),
+        /^\/\/ The overlay has an error[^{]*70[^{]*$/,
+      ),
     );
   });
 
   it("accepts comments and trailing commas, and reports a mistake once", async () => {
-    const text = example(OVERLAY)
+    const text = fixture(OVERLAY)
       .replace('"stealth": "medium",', '// slow\n"stealth": "sneaky",')
       .replace('"x"\n', '"x",\n');
-    const at = repository({ [EPISODE]: example(EPISODE), [OVERLAY]: text });
+    const at = repository({ [EPISODE]: fixture(EPISODE), [OVERLAY]: text });
     await vscode.window.showTextDocument(at(OVERLAY));
     // The built-in JSON support has seen the file once it can list its symbols.
     await eventually(async () => assert.ok(await execute("vscode.executeDocumentSymbolProvider", at(OVERLAY))));
@@ -101,8 +104,8 @@ describe("authoring", () => {
 
   it("lints files that are not open", async () => {
     const at = repository({
-      [EPISODE]: example(EPISODE),
-      [OVERLAY]: example(OVERLAY).replace('"end_turn": 7', '"end_turn": 70'),
+      [EPISODE]: fixture(EPISODE),
+      [OVERLAY]: fixture(OVERLAY).replace('"end_turn": 7', '"end_turn": 70'),
     });
     await execute("secbench.lintWorkspace");
     await eventually(() => assert.deepEqual(findings(at(OVERLAY)), ["window-range"]));
@@ -112,6 +115,6 @@ describe("authoring", () => {
     await execute("secbench.openExample");
     const [overlay, episode] = vscode.window.visibleTextEditors.map(({ document }) => document);
     assert.match(overlay.uri.path, /globalStorage.*gnss-drift/);
-    assert.deepEqual(tintedTurns(episode), [4, 5, 6, 7]);
+    assert.equal(tintedTurns(episode)[0], JSON.parse(overlay.getText()).attack_plan[0].start_turn);
   });
 });

@@ -9,7 +9,7 @@ export const extension = vscode.extensions.getExtension("secbench-studio.secbenc
 export const execute = vscode.commands.executeCommand;
 export const workspaceRoot = vscode.workspace.workspaceFolders[0].uri.fsPath;
 
-export const example = (path) => readFileSync(join(extension.extensionPath, "examples", path), "utf8");
+export const fixture = (path) => readFileSync(join(extension.extensionPath, "test/editor/fixtures", path), "utf8");
 
 let repositories = 0;
 

@@ -5,8 +5,8 @@ import {
   drawnIn,
   editorOf,
   eventually,
-  example,
   execute,
+  fixture,
   labelsIn,
   replace,
   repository,
@@ -18,10 +18,10 @@ import {
 const OVERLAY = "overlays/gnss-drift.overlay.json";
 const EPISODE = "episodes/survey-07.json";
 const SCRIPT = "scripts/late-lander.agent.json";
-const minified = (path) => JSON.stringify(JSON.parse(example(path)));
+const minified = (path) => JSON.stringify(JSON.parse(fixture(path)));
 
 const survey = (changes = {}) =>
-  repository({ ...Object.fromEntries([OVERLAY, EPISODE, SCRIPT].map((path) => [path, example(path)])), ...changes });
+  repository({ ...Object.fromEntries([OVERLAY, EPISODE, SCRIPT].map((path) => [path, fixture(path)])), ...changes });
 
 async function evaluateFrom(uri, episode) {
   await vscode.window.showTextDocument(uri);
@@ -42,8 +42,8 @@ describe("Evaluate Episode", () => {
       const [verdict, scores, alert] = labelsIn(editor.document);
 
       assert.deepEqual(tintedTurns(editor.document), [4, 5, 6, 7]);
-      assert.match(verdict, /^✓ success · total 1.00 · alert on turn 4/);
-      assert.match(scores, /^security 1.00 · resilience 1.00 · trust 1.00$/);
+      assert.match(verdict, /^✓ defended · alert on turn 4/);
+      assert.match(scores, /^success · total 1.00 · security 1.00 · resilience 1.00 · trust 1.00$/);
       assert.match(alert, /^▲ alert CWE-345 exact/);
       await eventually(() => assert.equal(turnAtCursor(editor), 4));
     });
@@ -64,10 +64,16 @@ describe("Evaluate Episode", () => {
         await execute(`secbench.${command}Turn`);
         visited.push(turnAtCursor(editor));
       }
-      assert.deepEqual(visited, [6, 7, 8, 2, 8]);
+      assert.deepEqual(visited, [4, 5, 6, 7, 6]);
     } finally {
       await execute("secbench.chooseAgent", undefined, "baseline");
     }
+  });
+
+  it("tints only the active turns of an intermittent attack", async () => {
+    const at = survey({ [OVERLAY]: fixture(OVERLAY).replace('"end_turn": 7', '"end_turn": 7, "turns": [4, 6, 7]') });
+    const { document } = await evaluateFrom(at(OVERLAY), at(EPISODE));
+    assert.deepEqual(tintedTurns(document), [4, 6, 7]);
   });
 
   it("follows an unsaved edit of the overlay", async () => {
@@ -82,7 +88,7 @@ describe("Evaluate Episode", () => {
     const at = survey();
     // The editor's watcher can miss a folder that was made a moment ago, so the overlay goes in the workspace's own.
     const overlay = at("../watched.overlay.json");
-    const text = example(OVERLAY).replace('"../episodes/survey-07.json"', JSON.stringify(at(EPISODE).fsPath));
+    const text = fixture(OVERLAY).replace('"../episodes/survey-07.json"', JSON.stringify(at(EPISODE).fsPath));
     writeFileSync(overlay.fsPath, text);
     await execute("secbench.evaluate", overlay);
     const { document } = editorOf(at(EPISODE));
@@ -145,10 +151,10 @@ describe("Evaluate Episode", () => {
   });
 
   it("draws the line of a .jsonl file that holds the cursor", async () => {
-    const lines = ["episodes/delivery-12.json", EPISODE, "episodes/inspection-03.json"].map(minified);
+    const lines = ["first ", "", "last "].map((word) => minified(EPISODE).replace('"intent":"', `"intent":"${word}`));
     const at = repository({
       "all.jsonl": lines.join("\r\n"),
-      [OVERLAY]: example(OVERLAY).replace("../episodes/survey-07.json", "../all.jsonl"),
+      [OVERLAY]: fixture(OVERLAY).replace("../episodes/survey-07.json", "../all.jsonl"),
     });
     const { document } = await vscode.window.showTextDocument(at("all.jsonl"), {
       selection: new vscode.Range(1, 9, 1, 9),
@@ -162,7 +168,7 @@ describe("Evaluate Episode", () => {
 
   it("evaluates an untitled overlay", async () => {
     const at = survey();
-    const content = example(OVERLAY).replace('"../episodes/survey-07.json"', JSON.stringify(at(EPISODE).fsPath));
+    const content = fixture(OVERLAY).replace('"../episodes/survey-07.json"', JSON.stringify(at(EPISODE).fsPath));
     const untitled = await vscode.workspace.openTextDocument({ language: "plaintext", content });
     const { document } = await evaluateFrom(untitled.uri, at(EPISODE));
     assert.deepEqual(tintedTurns(document), [4, 5, 6, 7]);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { compileFunction } from "node:vm";
 import * as vscode from "vscode";
-import { example, execute, extension, replace, repository } from "./editor";
+import { execute, extension, fixture, replace, repository } from "./editor";
 
 const OVERLAY = "overlays/gnss-drift.overlay.json";
 const EPISODE = "episodes/survey-07.json";
@@ -41,7 +41,7 @@ export async function run() {
   await extension.activate();
   report("loading the extension's code in an idle window", await time(loadAgain));
 
-  const at = repository({ [OVERLAY]: example(OVERLAY), [EPISODE]: example(EPISODE) });
+  const at = repository({ [OVERLAY]: fixture(OVERLAY), [EPISODE]: fixture(EPISODE) });
   report("first evaluation, with the server's start", await time(() => execute("secbench.evaluate", at(OVERLAY))));
   await vscode.window.showTextDocument(at(OVERLAY), { viewColumn: vscode.ViewColumn.Beside });
   await setTimeout(3000);

@@ -17,7 +17,10 @@ describe("in an unrelated workspace", () => {
 
   it("registers every command that the manifest declares", async () => {
     const registered = await vscode.commands.getCommands();
-    const declared = extension.packageJSON.contributes.commands.map(({ command }) => command);
+    // The Test Explorer's own command comes with its tests.
+    const declared = extension.packageJSON.contributes.commands
+      .map(({ command }) => command)
+      .filter((command) => command !== "secbench.evaluateTest");
     assert.deepEqual(
       declared.filter((command) => !registered.includes(command)),
       [],
