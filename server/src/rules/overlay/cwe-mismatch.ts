@@ -1,6 +1,7 @@
 import type { Edit } from "../../json/edit";
 import { cweLabel } from "../../model/catalog/cwe";
 import { suggestAnnotation } from "../../model/catalog/suggest";
+import type { EventDraft } from "../../model/overlay/overlay";
 import type { Fix } from "../rule";
 import type { OverlayRule, PlannedEvent } from "./subject";
 
@@ -18,6 +19,10 @@ export function primaryFix({ event, path }: PlannedEvent, id: string): Fix {
     edits: [{ op: "set", path: [...path, "cwe", "primary"], value: id }, ...removals],
   };
 }
+
+/** Those of a threat's secondaries that an event does not name yet. */
+export const unusedSecondaries = (usual: { secondary: readonly string[] }, { cwe }: EventDraft): string[] =>
+  usual.secondary.filter((each) => each !== cwe?.primary && !cwe?.secondary?.includes(each));
 
 export const cweMismatch: OverlayRule = {
   id: "cwe-mismatch",

@@ -1,8 +1,9 @@
+import { once } from "../../base/collections";
 import type { Path } from "../../json/value";
 import { cweLabel, findCwe } from "../../model/catalog/cwe";
 import { suggestAnnotation } from "../../model/catalog/suggest";
 import { removeFix, setFix } from "../rule";
-import { primaryFix } from "./cwe-mismatch";
+import { primaryFix, unusedSecondaries } from "./cwe-mismatch";
 import type { OverlayRule } from "./subject";
 
 const TROUBLE = {
@@ -27,21 +28,20 @@ export const cweUnknown: OverlayRule = {
     for (const planned of events) {
       const { event, path: eventPath } = planned;
       const { primary, secondary = [] } = event.cwe ?? {};
+      const suggested = once(() => suggestAnnotation(taxonomy, event.type ?? "").cwe);
+      const unused = once(() => unusedSecondaries(suggested(), event));
       const check = (id: string | undefined, ...place: Path) => {
         const trouble = id && cweTrouble(id);
         if (!trouble) return;
         const path = [...eventPath, "cwe", ...place];
-        const { cwe } = suggestAnnotation(taxonomy, event.type ?? "");
         const isPrimary = place.length === 1;
-        const choices = isPrimary
-          ? [cwe.primary]
-          : cwe.secondary.filter((each) => each !== primary && !secondary.includes(each));
+        const choices = isPrimary ? [suggested().primary] : unused();
         findings.report({
           path,
           message: `${id} ${trouble}. ${choices[0] ? `Name a weakness, such as ${cweLabel(choices[0])}.` : "Name a weakness, or remove it."}`,
           fixes: () =>
             isPrimary
-              ? [primaryFix(planned, cwe.primary)]
+              ? [primaryFix(planned, suggested().primary)]
               : [...choices.map((choice) => setFix(path, choice)), removeFix(path, id)],
         });
       };

@@ -1,7 +1,8 @@
+import { once } from "../../base/collections";
 import { joinWords } from "../../base/wording";
 import { cweLabel } from "../../model/catalog/cwe";
 import { removeFix, setFix } from "../rule";
-import { primaryFix } from "./cwe-mismatch";
+import { primaryFix, unusedSecondaries } from "./cwe-mismatch";
 import type { OverlayRule } from "./subject";
 
 export const cweUnusual: OverlayRule = {
@@ -24,15 +25,15 @@ export const cweUnusual: OverlayRule = {
           fixes: () => [primaryFix(planned, usual.primary)],
         });
       }
+      const unused = once(() => unusedSecondaries(usual, event));
       secondary.forEach((id, position) => {
         if (id === undefined || id === usual.primary || usual.secondary.includes(id)) return;
         const path = [...planned.path, "cwe", "secondary", position];
         if (findings.isReported(...path)) return;
-        const unused = usual.secondary.filter((each) => each !== primary && !secondary.includes(each));
         findings.report({
           path,
           message: `${cweLabel(id)} is not among the secondaries of ${threat.id}, which has ${joinWords(usual.secondary) || "none"}.`,
-          fixes: () => [...unused.map((each) => setFix(path, each)), removeFix(path, id)],
+          fixes: () => [...unused().map((each) => setFix(path, each)), removeFix(path, id)],
         });
       });
     }
