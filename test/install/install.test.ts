@@ -138,7 +138,7 @@ describe.each([
 ])("%s", (_, list, entryPoint, foreign) => {
   const WANTED = [
     /^(package\.json|README\.md|CHANGELOG\.md|LICENSE)$/,
-    /^dist\/([\w-]+\.(js|css)|THIRD-PARTY-NOTICES)$/,
+    /^dist\/([\w-]+\.(js|json|css)|THIRD-PARTY-NOTICES)$/,
     /^(schemas|client)\/[\w.-]+\.schema\.json$/,
     /^(media|snippets|examples)\//,
     // Findings link to it.
@@ -157,13 +157,13 @@ describe.each([
   test("holds every file that its programs load", () => {
     const files = list().trim().split("\n");
     const loadedBy = (file) =>
-      [...readFileSync(join(clone, file), "utf8").matchAll(/require\("\.\/([\w-]+\.js)"\)/g)].map(
+      [...readFileSync(join(clone, file), "utf8").matchAll(/require\("\.\/([\w-]+\.js(?:on)?)"\)/g)].map(
         ([, name]) => `dist/${name}`,
       );
     const loaded = files
       .filter((file) => /^dist.*\.js$/.test(file) && (file !== "dist/extension.js" || file === entryPoint))
       .flatMap(loadedBy);
-    expect(loaded).toContain("dist/openai.js");
+    expect(loaded).toEqual(expect.arrayContaining(["dist/undici.js", "dist/threats.json"]));
     expect(loaded.filter((file) => !files.includes(file))).toEqual([]);
   });
 });
