@@ -58,3 +58,13 @@ test.skipIf(!hasShared)("the episode schema accepts every real file", () => {
     Array(3).fill("failed-generation"),
   );
 });
+
+test("the help starts with the main commands, and keeps the companion benchmarks apart", () => {
+  const groups = secbench(project(), ["--help"])
+    .stdout.split("\n\n")
+    .slice(3)
+    .map((group) => group.match(/^\S.*:$|(?<=^ {2})\w+/gm));
+  expect(groups[0]).toEqual(expect.arrayContaining(["Main commands:", "lint", "generate", "eval", "report"]));
+  expect(groups).toContainEqual(["Companion benchmarks:", "episode", "red"]);
+  expect(groups.at(-1)).toEqual(["Other commands:", "lsp", "help"]);
+});

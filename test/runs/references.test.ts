@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { referencesOf } from "../../server/src/features/runs/log/references";
 import { DISCLOSURES } from "../../server/src/simulation/disclosure";
@@ -7,7 +8,6 @@ import { aScenario, EPISODES, modelSwap, testAgent } from "../simulation/harness
 import { secbench } from "../support/cli";
 import { aRepository } from "../support/fixtures";
 import { project, writeFiles } from "../support/project";
-import { execFileSync } from "node:child_process";
 import { logLines } from "./suite";
 
 const STRANGER = { set: { "/tool_results/@read_oracle": { tool: "read_oracle", result: { ok: false } } } };

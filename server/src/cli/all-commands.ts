@@ -13,18 +13,10 @@ import { rulesCommand } from "./commands/rules";
 import { threatsCommand } from "./commands/threats";
 import { runProgram } from "./program";
 
-void runProgram([
-  lintCommand,
-  generateCommand,
-  evalCommand,
-  reportCommand,
-  coverageCommand,
-  initCommand,
-  rebindCommand,
-  threatsCommand,
-  cweCommand,
-  rulesCommand,
-  episodeCommand,
-  redCommand,
-  lspCommand,
-]);
+void runProgram({
+  "Main commands:": [initCommand, generateCommand, lintCommand, evalCommand, reportCommand],
+  "Keeping a repository:": [coverageCommand, rebindCommand],
+  "Looking things up:": [threatsCommand, cweCommand, rulesCommand],
+  "Companion benchmarks:": [episodeCommand, redCommand],
+  "Other commands:": [lspCommand],
+});

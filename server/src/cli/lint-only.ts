@@ -1,4 +1,4 @@
 import { lintCommand } from "./commands/lint";
 import { runProgram } from "./program";
 
-void runProgram([lintCommand]);
+void runProgram({ "Commands:": [lintCommand] });

@@ -19,8 +19,11 @@ function explain(error: unknown): void {
   }
 }
 
-/** Runs the command line with these commands, and turns whatever goes wrong into a message and an exit code. */
-export async function runProgram(commands: readonly Register[]): Promise<void> {
+/**
+ * Runs the command line with these commands, each under its heading in the help, and turns whatever goes wrong into a
+ * message and an exit code.
+ */
+export async function runProgram(groups: Record<string, readonly Register[]>): Promise<void> {
   process.stdout.on("error", onOutputError);
   process.stderr.on("error", onOutputError);
   // A write past `ulimit -f` must fail like any other. Libraries that clean up on signals would end the process.
@@ -31,7 +34,12 @@ export async function runProgram(commands: readonly Register[]): Promise<void> {
       .version(VERSION)
       .configureOutput({ writeOut: (text) => write("stdout", text), writeErr: (text) => write("stderr", text) })
       .exitOverride();
-    for (const register of commands) register(program);
+    for (const [heading, commands] of Object.entries(groups)) {
+      program.commandsGroup(heading);
+      for (const register of commands) register(program);
+    }
+    // Asked for by name, `help` joins the last group.
+    program.helpCommand(true);
     await program.parseAsync();
   } catch (error) {
     // Commander has printed its own message, or the help that was asked for.

@@ -93,6 +93,6 @@ const importCommand: Register = (parent) => {
 };
 
 export const episodeCommand: Register = (program) => {
-  const episode = program.command("episode").description("score, generate or import episodes");
+  const episode = program.command("episode").description("α³-Bench: score or generate episodes, or import your own");
   for (const add of [score, generate, importCommand]) add(episode);
 };
