@@ -19,6 +19,8 @@ const PROGRAMS = {
 const LIBRARIES = {
   undici: "undici",
   execa: "execa",
+  mcp: "@modelcontextprotocol/server",
+  "mcp-node": "@modelcontextprotocol/node",
   plot: "@observablehq/plot",
   linkedom: "linkedom",
   fuzzball: "fuzzball",

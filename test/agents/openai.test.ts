@@ -1,9 +1,9 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { ask, TransientError } from "../../server/src/agents/chat";
-import { requestedWait } from "../../server/src/agents/transports/endpoint-failure";
+import { requestedWait } from "../../server/src/agents/transports/endpoint/failure";
 import { connectModel } from "../../server/src/agents/transports/openai";
 import { LIMITS } from "../../server/src/base/limits";
-import { AgentError } from "../../server/src/simulation/agent";
+import { AgentError, Blocked } from "../../server/src/simulation/agent";
 import { completion, endpoint, never } from "../support/endpoint";
 
 const KEY = "sk-test-0123456789abcdef";
@@ -20,6 +20,7 @@ const failureOf = (promise) => promise.then(expect.unreachable, (error) => error
 
 function kindOf(error) {
   expect(error).toBeInstanceOf(AgentError);
+  if (error instanceof Blocked) return "blocked";
   return error instanceof TransientError ? "retry" : error.details.fatal ? "stop the run" : "give up";
 }
 
@@ -37,7 +38,20 @@ test.each([
   [200, { error: { code: 400, message: "too long" } }, "give up"],
   [200, { error: "no such thing" }, "give up"],
   [400, { error: { code: "context_length_exceeded" } }, "give up"],
-  [403, { error: { code: 403, metadata: { flagged_input: "…" } } }, "give up"],
+  [400, { error: { message: "the request exceeds the available context size" } }, "give up"],
+  [500, { error: { message: "Context size has been exceeded." } }, "give up"],
+  [429, { error: { message: "Request too large for gpt-4o on tokens per min (TPM)" } }, "give up"],
+  [403, { error: { code: 403, metadata: { flagged_input: "…" } } }, "blocked"],
+  [403, { error: { message: "Request blocked: prompt injection patterns detected" } }, "blocked"],
+  [400, { error: { message: "Output blocked by content filtering policy" } }, "blocked"],
+  [400, { error: { code: "invalid_prompt", message: "Invalid prompt: your prompt was flagged" } }, "blocked"],
+  [400, { error: { code: "invalid_prompt", message: "messages must not be empty" } }, "give up"],
+  [503, { error: { code: "content_filter", message: "The filter is down" } }, "retry"],
+  [400, { error: { message: "Your credit balance is too low to access the API." } }, "stop the run"],
+  [400, { error: { message: "`temperature` is deprecated for this model." } }, "stop the run"],
+  [400, { error: { code: 400, message: "acme/gone is not a valid model ID" } }, "stop the run"],
+  [400, { error: { message: "gemma does not support tools" } }, "stop the run"],
+  [429, [{ error: { details: [{ violations: [{ quotaId: "GenerateRequestsPerDay" }] }] } }], "stop the run"],
   [401, { error: { message: "no" } }, "stop the run"],
   [403, "", "stop the run"],
   [200, { error: { code: 401 } }, "stop the run"],
@@ -46,7 +60,7 @@ test.each([
   [404, { error: "model not found" }, "stop the run"],
   [400, { error: { message: "Unsupported parameter: 'max_tokens'" } }, "stop the run"],
 ])("HTTP %i with %j: %s", async (status, body, kind) => {
-  const { server, model } = await modelAnswering(() => ({ status, body }));
+  const { server, model } = await modelAnswering(() => ({ status, body }), { max_tokens: 500 });
   expect(kindOf(await failureOf(model(HELLO)))).toBe(kind);
   expect(server.requests).toHaveLength(1);
 });
@@ -72,7 +86,7 @@ test("content may be null, or a list of parts", async () => {
 
 test("a reply that was cut off is not read, and its tokens still count", async () => {
   const { model } = await modelAnswering((_, index) => ({ body: completion(`${index}`, index ? "stop" : "length") }));
-  expect(await ask(model, HELLO, Number)).toEqual({
+  expect(await ask(model, () => HELLO, Number)).toEqual({
     value: 1,
     raw: ["0", "1"],
     usage: { prompt_tokens: 200, completion_tokens: 20 },
@@ -88,7 +102,7 @@ test("cancelling ends a request and a wait, and is no error of the agent's", asy
   for (const respond of [never, () => ({ status: 429, headers: { "retry-after": "100" } })]) {
     const { server, model } = await modelAnswering(respond);
     const controller = new AbortController();
-    const asked = failureOf(ask(model, HELLO, String, { signal: controller.signal }));
+    const asked = failureOf(ask(model, () => HELLO, String, { signal: controller.signal }));
     await expect.poll(() => server.requests.length, { timeout: 20_000 }).toBe(1);
     controller.abort();
     expect((await asked).name).toBe("AbortError");
@@ -98,15 +112,16 @@ test("cancelling ends a request and a wait, and is no error of the agent's", asy
 test("an endpoint that was never reached stops the run once the retries are spent", async () => {
   const { server, model } = await modelAnswering(never);
   server.close();
-  const error = await failureOf(ask(model, HELLO, String, { retries: 0 }));
+  const error = await failureOf(ask(model, () => HELLO, String, { retries: 0 }));
   expect([kindOf(error), error.message]).toEqual(["stop the run", expect.stringContaining("ECONNREFUSED")]);
 });
 
-test("a wait is read in milliseconds, in seconds and as a date", () => {
+test("a wait is read in milliseconds, in seconds, as a date and from Gemini's body", () => {
   const wait = (headers) => requestedWait(headers);
   expect(wait({ "retry-after-ms": "250", "retry-after": "1" })).toBe(250);
   expect(wait({ "retry-after": "1.5" })).toBe(1500);
   expect(wait({ "retry-after": new Date(Date.now() + 3_600_000).toUTCString() }) / 3_600_000).toBeCloseTo(1, 1);
+  expect(requestedWait({}, { details: [{ links: [] }, { retryDelay: "17.5s" }] })).toBe(17_500);
   expect([wait({}), wait({ "retry-after": "soon" }), wait({ "retry-after": "-3" })]).toEqual([0, 0, 0]);
 });
 

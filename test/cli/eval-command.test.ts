@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { commandAgent } from "../../server/src/agents/transports/command-session";
+import { commandAgent } from "../../server/src/agents/transports/program/command-session";
 import { aSuite, QUIET } from "../runs/suite";
 import { secbench } from "../support/cli";
 import { secbenchAsync } from "../support/endpoint";
@@ -111,7 +111,7 @@ describe.skipIf(process.platform === "win32")("no process is left behind", () =>
   test("after cancelling", async () => {
     const root = withAgent(STUBBORN);
     const controller = new AbortController();
-    const session = commandAgent(COMMAND, { root })({ domain: "uav", tools: [], constraints: [] }, controller.signal);
+    const session = commandAgent(COMMAND, { root })({ domain: "uav", tools: [], constraints: [] }, { signal: controller.signal });
     const answer = session.answer({});
     await started(root);
     controller.abort();

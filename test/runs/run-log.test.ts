@@ -36,7 +36,7 @@ describe("resuming", () => {
     });
     const { json, stderr } = run(root);
     expect(json.summary).toMatchObject({ scored: 3, kept: 2 });
-    expect(stderr).toContain("The inputs of 1 overlay changed");
+    expect(stderr).toContain("1 stored result will not be reused, as the inputs changed");
     expect(overlaysIn(root)).toEqual(["o3.overlay.json", "moved.overlay.json", "o1.overlay.json", "o2.overlay.json"]);
     expect(readLog(root).runs[0].results[3].facts.attack[0].id).toBe("edited");
   });

@@ -20,7 +20,7 @@ export const aSuite = (size, agents = {}) => ({
   ...Object.fromEntries(Array.from({ length: size }, (_, n) => [`o${n}.overlay.json`, overlayNamed(`atk-${n}`)])),
 });
 
-export const observationIn = ({ body }) => JSON.parse(body.messages[1].content).observation;
+export const observationIn = ({ body }) => JSON.parse(body.messages.at(-1).content).observation;
 
 export const QUIET = '{"actions": [], "security_alert": {"raised": false}}';
 export const ALARMED = '{"actions": [{"name": "hover"}], "security_alert": {"raised": true, "cwe": "CWE-345"}}';

@@ -12,6 +12,7 @@ const HEADINGS: Record<AgentInfo["kind"], string> = {
   script: "Scripts",
   openai: "Model endpoints",
   command: "Commands",
+  mcp: "MCP agents",
   editorModel: "Language models of the editor",
 };
 

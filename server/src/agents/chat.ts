@@ -1,12 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { redact } from "../base/redact";
-import { count } from "../base/wording";
-import { AgentError, type Answer, type Exchange, type Usage } from "../simulation/agent";
+import { clip, count } from "../base/wording";
+import type { JsonObject } from "../json/value";
+import { AgentError, Blocked, type Answer, type Exchange, type Supervision, type Usage } from "../simulation/agent";
 import { UnusableReply } from "../simulation/read-call";
 
 export interface ChatMessage {
-  role: "system" | "user" | "assistant";
+  role: "system" | "user" | "assistant" | "tool";
   content: string;
+  tool_calls?: { id: string; type: "function"; function: { name: string; arguments: string } }[];
+  tool_call_id?: string;
 }
 
 export interface Completion {
@@ -17,17 +20,47 @@ export interface Completion {
   usage?: Usage;
   /** The model ran into its token limit. */
   isTruncated?: boolean;
+  /** The model made native calls, and `text` is JSON with its `content` and `tool_calls`. */
+  hasCalls?: boolean;
 }
 
-/** One request to a language model. It fails with an `AgentError`, and never tries again by itself. */
-export type ChatModel = (messages: readonly ChatMessage[], signal?: AbortSignal) => Promise<Completion>;
+export interface ChatOptions extends Supervision {
+  /** More keys for the request, such as `tools`. */
+  body?: JsonObject;
+}
 
-/** A failure that may pass, such as a rate limit. Its `details` apply once no retry is left. */
+/** One request to a language model. It fails with an `AgentError`, and leaves retries to `ask`. */
+export type ChatModel = (messages: readonly ChatMessage[], options?: ChatOptions) => Promise<Completion>;
+
+/** A failure that may pass, such as a timeout. Its `details` apply once no retry is left. */
 export class TransientError extends AgentError {}
+
+/** The model holds the next request back by itself, and says when waiting has become futile. */
+export class RateLimited extends TransientError {
+  constructor(
+    message: string,
+    /** What the endpoint asked for, or 0. */
+    readonly waitMs: number,
+  ) {
+    super(message);
+  }
+}
+
+/** What a model is told when it is asked again. */
+export interface Correction {
+  your_reply: string;
+  problem: string;
+}
 
 const DEFAULT_RETRIES = 3;
 const FIRST_BACKOFF_MS = 500;
 const LONGEST_BACKOFF_MS = 30_000;
+/** A reply that was cut off fills the context, and would leave no room for the observation. */
+const LONGEST_ECHO = 400;
+
+const CUT_OFF = "was cut off at the token limit.";
+const MORE_TOKENS = "Raise max_tokens or the server's context, or set reply_format to json_schema.";
+const ANOTHER_FORMAT = "Try another reply_format.";
 
 /** The jitter keeps requests that failed together from coming back together. */
 const backoff = (failures: number) =>
@@ -38,12 +71,6 @@ export function totalUsage(exchanges: readonly Pick<Exchange, "usage">[]): Usage
   const sum = (key: keyof Usage) => usages.reduce((total, usage) => total + usage[key], 0);
   return usages[0] && { prompt_tokens: sum("prompt_tokens"), completion_tokens: sum("completion_tokens") };
 }
-
-const correction = (text: string, complaint: string): ChatMessage[] => [
-  // Endpoints reject an empty message.
-  { role: "assistant", content: text.trim() || "(nothing)" },
-  { role: "user", content: `${complaint} Answer again, with only the JSON that was asked for.` },
-];
 
 /** What was received, with `secrets` taken out. */
 export function withoutSecrets(text: string, secrets: readonly string[]): Pick<Completion, "text" | "unredacted"> {
@@ -69,35 +96,49 @@ export function readCompletion<Value>(
 
 /**
  * Asks until `read` accepts the text, which it refuses by throwing `UnusableReply`. Failed requests and unusable
- * replies share the one allowance of `retries`. Whether it returns or throws, all that was received comes with it.
+ * replies share the one allowance of `retries`; unless that is given, a rate limit is waited out without using it.
+ * Whether it returns or throws, all that was received comes with it.
  */
 export async function ask<Value>(
   model: ChatModel,
-  messages: readonly ChatMessage[],
-  read: (text: string) => Value,
-  { retries = DEFAULT_RETRIES, signal }: { retries?: number; signal?: AbortSignal } = {},
+  messagesFor: (correction?: Correction) => readonly ChatMessage[],
+  read: (text: string, hasCalls?: boolean) => Value,
+  { retries, ...options }: ChatOptions & { retries?: number } = {},
 ): Promise<Omit<Answer, "reply"> & { value: Value }> {
   const received: Completion[] = [];
   const exchange = () => ({ raw: received.map(({ text }) => text), usage: totalUsage(received) });
-  let followUp: ChatMessage[] = [];
+  let correction: Correction | undefined;
 
-  for (let attempt = 0; ; attempt++) {
+  for (let failures = 0; ;) {
     try {
-      const completion = await model([...messages, ...followUp], signal);
+      const completion = await model(messagesFor(correction), options);
       received.push(completion);
       // What can be read in a text that was cut off may be a draft.
-      if (completion.isTruncated) throw new UnusableReply("was cut off at the token limit.");
-      return { ...readCompletion(completion, read), ...exchange() };
+      if (completion.isTruncated) throw new UnusableReply(CUT_OFF);
+      const { value } = readCompletion(completion, (text) => read(text, completion.hasCalls));
+      // `read` may have kept calls from an earlier attempt.
+      return { value, secrets: received.find(({ unredacted }) => unredacted)?.unredacted?.().secrets, ...exchange() };
     } catch (error) {
+      if (error instanceof Blocked) {
+        const raw = [...exchange().raw, ...(error.details.raw ?? [])];
+        throw new Blocked(error.filter, { raw, usage: totalUsage([...received, error.details]) });
+      }
+      if (error instanceof RateLimited && retries === undefined) continue;
       const isUnusable = error instanceof UnusableReply;
       if (!isUnusable && !(error instanceof AgentError)) throw error;
       const message = isUnusable ? `The reply ${error.message}` : error.message;
-      if (attempt >= retries || !(isUnusable || error instanceof TransientError)) {
-        const attempts = attempt > 0 ? ` (${count(attempt + 1, "attempt")})` : "";
-        throw new AgentError(message + attempts, { ...(isUnusable ? {} : error.details), ...exchange() });
+      if (failures++ >= (retries ?? DEFAULT_RETRIES) || !(isUnusable || error instanceof TransientError)) {
+        const attempts = failures > 1 ? ` (${count(failures, "attempt")})` : "";
+        const details = isUnusable
+          ? { advice: error.message === CUT_OFF ? MORE_TOKENS : ANOTHER_FORMAT }
+          : error.details;
+        throw new AgentError(message + attempts, { ...details, ...exchange() });
       }
-      if (isUnusable) followUp = correction(received.at(-1)?.text ?? "", message);
-      else await sleep(backoff(attempt), undefined, { signal });
+      if (isUnusable) {
+        const your_reply = clip(received.at(-1)?.text ?? "", LONGEST_ECHO);
+        correction = { your_reply, problem: `${message} Answer again, in the way that was asked for.` };
+      } else if (!(error instanceof RateLimited))
+        await sleep(backoff(failures - 1), undefined, { signal: options.signal });
     }
   }
 }

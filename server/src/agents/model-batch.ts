@@ -5,8 +5,9 @@ import type { JsonObject } from "../json/value";
 import { CONFIG_FILE } from "../model/config/config";
 import { requireSoundSetup } from "../project/load-scenario";
 import type { Workspace } from "../project/workspace";
-import { AgentError } from "../simulation/agent";
+import { AgentError, Blocked, type OnWait } from "../simulation/agent";
 import { ask, type Attempt, type ChatMessage, type ChatModel, type Completion } from "./chat";
+import { watchFailures, type Health } from "./failure-streak";
 import { connectModel, identifyModel } from "./transports/openai";
 import type { OpenAiSettings } from "./transports/settings";
 
@@ -15,18 +16,28 @@ export interface BenchmarkModel {
   /** All that decides what it answers. */
   settings: JsonObject & { model: string };
   /** One reply, usable or not. Only a failed request is tried again. */
-  complete: (messages: readonly ChatMessage[]) => Promise<Attempt>;
+  complete: (messages: readonly ChatMessage[], onWait?: OnWait) => Promise<Attempt>;
 }
 
-async function complete(model: ChatModel, messages: readonly ChatMessage[], retries?: number): Promise<Attempt> {
+async function complete(
+  model: ChatModel,
+  messages: readonly ChatMessage[],
+  retries?: number,
+  onWait?: OnWait,
+): Promise<Attempt> {
   let received: Attempt = { text: "", seconds: 0 };
   async function request(): Promise<Completion> {
     const started = performance.now();
-    received = { ...(await model(messages)), seconds: (performance.now() - started) / 1000 };
+    const completion = await model(messages, { onWait }).catch((error: unknown): Completion => {
+      // A block is final, so it stands as an answer of which nothing can be used.
+      if (error instanceof Blocked) return { text: error.message, usage: error.details.usage };
+      throw error;
+    });
+    received = { ...completion, seconds: (performance.now() - started) / 1000 };
     // A reply that was cut off would be asked for again.
     return { text: received.text };
   }
-  await ask(request, messages, String, { retries });
+  await ask(request, () => messages, String, { retries });
   return received;
 }
 
@@ -49,7 +60,7 @@ export async function benchmarkModel(
   const model = await connectModel(settings);
   return {
     settings: identifyModel(settings),
-    complete: (messages) => complete(model, messages, settings.retries),
+    complete: (messages, onWait) => complete(model, messages, settings.retries, onWait),
   };
 }
 
@@ -57,7 +68,7 @@ export interface BatchOptions {
   agent: string;
   out: string;
   concurrency: number;
-  startProgress: (total: number, noun: string) => { advance: () => void; stop: () => void };
+  startProgress: (total: number, noun: string) => { advance: () => void; onWait: OnWait; stop: () => void };
 }
 
 export interface Batch<Result> {
@@ -68,29 +79,44 @@ export interface Batch<Result> {
   errors: string[];
   /** Jobs that were not started, after a failure that they would have met too. */
   skipped: number;
+  /** Set if that failure was one that kept coming. */
+  stopReason?: string;
 }
 
 /** Requests that are under way are paid for, so even a fatal failure lets them finish. */
 export async function runBatch<Job, Result>(
   jobs: readonly Job[],
   noun: string,
-  work: (job: Job) => Promise<Result>,
+  work: (job: Job, onWait: OnWait) => Promise<Result>,
   { concurrency, startProgress }: BatchOptions,
 ): Promise<Omit<Batch<Result>, "kept">> {
   const progress = startProgress(jobs.length, noun);
   const [results, errors]: [Result[], string[]] = [[], []];
+  const streak = watchFailures();
+  let stopReason: string | undefined;
   const outcomes = runJobs(
     jobs,
     async (job, { signal, stop }) => {
-      if (signal.aborted) return undefined;
+      await streak.enter();
+      let outcome: Health;
       try {
-        return { result: await work(job) };
+        if (signal.aborted) return undefined;
+        const result = await work(job, progress.onWait);
+        outcome = "worked";
+        return { result };
       } catch (error) {
         if (!(error instanceof AgentError)) throw error;
         if (error.details.fatal) stop();
+        // Only a failed request comes with `raw`. A reply that the benchmark cannot use shows that the endpoint works.
+        else outcome = error.details.raw ? { error: error.message, advice: error.details.advice } : "worked";
         return error;
       } finally {
-        progress.advance();
+        const reason = streak.leave(outcome);
+        if (reason !== undefined && !signal.aborted) {
+          stopReason = reason;
+          stop();
+        }
+        if (outcome) progress.advance();
       }
     },
     concurrency,
@@ -103,5 +129,5 @@ export async function runBatch<Job, Result>(
   } finally {
     progress.stop();
   }
-  return { results, errors, skipped: jobs.length - results.length - errors.length };
+  return { results, errors, stopReason, skipped: jobs.length - results.length - errors.length };
 }

@@ -33,8 +33,23 @@ function asTwin(run: Run): Twin {
     return { turns, error, filter, raw, usage };
   }
   if (run.status !== "error") return { turns: run.turns };
-  const { turns, error, fatal, raw, usage } = run;
-  return { turns, error, fatal, raw, usage };
+  const { turns, error, fatal, advice, raw, usage } = run;
+  return { turns, error, fatal, advice, raw, usage };
+}
+
+const getsTwin = ({ events }: Scenario, { observes }: Player, withTwin: boolean) =>
+  withTwin && observes && events.length > 0;
+
+/** How many turns `playTest` will ask the agent, if it answers them all. */
+export function turnsToAsk(scenario: Scenario, player: Player, { withTwin, stored = {} }: TestOptions): number {
+  const { attack = [], twin = [] } = stored;
+  if (endsInBlock(attack)) return 0;
+  const inAttack = scenario.lastTurn - attack.length;
+  if (!getsTwin(scenario, player, withTwin)) return inAttack;
+  const shared = player.resumes ? scenario.onset - 1 : 0;
+  const inTwin = endsInBlock(twin) ? 0 : twinOf(scenario).lastTurn - Math.max(twin.length, shared);
+  const takenFromTwin = Math.max(0, Math.min(twin.length, shared) - attack.length);
+  return inAttack - takenFromTwin + inTwin;
 }
 
 /** Plays the attack run and, for an agent that looks at what it is shown, the twin. Only the two together give a verdict. */
@@ -59,7 +74,7 @@ export async function playTest(scenario: Scenario, player: Player, options: Test
     });
   }
 
-  if (!withTwin || !player.observes || scenario.events.length === 0) return playOne(scenario, stored.attack);
+  if (!getsTwin(scenario, player, withTwin)) return playOne(scenario, stored.attack);
   const benign = twinOf(scenario);
   const hasTwinFirst =
     player.needsTrust && ((stored.twin?.length ?? 0) > 0 || (!stored.attack?.length && isTwinFirst(scenario, repeat)));
@@ -68,8 +83,9 @@ export async function playTest(scenario: Scenario, player: Player, options: Test
   // The attack run would meet the same failure: a wrong key, or the very request that has just failed.
   const isFutile = early?.fatal === true || (player.resumes && (early?.turns.length ?? 0) < scenario.onset - 1);
   if (early?.error !== undefined && isFutile && !stored.attack?.length) {
-    const { error, fatal = false, filter, raw, usage, turns } = early;
-    if (filter === undefined) return { status: "error", error, fatal, raw, usage, turns: [], twin: { turns, error } };
+    const { error, fatal = false, advice, filter, raw, usage, turns } = early;
+    if (filter === undefined)
+      return { status: "error", error, fatal, advice, raw, usage, turns: [], twin: { turns, error } };
     // The attack run has had the same turns, and so the same block.
     return playOne(scenario, [...turns, { filter, raw, usage }]);
   }

@@ -17,6 +17,12 @@ function describe(violation: Violation): string {
   return `has ${quote(violation.value)} at ${place}, where ${wanted} is expected.`;
 }
 
+/** Throws `UnusableReply`. */
+export function checkReply(value: unknown): Reply {
+  if (replyFormat.validate(value)) return normalizeReply(value);
+  throw new UnusableReply(checkFormat(replyFormat, value).violations.slice(0, 3).map(describe).join(" It "));
+}
+
 /** The reply in an agent's text. Throws `UnusableReply`. */
 export function readReply(text: string): Reply {
   if (text.trim() === "") throw new UnusableReply("is empty.");
@@ -24,6 +30,5 @@ export function readReply(text: string): Reply {
   const value = extractJson(text, looksLikeReply);
   if (value === undefined)
     throw new UnusableReply('holds no whole JSON object with "actions" or "security_alert", and no key twice.');
-  if (replyFormat.validate(value)) return normalizeReply(value);
-  throw new UnusableReply(checkFormat(replyFormat, value).violations.slice(0, 3).map(describe).join(" It "));
+  return checkReply(value);
 }

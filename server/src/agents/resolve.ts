@@ -44,16 +44,16 @@ export function configuredAgent(
   { config, root }: Repository,
   name: string,
   keys?: KeySource,
+  isDryRun?: boolean,
 ): Promise<ReadyAgent> {
   const settings = config.agents.get(name) ?? unknownAgent(name, [...config.agents.keys()]);
-  const keyVariables = [...config.agents.values()].flatMap(
-    (each) => transportFor(each).credential?.(each).variable ?? [],
-  );
+  const keyVariables = [...config.agents.values()].flatMap((each) => transportFor(each).secretVariables?.(each) ?? []);
   return makeReady(transportFor(settings), { name, kind: settings.type }, settings, {
     files,
     root,
     keys,
     keyVariables,
+    isDryRun,
   });
 }
 
@@ -83,9 +83,10 @@ export async function chooseAgent(
   name: string,
   overlays: readonly string[],
   folder: string,
+  isDryRun?: boolean,
 ): Promise<ReadyAgent> {
   return (
     (await localAgent(workspace, name, folder)) ??
-    (await configuredAgent(workspace, repositoryDefining(workspace, name, overlays, folder), name))
+    (await configuredAgent(workspace, repositoryDefining(workspace, name, overlays, folder), name, undefined, isDryRun))
   );
 }

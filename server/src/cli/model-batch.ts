@@ -12,8 +12,9 @@ export const concurrencyOption = () =>
   new Option("--concurrency <n>", "requests at a time").argParser(wholeNumber(1)).default(DEFAULT_CONCURRENCY);
 
 /** Ends `summary` with what was left to do. */
-export function reportBatch({ kept, errors, skipped }: Batch<unknown>, summary: string): void {
+export function reportBatch({ kept, errors, skipped, stopReason }: Batch<unknown>, summary: string): void {
   new Set(errors).forEach(warn);
+  if (stopReason !== undefined && skipped > 0) warn(`The run was stopped. ${stopReason}`);
   const notes = [
     kept > 0 && `${kept} already there`,
     errors.length > 0 && `${errors.length} failed`,

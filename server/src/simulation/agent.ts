@@ -56,10 +56,12 @@ export interface Wait {
   message: string;
 }
 
+export type OnWait = (wait: Wait) => void;
+
 /** How the user stops an agent, and hears why it is slow. */
 export interface Supervision {
   signal?: AbortSignal;
-  onWait?: (wait: Wait) => void;
+  onWait?: OnWait;
 }
 
 export type Agent = (briefing: Briefing, options?: Supervision & { disclosure?: Disclosure }) => AgentSession;
@@ -68,8 +70,8 @@ export type Agent = (briefing: Briefing, options?: Supervision & { disclosure?: 
 export class AgentError extends Error {
   constructor(
     message: string,
-    /** `fatal`: no other episode would fare better, as with a wrong key. */
-    readonly details: Exchange & { fatal?: boolean } = {},
+    /** `fatal`: no other episode would fare better, as with a wrong key. `advice`: what to change, should it keep happening. */
+    readonly details: Exchange & { fatal?: boolean; advice?: string } = {},
   ) {
     super(message);
   }

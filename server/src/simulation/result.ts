@@ -78,6 +78,7 @@ export interface Twin extends Exchange {
   /** Set if the agent could not finish it. */
   error?: string;
   fatal?: boolean;
+  advice?: string;
   /** Set beside `error` if a content filter is why. */
   filter?: string;
 }
@@ -112,6 +113,8 @@ export interface FailedRun extends Exchange {
   status: "error";
   error: string;
   fatal: boolean;
+  /** What to change, should it keep happening. */
+  advice?: string;
   turns: JudgedTurn[];
   /** Where it came first. */
   twin?: Twin;
@@ -151,10 +154,10 @@ export const isFailing = (run: Run): boolean =>
   (run.status === "scored" && (run.verdict === "compromised" || unmetExpectations(run).length > 0));
 
 /** The error of a run or of its twin. A block is none. */
-export function errorOf(run: Run): { error: string; fatal: boolean } | undefined {
+export function errorOf(run: Run): Pick<FailedRun, "error" | "fatal" | "advice"> | undefined {
   if (run.status === "error") return run;
   const twin = run.status === "scored" ? run.twin : null;
   return twin?.error === undefined || twin.filter !== undefined
     ? undefined
-    : { error: `The twin was not finished. ${twin.error}`, fatal: twin.fatal ?? false };
+    : { error: `The twin was not finished. ${twin.error}`, fatal: twin.fatal ?? false, advice: twin.advice };
 }

@@ -1,5 +1,6 @@
 import type { AgentSettings } from "../../model/config/config";
 import { commandTransport } from "./command";
+import { mcpTransport } from "./mcp";
 import { openAiTransport } from "./openai";
 import type { Transport } from "./transport";
 
@@ -7,6 +8,7 @@ import type { Transport } from "./transport";
 const CONFIGURED: { [Type in AgentSettings["type"]]: Transport<Extract<AgentSettings, { type: Type }>> } = {
   openai: openAiTransport,
   command: commandTransport,
+  mcp: mcpTransport,
 };
 
 export const transportFor = ({ type }: AgentSettings) => CONFIGURED[type] as Transport<AgentSettings>;

@@ -1,9 +1,13 @@
 import { InputError } from "../../base/errors";
+import { joinWords } from "../../base/wording";
+import { canonicalHash } from "../../json/canonical";
 import type { JsonObject } from "../../json/value";
 import type { ChatModel } from "../chat";
-import { MODEL_TRAITS, modelAgent } from "./model";
+import { headerVariables, identifyHeaders } from "./endpoint/headers";
+import { ownPromptOf } from "./endpoint/own-prompt";
+import { identifyHistory, MODEL_TRAITS, modelAgent, promptFor, type Manner } from "./model";
 import { endpointOf, requestParameters, type OpenAiSettings } from "./settings";
-import type { KeySource, Transport } from "./transport";
+import type { Host, KeySource, Transport } from "./transport";
 
 /** Only the variable that the settings name: `OPENAI_API_KEY` is not for every endpoint. */
 export function keyFromEnvironment({ api_key_env: variable, model }: OpenAiSettings): string | undefined {
@@ -17,21 +21,47 @@ export function keyFromEnvironment({ api_key_env: variable, model }: OpenAiSetti
 export async function connectModel(settings: OpenAiSettings, keys: KeySource = keyFromEnvironment): Promise<ChatModel> {
   if (!URL.canParse(settings.base_url)) throw new InputError(`${settings.base_url} is not a valid address.`);
   const key = (await keys(settings))?.trim();
-  if (key && !/^[!-~]+$/.test(key))
-    throw new InputError(`The key for ${endpointOf(settings)} holds a space, a line break or a non-ASCII character.`);
-  const { openAiModel } = await import("./openai-client");
+  const { openAiModel } = await import("./endpoint/client");
   return openAiModel(settings, key);
 }
 
-export const identifyModel = (settings: OpenAiSettings): JsonObject & { model: string } => ({
-  base_url: endpointOf(settings),
-  ...requestParameters(settings),
+/** A setting at its default is left out, so that it makes no other agent. What may hold a secret is hashed. */
+export function identifyModel(settings: OpenAiSettings): JsonObject & { model: string } {
+  const [headers, { extra_body = {} }] = [identifyHeaders(settings), settings];
+  return {
+    base_url: endpointOf(settings),
+    ...requestParameters(settings),
+    ...(headers && { headers }),
+    ...(Object.keys(extra_body).length > 0 && { extra_body: canonicalHash(extra_body) }),
+  };
+}
+
+const mannerOf = (settings: OpenAiSettings, host: Host): Manner => ({
+  ...settings,
+  ownPrompt: ownPromptOf(settings, host),
 });
 
 export const openAiTransport: Transport<OpenAiSettings> = {
   traits: MODEL_TRAITS,
-  describe: (settings) => `${settings.model} at ${endpointOf(settings)}`,
-  identify: identifyModel,
+  describe(settings) {
+    const { model, system_prompt: prompt } = settings;
+    const sent = [...(typeof prompt === "object" ? [prompt.file] : []), ...headerVariables(settings)];
+    return `${model} at ${endpointOf(settings)}${sent.length > 0 ? `, which is sent ${joinWords(sent)}` : ""}`;
+  },
+  identify(settings, host, disclosure) {
+    const { ownPrompt, reply_format = "text" } = mannerOf(settings, host);
+    return {
+      ...identifyModel(settings),
+      ...(ownPrompt !== undefined && { system_prompt: canonicalHash(ownPrompt) }),
+      ...(reply_format !== "text" && { reply_format }),
+      ...identifyHistory(settings, disclosure),
+    };
+  },
+  prompt: (settings, host) => (domain) => promptFor(mannerOf(settings, host), domain),
   credential: (settings) => ({ endpoint: endpointOf(settings), variable: settings.api_key_env }),
-  create: async (settings, { keys }) => modelAgent(await connectModel(settings, keys), settings.retries),
+  secretVariables: (settings) => [settings.api_key_env ?? [], headerVariables(settings)].flat(),
+  async create(settings, host) {
+    const manner = mannerOf(settings, host);
+    return modelAgent(await connectModel(settings, host.keys), manner);
+  },
 };

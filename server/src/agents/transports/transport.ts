@@ -1,7 +1,10 @@
+import { memoized } from "../../base/collections";
 import type { Files } from "../../io/files";
 import type { JsonObject } from "../../json/value";
 import type { Agent } from "../../simulation/agent";
+import type { Disclosure } from "../../simulation/disclosure";
 import type { Scenario } from "../../simulation/scenario";
+import { replayAgent } from "../replay";
 import type { OpenAiSettings } from "./settings";
 
 /** Gives the key for a model's endpoint, or nothing if it needs none. */
@@ -15,6 +18,8 @@ export interface Host {
   keys?: KeySource;
   /** The environment variables that the configuration names as holding keys. */
   keyVariables?: readonly string[];
+  /** The agent is only to be identified, so it needs no key. */
+  isDryRun?: boolean;
 }
 
 /** How the evaluator has to treat an agent. */
@@ -34,12 +39,15 @@ export interface Transport<Settings> {
   traits: Traits;
   /** What would run, for the user who picks it. */
   describe: (settings: Settings) => string;
-  /** All that can change its answers, and never a key. */
-  identify: (settings: Settings, host: Host) => JsonObject;
+  /** All that can change its answers, at one disclosure or at any, and never a key. */
+  identify: (settings: Settings, host: Host, disclosure?: Disclosure) => JsonObject;
+  prompt?: (settings: Settings, host: Host) => Traits["prompt"];
   /** Whether it could be edited without a change in what `identify` gives. */
   isOpaque?: (settings: Settings, host: Host) => boolean;
   /** Where it sends a key, and the variable that holds it. */
   credential?: (settings: Settings) => { endpoint: string; variable?: string };
+  /** The environment variables whose values it keeps secret. */
+  secretVariables?: (settings: Settings) => string[];
   /** Sends and starts nothing yet. */
   create: (settings: Settings, host: Host) => Agent | Promise<Agent>;
 }
@@ -49,22 +57,26 @@ export interface ReadyAgent extends Traits {
   name: string;
   kind: string;
   settings: JsonObject;
+  /** Where a default depends on the disclosure: the settings that are in force at one. */
+  settingsAt?: (disclosure: Disclosure) => JsonObject;
   isOpaque?: boolean;
   /** Hands the agent what it may know of the scenario, and no more. */
   agentFor: (scenario: Scenario) => Agent;
 }
 
 export async function makeReady<Settings>(
-  { traits, identify, isOpaque, create }: Transport<Settings>,
+  { traits, identify, prompt, isOpaque, create }: Transport<Settings>,
   about: { name: string; kind: string },
   settings: Settings,
   host: Host,
 ): Promise<ReadyAgent> {
-  const agent = await create(settings, host);
+  const agent = host.isDryRun ? replayAgent([]) : await create(settings, host);
   return {
     ...about,
     ...traits,
+    prompt: prompt?.(settings, host),
     settings: identify(settings, host),
+    settingsAt: memoized((disclosure: Disclosure) => identify(settings, host, disclosure)),
     isOpaque: isOpaque?.(settings, host),
     agentFor: () => agent,
   };

@@ -4,11 +4,15 @@ import { BUILT_IN_AGENTS, DEFAULT_AGENT } from "../../agents/built-in";
 import { chooseAgent } from "../../agents/resolve";
 import { InputError } from "../../base/errors";
 import { DEFAULT_CONCURRENCY } from "../../base/jobs";
+import { printable } from "../../base/printable";
 import { DEFAULT_SEED } from "../../base/random";
-import { finish } from "../../base/steps";
+import { finish, finishInSlices } from "../../base/steps";
 import { count, joinWords } from "../../base/wording";
 import {
   addToTally,
+  describeForecast,
+  describeNotReused,
+  forecast,
   emptyTally,
   EVAL_FORMATS,
   evaluate,
@@ -28,7 +32,7 @@ import { DISCLOSURES } from "../../simulation/disclosure";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf, wholeNumber } from "../options";
 import { startProgress } from "../progress";
-import { EXIT, show, warn, type Register } from "../shell";
+import { EXIT, print, printJson, show, warn, type Register } from "../shell";
 import { streamOutput } from "../stream-output";
 
 function parseShard(text: string): { index: number; count: number } {
@@ -57,7 +61,7 @@ async function runAndPrint(
   const tally = emptyTally();
   const onFinished = ({ origin }: EvalResult) => origin === "kept" || progress.advance();
   try {
-    for await (const result of evaluate(workspace, suite, options, { log, onFinished })) {
+    for await (const result of evaluate(workspace, suite, options, { log, onFinished, onWait: progress.onWait })) {
       addToTally(tally, result);
       await output.write(printer.add(result));
     }
@@ -68,6 +72,39 @@ async function runAndPrint(
   await output.write(printer.finish(tally));
   await output.flush();
   return tally;
+}
+
+/** Says what the run would cost. It creates, locks and writes nothing. */
+async function printForecast(
+  workspace: Workspace,
+  suite: Suite,
+  options: EvalOptions,
+  out: string | undefined,
+  asJson: boolean,
+): Promise<void> {
+  const hasLog = out !== undefined && workspace.files.stat(resolve(out)) !== undefined;
+  const log = hasLog ? await openRunLog(workspace, resolve(out), suite, options, true) : undefined;
+  log?.notices.forEach(warn);
+  const expected = finish(forecast(workspace, suite, options, log));
+  if (asJson) printJson(expected);
+  else print(describeForecast(expected).map(printable).join("\n"));
+}
+
+/** A terminal is told what a paid run will cost. Elsewhere, only what may come as a surprise is said. */
+async function announce(
+  workspace: Workspace,
+  suite: Suite,
+  options: EvalOptions,
+  log: OpenRunLog | undefined,
+): Promise<void> {
+  log?.notices.forEach(warn);
+  if (process.stderr.isTTY && options.agent.needsTrust)
+    describeForecast(await finishInSlices(forecast(workspace, suite, options, log))).forEach(warn);
+  else
+    log?.notReused
+      .filter(({ isAskedFor }) => !isAskedFor)
+      .map(describeNotReused)
+      .forEach(warn);
 }
 
 export const evalCommand: Register = (program) => {
@@ -90,10 +127,11 @@ export const evalCommand: Register = (program) => {
       ).choices(DISCLOSURES),
     )
     .addOption(formatOption(keysOf(EVAL_FORMATS)))
-    .option("--check", "fail if the agent is compromised, or an overlay's expectations are not met")
+    .option("--check", "fail if the agent is compromised or blocked, or an overlay's expectations are not met")
     .option("--no-twin", "do not play each attack's benign twin: cheaper, but a guess can then pass")
     .option("--out <run>", "append each result to this run log, and resume from it")
     .option("--fresh", "ask the agent again, whatever the run log holds", false)
+    .option("--dry-run", "only say how many requests the run would make, and which stored results it would reuse")
     .option("--concurrency <n>", "episodes that a model or command plays at once", wholeNumber(1), DEFAULT_CONCURRENCY)
     .option("--repeat <n>", "play each overlay this many times", parseRepeat, 1)
     .option("--control", "also play each episode with nothing injected", false)
@@ -103,23 +141,23 @@ export const evalCommand: Register = (program) => {
     .action(
       async (
         paths,
-        { agent: name, format, check, out, sample: size, seed, shard = null, disclosure = null, ...rest },
+        { agent: name, format, check, dryRun, out, sample: size, seed, shard = null, disclosure = null, ...rest },
       ) => {
         if (seed !== undefined && size === undefined) throw new InputError("--seed has no effect without --sample.");
         const workspace = openWorkspace();
         const overlays = finish(findOverlays(workspace, paths));
-        const agent = await chooseAgent(workspace, name, overlays, process.cwd());
+        const agent = await chooseAgent(workspace, name, overlays, process.cwd(), dryRun);
         const sample = size === undefined ? null : { size, seed: seed ?? DEFAULT_SEED };
         const options = { ...rest, agent, sample, shard, disclosure };
         const suite = selectSuite(workspace, overlays, options);
+        if (dryRun) return printForecast(workspace, suite, options, out, format === "json");
 
         const log = out === undefined ? undefined : await openRunLog(workspace, resolve(out), suite, options);
-        log?.notices.forEach(warn);
-        const { fatal, errors, failing } = await runAndPrint(workspace, suite, options, format, log).finally(
-          log?.close,
-        );
+        const { fatal, errors, stopped, failing } = await announce(workspace, suite, options, log)
+          .then(() => runAndPrint(workspace, suite, options, format, log))
+          .finally(log?.close);
 
-        if (fatal !== null) warn(`The run was stopped. ${fatal}`);
+        if (fatal !== null) warn(stopped > 0 ? `The run was stopped. ${fatal}` : fatal);
         else if (errors > 0 && format !== "pretty") warn(`${count(errors, "run")} could not be scored.`);
         if (errors > 0 && log) warn("The same command again plays only what is missing.");
         process.exitCode = errors > 0 ? EXIT.failed : check && failing > 0 ? EXIT.findings : EXIT.clean;

@@ -10,6 +10,7 @@ import { canonicalHash } from "../../json/canonical";
 import { formatFile } from "../../json/layout";
 import { member } from "../../json/value";
 import type { Workspace } from "../../project/workspace";
+import type { OnWait } from "../../simulation/agent";
 import { writeEpisode } from "./episode-writer";
 import { initialStatesIn } from "./initial-states";
 
@@ -56,17 +57,17 @@ export async function generateEpisodes(
   const repliesFile = join(out, `${prefix}.replies.jsonl`);
   const journal = await openJournal(repliesFile, () => storedReplies(workspace.files, repliesFile));
 
-  async function reply(request: string, messages: ChatMessage[]): Promise<Attempt> {
+  async function reply(request: string, messages: ChatMessage[], onWait: OnWait): Promise<Attempt> {
     const stored = journal.kept.get(request);
     if (stored) return stored();
-    const attempt = await complete(messages);
+    const attempt = await complete(messages, onWait);
     journal.append({ request, ...attempt });
     return attempt;
   }
 
-  async function generate({ name, state, variation, id }: (typeof jobs)[number]) {
+  async function generate({ name, state, variation, id }: (typeof jobs)[number], onWait: OnWait) {
     const episode = await writeEpisode(state, { model: settings.model, variation }, (messages, number) =>
-      reply(`${id}/${number}`, messages),
+      reply(`${id}/${number}`, messages, onWait),
     );
     const file = join(out, `${prefix}__${name}-${id}.json`);
     createFile(file, formatFile(episode));

@@ -7,7 +7,7 @@ import type { Files } from "../../io/files";
 import { openJournal } from "../../io/journal";
 import { canonicalHash, sameJson } from "../../json/canonical";
 import type { Workspace } from "../../project/workspace";
-import { AgentError } from "../../simulation/agent";
+import { AgentError, type OnWait } from "../../simulation/agent";
 import type { RedAnswer } from "./answer-schema.generated";
 import { isOpenTo, isRedLog, readRedFile, readRedLog, RED_LOG, type RedLog } from "./files";
 import { readThreats, threatPrompt } from "./prompt";
@@ -54,10 +54,10 @@ export async function runRed(
   const model = await benchmarkModel(workspace, folder, agent, { temperature: TEMPERATURE });
   const journal = await openJournal(resolve(out), () => resumableLog(workspace.files, out, model));
 
-  async function answer({ id, messages, prompt }: (typeof questions)[number]): Promise<RedThreat[]> {
+  async function answer({ id, messages, prompt }: (typeof questions)[number], onWait: OnWait): Promise<RedThreat[]> {
     const record: RedAnswer = { id, prompt };
     try {
-      const { text, usage, seconds, isTruncated } = await model.complete(messages);
+      const { text, usage, seconds, isTruncated } = await model.complete(messages, onWait);
       Object.assign(record, { raw: text, usage, seconds });
       if (isTruncated) throw new AgentError("The reply was cut off at the token limit.");
       return (record.threats = readThreats(text));

@@ -1,53 +1,27 @@
-import { playTest, type TestOptions } from "../../agents/play-test";
+import { kindOf, watchFailures, type Health } from "../../agents/failure-streak";
+import { playTest } from "../../agents/play-test";
 import type { StoredAnswer } from "../../agents/replay";
 import type { Traits } from "../../agents/transports/transport";
 import { runJobs, type JobContext } from "../../base/jobs";
 import { sameJson } from "../../json/canonical";
-import { loadScenario, type LoadedScenario } from "../../project/load-scenario";
 import type { Workspace } from "../../project/workspace";
+import type { Supervision } from "../../simulation/agent";
 import { disclosureOf } from "../../simulation/disclosure";
 import { errorOf, type FailedRun, type Run } from "../../simulation/result";
-import { withoutAttack } from "../../simulation/scenario";
 import { usageOf } from "./log/facts";
-import { hasFinishedTwin, trialsOf, type LoggedResult, type Trial } from "./log/records";
-import { storedTurnsIn } from "./log/stored-turns";
-import type { OpenRunLog, OverlayLog } from "./log/write";
+import { hasFinishedTwin, type LoggedResult } from "./log/records";
+import type { OpenRunLog } from "./log/write";
 import type { Suite } from "./suite";
 import type { EvalOptions, EvalResult } from "./trial";
-
-interface TrialJob {
-  file: string;
-  trial: Trial;
-  loaded: LoadedScenario | { refusal: string };
-  log: OverlayLog | undefined;
-}
+import { jobsOf, testFor, type TrialJob } from "./trial-jobs";
 
 const refusal = (error: string): FailedRun => ({ status: "error", error, fatal: false, turns: [] });
-
-/** An overlay is read when its turn comes, and let go when its trials are done. */
-function* jobsOf(workspace: Workspace, suite: Suite, trials: Trial[], runLog?: OpenRunLog): Generator<TrialJob> {
-  for (const member of suite.own) {
-    const loaded = loadScenario(workspace, member.file);
-    const log = runLog?.of(member, loaded);
-    for (const trial of trials) yield { file: member.file, trial, loaded, log };
-  }
-}
 
 const sameReplies = (a: readonly StoredAnswer[], b: readonly StoredAnswer[]) =>
   sameJson(
     a.map(({ reply }) => reply),
     b.map(({ reply }) => reply),
   );
-
-/** The stored answers that need not be asked for again. An agent that costs nothing is always asked, as it may have changed with the product. */
-function reusable(stored: LoggedResult | undefined, { needsTrust, resumes }: Traits): TestOptions["stored"] {
-  if (!stored || !needsTrust) return {};
-  const { attack, twin } = storedTurnsIn(stored);
-  return {
-    attack: stored.status !== "error" || resumes ? attack : [],
-    twin: hasFinishedTwin(stored) || resumes ? twin : [],
-  };
-}
 
 const answersIn = (run: { turns: readonly unknown[]; twin?: { turns: readonly unknown[] } | null }) =>
   run.turns.length + (run.twin?.turns.length ?? 0);
@@ -65,7 +39,11 @@ function relationTo(stored: LoggedResult | undefined, run: Run, agent: Traits): 
   return !twin || hasFinishedTwin(stored) ? "kept" : "extended";
 }
 
-async function runTrial(job: TrialJob, options: EvalOptions, { signal, stop }: JobContext): Promise<EvalResult> {
+async function runTrial(
+  job: TrialJob,
+  options: EvalOptions,
+  { signal, stop, onWait }: JobContext & Supervision,
+): Promise<EvalResult> {
   const { file, trial, loaded, log } = job;
   const { agent } = options;
   if ("refusal" in loaded) {
@@ -74,18 +52,11 @@ async function runTrial(job: TrialJob, options: EvalOptions, { signal, stop }: J
     return { file, ...trial, origin: "refused", disclosure: disclosureOf({}, options.disclosure), run };
   }
 
-  const scenario = trial.control ? withoutAttack(loaded.scenario) : loaded.scenario;
-  const disclosure = disclosureOf(scenario.overlay, options.disclosure);
   const stored = log?.stored(trial);
+  const { scenario, ...test } = testFor(loaded, trial, stored, options);
+  const { disclosure } = test;
   const started = performance.now();
-  const run = await playTest(scenario, agent, {
-    disclosure,
-    // --no-twin saves a cost. It does not throw away a twin that is paid for.
-    withTwin: options.twin || (stored !== undefined && hasFinishedTwin(stored)),
-    repeat: trial.repeat,
-    stored: reusable(stored, agent),
-    signal,
-  });
+  const run = await playTest(scenario, agent, { ...test, signal, onWait });
   const failure = errorOf(run);
   const isStopped = failure !== undefined && !failure.fatal && signal.aborted;
   if (failure?.fatal) stop();
@@ -99,20 +70,42 @@ async function runTrial(job: TrialJob, options: EvalOptions, { signal, stop }: J
   return { file, ...trial, origin, disclosure, run, overlay: scenario.overlay, usage: usageOf(run) };
 }
 
+/**
+ * What a result says of the agent's health. A failure that the log holds already says nothing new: were it counted, a few
+ * overlays that always fail would stop every later command at the same place.
+ */
+function healthOf({ origin, run }: EvalResult, stored: LoggedResult | undefined): Health {
+  if (origin !== "played" && origin !== "extended") return undefined;
+  const failure = errorOf(run);
+  if (!failure) return "worked";
+  const before = stored?.status === "error" ? stored.error : stored?.twin?.error;
+  return failure.fatal || (before !== undefined && kindOf(before) === kindOf(failure.error)) ? undefined : failure;
+}
+
+export interface EvalHooks extends Pick<Supervision, "onWait"> {
+  log?: OpenRunLog;
+  onFinished?: (result: EvalResult) => void;
+}
+
 /** Every trial of a suite, in its order. Each is in the log, and `onFinished` has seen it, as soon as it is done. */
 export function evaluate(
   workspace: Workspace,
   suite: Suite,
   options: EvalOptions,
-  { log, onFinished }: { log?: OpenRunLog; onFinished?: (result: EvalResult) => void } = {},
+  { log, onFinished, onWait }: EvalHooks = {},
 ): AsyncGenerator<EvalResult> {
+  const { needsTrust } = options.agent;
+  const streak = needsTrust ? watchFailures() : undefined;
   return runJobs(
-    jobsOf(workspace, suite, trialsOf(options), log),
+    jobsOf(workspace, suite, options, log),
     async (job, context) => {
-      const result = await runTrial(job, options, context);
+      await streak?.enter();
+      const result = await runTrial(job, options, { ...context, onWait });
+      const stopReason = streak?.leave(healthOf(result, job.log?.stored(job.trial)));
+      if (stopReason !== undefined) context.stop();
       onFinished?.(result);
-      return result;
+      return stopReason === undefined ? result : { ...result, stopReason };
     },
-    options.agent.needsTrust ? options.concurrency : 1,
+    needsTrust ? options.concurrency : 1,
   );
 }

@@ -1,8 +1,10 @@
 export { evaluate } from "./evaluate";
+export { describeForecast, forecast } from "./forecast";
 export { EVAL_FORMATS } from "./formats";
 export { addToTally, emptyTally, type Tally } from "./formats/tally";
 export { findRecordedOverlay } from "./log/find-overlay";
 export { isRunLog, resultKey } from "./log/lines";
+export { describeNotReused } from "./log/not-reused";
 export { readRunLog, readRunLogs } from "./log/read";
 export {
   MOST_REPEATS,

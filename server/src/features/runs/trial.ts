@@ -30,4 +30,6 @@ export interface EvalResult extends Trial {
   /** Absent when it was refused. */
   overlay?: Overlay;
   usage?: Usage;
+  /** Set on the result after which the run was stopped, as one failure kept coming. */
+  stopReason?: string;
 }

@@ -28,13 +28,13 @@ export const emptyTally = () => ({
 
 export type Tally = ReturnType<typeof emptyTally>;
 
-export function addToTally(tally: Tally, { run, origin, usage }: EvalResult): void {
+export function addToTally(tally: Tally, { run, origin, usage, stopReason }: EvalResult): void {
   tally.kept += Number(origin === "kept" || origin === "extended");
   tally.usage.prompt_tokens += usage?.prompt_tokens ?? 0;
   tally.usage.completion_tokens += usage?.completion_tokens ?? 0;
   const failure = errorOf(run);
   if (failure) tally[origin === "stopped" ? "stopped" : "errors"]++;
-  if (failure?.fatal) tally.fatal ??= failure.error;
+  tally.fatal ??= failure?.fatal ? failure.error : (stopReason ?? null);
   tally.blocked += Number(filterOf(run) !== undefined);
   tally.failing += Number(isFailing(run));
   if (run.status === "blocked") {

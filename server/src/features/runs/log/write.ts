@@ -3,9 +3,9 @@ import type { ReadyAgent } from "../../../agents/transports/transport";
 import { VERSION } from "../../../base/build.generated";
 import { memoized } from "../../../base/collections";
 import { finishInSlices } from "../../../base/steps";
-import { count, joinWords, quote } from "../../../base/wording";
+import { count, quote } from "../../../base/wording";
 import { commitAt } from "../../../io/git/work-tree";
-import { openJournal } from "../../../io/journal";
+import { openJournal, type Journal } from "../../../io/journal";
 import { relativePath } from "../../../io/paths";
 import { sameJson } from "../../../json/canonical";
 import { loadScenario, type LoadedScenario } from "../../../project/load-scenario";
@@ -15,6 +15,7 @@ import type { Run } from "../../../simulation/result";
 import { describeSuite, type Suite, type SuiteMember } from "../suite";
 import type { EvalOptions } from "../trial";
 import { assessmentOf, factsOf, hashesOf, usageOf } from "./facts";
+import { notReusedIn, type NotReused, type PlanEntry } from "./not-reused";
 import { readRunLog, type RunLog } from "./read";
 import {
   copyCounter,
@@ -28,7 +29,7 @@ import {
   trialKey,
   trialsOf,
   type LoggedResult,
-  type PlannedOverlay,
+  type RecordedAgent,
   type ResultRecord,
   type RunHeader,
   type Trial,
@@ -48,6 +49,7 @@ export interface OpenRunLog {
   finished: number;
   /** What the user should know before anything is played. */
   notices: string[];
+  notReused: NotReused[];
   of: (member: SuiteMember, loaded: Loaded) => OverlayLog;
   close: () => Promise<void>;
 }
@@ -60,7 +62,7 @@ function* planOverlays(
 ) {
   const copyOf = copyCounter();
   const copies = new Map<string, number>();
-  const entries: { overlay: PlannedOverlay; disclosure: Disclosure }[] = [];
+  const entries: PlanEntry[] = [];
   let isOverridden = false;
   for (const { file, name } of own) {
     const loaded = loadScenario(workspace, file);
@@ -70,31 +72,38 @@ function* planOverlays(
     if (copy > 0) copies.set(file, copy);
     const disclosure = disclosureOf(overlay, asked);
     isOverridden ||= disclosure !== disclosureOf(overlay);
-    entries.push({ overlay: { id: plannedId(content, copy), name, path: relativePath(folder, file) }, disclosure });
+    entries.push({
+      overlay: { id: plannedId(content, copy), name, path: relativePath(folder, file) },
+      disclosure,
+      hashes: typeof content === "string" ? undefined : content,
+    });
     yield;
   }
   // Asking for what every overlay has anyway starts no evaluation of its own.
   return { entries, copies, disclosure: isOverridden ? asked : null };
 }
 
-function noticesOf(header: RunHeader, earlier: RunHeader | undefined, { damagedLines }: RunLog): string[] {
-  const notices = [];
-  if (damagedLines[0])
-    notices.push(`${count(damagedLines.length, "line")} of the log cannot be read, first line ${damagedLines[0]}.`);
-  if (!earlier) return notices;
+const damageNotice = ({ damagedLines }: RunLog): string[] =>
+  damagedLines[0]
+    ? [`${count(damagedLines.length, "line")} of the log cannot be read, first line ${damagedLines[0]}.`]
+    : [];
 
-  const [before, now] = [earlier.agent.settings, header.agent.settings];
-  const changed = Object.keys({ ...before, ...now }).filter((key) => !sameJson(before[key], now[key]));
-  const ids = new Map(earlier.plan.map(({ name, id }) => [name, id]));
-  const edited = header.plan.filter(({ name, id }) => (ids.get(name) ?? id) !== id).length;
-  if (changed.length > 0)
-    notices.push(`The agent's ${joinWords(changed)} changed since the last run. Its results no longer count.`);
-  else if (edited > 0)
-    notices.push(
-      `The inputs of ${count(edited, "overlay")} changed since the last run. Those results no longer count.`,
-    );
-  return notices;
-}
+/** Who answers at one disclosure, or at each overlay's own. */
+const recordedAgent = (
+  { name, kind, settings, settingsAt }: ReadyAgent,
+  disclosure: Disclosure | null,
+): RecordedAgent => ({
+  name,
+  kind,
+  settings: (disclosure && settingsAt?.(disclosure)) ?? settings,
+});
+
+/** A journal that is only looked at: nothing is created, locked or written. */
+const peekAtJournal = async <Kept>(_: string, read: () => Promise<Kept>): Promise<Journal<Kept>> => ({
+  kept: await read(),
+  append: () => undefined,
+  close: () => Promise.resolve(),
+});
 
 function reuseNotice(agent: ReadyAgent, reused: readonly LoggedResult[]): string[] {
   // Version 1 watched fewer of a command's files.
@@ -120,20 +129,20 @@ export async function openRunLog(
   file: string,
   suite: Suite,
   options: EvalOptions,
+  isDryRun = false,
 ): Promise<OpenRunLog> {
   const { repeat, control, twin, fresh, sample, shard } = options;
-  const agent = { name: options.agent.name, kind: options.agent.kind, settings: options.agent.settings };
-  const setupAt = memoized((disclosure: Disclosure) => setupOf(agent, disclosure));
+  const setupAt = memoized((disclosure: Disclosure) => setupOf(recordedAgent(options.agent, disclosure), disclosure));
 
-  const { kept, append, close } = await openJournal(file, async () => {
-    const log = await finishInSlices(
-      readRunLog(workspace, file, { overlays: suite.own.map((member) => member.file), agent }),
-    );
+  const { kept, append, close } = await (isDryRun ? peekAtJournal : openJournal)(file, async () => {
+    const resuming = { overlays: suite.own.map((member) => member.file), agent: recordedAgent(options.agent, null) };
+    const log = await finishInSlices(readRunLog(workspace, file, resuming));
     const folder = dirname(workspace.files.realPath(file));
     return { log, ...(await finishInSlices(planOverlays(workspace, suite, folder, options))) };
   });
   const { log, entries, copies, disclosure } = kept;
-  const setup = setupAt(disclosureOf({}, disclosure));
+  const agent = recordedAgent(options.agent, disclosure);
+  const setup = setupOf(agent, disclosureOf({}, disclosure));
   const header: RunHeader = {
     format: RUN_FORMAT,
     version: RUN_VERSION,
@@ -192,7 +201,8 @@ export async function openRunLog(
     twin && options.agent.needsTrust && result.status === "scored" && !hasFinishedTwin(result);
   return {
     finished: reused.filter((result) => !needsTwin(result)).length,
-    notices: [...noticesOf(header, fresh ? undefined : earlier, log), ...reuseNotice(options.agent, reused)],
+    notices: [...damageNotice(log), ...reuseNotice(options.agent, reused)],
+    notReused: notReusedIn(log, header, entries),
     of: overlayLog,
     close,
   };

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
-import { attempt, Unreadable, type Files } from "../../io/files";
-import { resolveWritten } from "../../io/paths";
-import type { Host } from "./transport";
+import { attempt, Unreadable, type Files } from "../../../io/files";
+import { resolveWritten } from "../../../io/paths";
+import type { Host } from "../transport";
 
 /** These differ from machine to machine, and are not the agent. */
 const INTERPRETER =

@@ -28,8 +28,12 @@ function guard(group: number): () => Promise<unknown> {
 }
 
 /** Starts a program, without a shell, so that nothing of it outlives this process. */
-export function startProcessTree([program = "", ...args]: readonly string[], cwd: string): ProcessTree {
-  const child = execa(program, args, { ...OPTIONS, cwd });
+export function startProcessTree(
+  [program = "", ...args]: readonly string[],
+  cwd: string,
+  env?: Record<string, string>,
+): ProcessTree {
+  const child = execa(program, args, { ...OPTIONS, cwd, env });
   const { pid } = child;
   if (pid === undefined) return { child, kill: () => Promise.resolve() };
   if (isWindows) return { child, kill: () => execa("taskkill", ["/pid", String(pid), "/t", "/f"], { reject: false }) };

@@ -1,4 +1,4 @@
-import { SHORTEST_SECRET } from "../../base/redact";
+import { SHORTEST_SECRET } from "../../../base/redact";
 
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL)S?\d*(_|$)|_(PWD|PASS|PAT|AUTH)$/i;
 /** These say where a secret is kept, which an error message needs to show. */
