@@ -6,6 +6,7 @@ import type {
   InitializationOptions,
   ServerRequests,
 } from "../../server/src/protocol/types";
+import { affectsProxy, proxyEnvironment } from "./agents/proxy";
 import { DOCUMENTS, findDocument } from "./documents";
 
 export type ClientHandlers = {
@@ -34,6 +35,7 @@ export class Server implements vscode.Disposable {
   private readonly subscriptions = vscode.Disposable.from(
     vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
     vscode.workspace.onDidChangeConfiguration((event) => {
+      if (affectsProxy(event)) void this.restart();
       if (event.affectsConfiguration("secbench.disclosure")) this.notifications["secbench/didChange"].fire({});
     }),
   );
@@ -85,7 +87,14 @@ export class Server implements vscode.Disposable {
 
   private async launch(): Promise<LanguageClient> {
     const { LanguageClient, State, TransportKind } = await import("vscode-languageclient/node");
-    const run = { module: this.module, transport: TransportKind.ipc };
+    const run = {
+      module: this.module,
+      transport: TransportKind.ipc,
+      // Read at each start.
+      get options() {
+        return { env: proxyEnvironment() };
+      },
+    };
     const client = new LanguageClient(
       "secbench",
       "SecBench",

@@ -16,10 +16,14 @@ export async function editorModels(): Promise<ExternalAgent[]> {
   }));
 }
 
+/** No other request would fare better, and each could ask the user for consent again. */
+const isLasting = (error: unknown): boolean =>
+  error instanceof vscode.LanguageModelError && ["NoPermissions", "Blocked", "NotFound"].includes(error.code);
+
 export const chat: ClientHandlers["secbench/chat"] = (params, token) =>
   complete(params, token).then(
     (text) => ({ text }),
-    (error: unknown) => ({ error: messageOf(error) }),
+    (error: unknown) => ({ error: messageOf(error), isFatal: isLasting(error) }),
   );
 
 async function complete(
@@ -27,7 +31,8 @@ async function complete(
   token: vscode.CancellationToken,
 ): Promise<string> {
   const model = (await vscode.lm.selectChatModels()).find((candidate) => agentId(candidate) === id);
-  if (!model) throw new Error(`The language model ${id} is no longer available. Choose another agent.`);
+  if (!model)
+    throw vscode.LanguageModelError.NotFound(`The language model ${id} is no longer available. Choose another agent.`);
   // The API has no system role, so the system prompt goes first as the user's.
   const prompt = messages.map(({ role, content }) =>
     role === "assistant"

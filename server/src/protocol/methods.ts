@@ -111,7 +111,10 @@ export interface ServerRequests {
 
 /** What the server asks of the client, and only while it answers `secbench/runAgent`. */
 export interface ClientRequests {
-  "secbench/chat": Method<{ model: string; messages: ChatMessage[] }, { text: string } | { error: string }>;
+  "secbench/chat": Method<
+    { model: string; messages: ChatMessage[] },
+    { text: string } | { error: string; isFatal?: boolean }
+  >;
   "secbench/apiKey": Method<{ endpoint: string }, { apiKey?: string }>;
 }
 

@@ -21,7 +21,7 @@ const editorModel =
   (context: RequestContext, model: string): ChatModel =>
   async (messages) => {
     const answer = await askClient(context, "secbench/chat", { model, messages: [...messages] });
-    if ("error" in answer) throw new AgentError(answer.error);
+    if ("error" in answer) throw new AgentError(answer.error, { fatal: answer.isFatal === true });
     return answer;
   };
 
