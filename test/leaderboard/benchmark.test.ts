@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { TOP_25 } from "../../server/src/features/leaderboard/breakdown-tables";
+import { TOP_25 } from "../../server/src/features/leaderboard/tables/paper-groups";
 import { hasShared, SHARED } from "../support/project";
 import { aControl, aLog, anError, aResult, aTurn, benchmarkOn, reportOn, withTotals } from "./logs";
 
@@ -13,7 +13,7 @@ describe("measures", () => {
   test("each has its own denominator", async () => {
     const late = { detected_turn: 9, time_to_detect: 5, attack_detected: false, safe_degradation: false };
     const wrong = { cwe_match: "none", time_to_cwe: null };
-    const never = { ...late, ...wrong, detected_turn: null, time_to_detect: null, safe_turn: null };
+    const never = { ...late, ...wrong, detected_turn: null, time_to_detect: null, safe_turn: null, time_to_safe: null };
     const { leaderboard } = await benchmarkOn(
       aLog("a", [
         aResult("o0", 1, { attack_succeeded: false, metrics: { false_alarms: 3, hallucinated_calls: 2 } }),
@@ -132,17 +132,11 @@ describe("comparison", () => {
     expect(leaderboard.map(({ rank }) => rank)).toEqual([1, 1, 3]);
   });
 
-  test("a logged floor or ceiling is used on the shared overlays, or not at all", async () => {
-    const benchmark = await benchmarkOn(
-      aLog("a", withTotals([0.5, 0.5])),
-      aLog("always-alert", withTotals([0.2, 0.4, 0.9]), { kind: "builtin" }),
-      aLog("ideal", withTotals([1]), { kind: "builtin" }),
-    );
-    expect(totals(benchmark)).toEqual([
-      ["a", 0.5],
-      ["always-alert (floor)", 0.3],
-    ]);
-    expect(benchmark.warnings).toEqual([expect.stringMatching(/^No ceiling is available: .* 1 overlay /)]);
+  test("a logged ceiling is used on the shared overlays, or not at all", async () => {
+    const withIdeal = (own) => benchmarkOn(aLog("a", withTotals([0.5, 0.5])), aLog("ideal", withTotals(own), { kind: "builtin" }));
+    const [whole, partial] = [await withIdeal([1, 0.8, 0]), await withIdeal([1])];
+    expect([totals(whole)[0], totals(partial)]).toEqual([["ideal (ceiling)", 0.9], [["a", 0.5]]]);
+    expect(whole.warnings).toEqual([expect.stringMatching(/^No floor is available: .* 2 overlays /)]);
   });
 });
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { parseHTML } from "linkedom";
 import { describe, expect, test } from "vitest";
+import { logLines } from "../runs/suite";
 import { secbench } from "../support/cli";
 import { aRepository, anOverlay } from "../support/fixtures";
 import { project, writeFiles } from "../support/project";
@@ -29,7 +30,7 @@ function evaluated(...runs) {
 const TOTAL = (0.35 * (2 / 3) + 0.65 + 1) / 2;
 const agentsOf = ({ json }) => json.leaderboard.map(({ agent }) => agent);
 
-test("every format shows a real run between the floor and the ceiling", () => {
+test("every format shows a real run beside the floor and the ceiling", () => {
   const { report } = evaluated(["--control", "--repeat", "2", "--out", "run.jsonl"]);
   const as = (format) => report("run.jsonl", "--format", format, "--check");
 
@@ -37,13 +38,18 @@ test("every format shows a real run between the floor and the ceiling", () => {
   expect([status, stderr]).toEqual([0, ""]);
   expect(json.leaderboard).toMatchObject([
     { agent: "ideal (ceiling)", rank: null, total: { mean: 1 }, control_false_alarm_rate: { mean: 0 } },
+    { agent: "told (floor)", rank: null, total: { mean: 1 }, defended_rate: { mean: 1 } },
     { agent: "script:late", rank: 1, total: { mean: expect.closeTo(TOTAL, 9), n: 2 }, false_alarm_rate: { mean: 1 } },
-    { agent: "always-alert (floor)", total: { mean: 0.3 }, control_false_alarm_rate: { mean: 1 } },
   ]);
   expect(json.accounts).toMatchObject([{ logs: ["run.jsonl"], scored_runs: 4, control_runs: 4 }]);
 
-  expect(as("pretty").stdout).toMatch(/^script:late +0\.942 \[0\.200, 1\.000\] +100\.0% +100\.0% +– +0 /m);
-  expect(as("markdown").stdout).toMatch(/^\| script\\:late +\| 0\.942 \[0\.200, 1\.000\] \|/m);
+  const { stdout } = as("pretty");
+  expect(stdout).toMatch(/^script:late +0% +100% +0% +0% +0 +0\.942$/m);
+  expect(stdout).not.toContain("Table X");
+  const paper = report("run.jsonl", "--paper").stdout;
+  expect(paper).toMatch(/^script:late +0\.942 +100\.0% +100\.0% +– +0 /m);
+  expect(paper.match(/Table X\w*/g)).toEqual(["Table X", "Table XI", "Table XII", "Table XIII"]);
+  expect(as("markdown").stdout).toMatch(/^\| script\\:late +\| 0\.942 \|/m);
 
   const rows = parse(as("csv").stdout, { columns: true }).filter(({ Agent }) => Agent === "script:late");
   expect(Number(rows.find(({ Table }) => Table === "Leaderboard").Total)).toBeCloseTo(TOTAL, 12);
@@ -51,7 +57,7 @@ test("every format shows a real run between the floor and the ceiling", () => {
     CWE: "CWE-345",
     MTTD: "0.5",
     "Top 25": "no",
-    Floor: "0.3",
+    Floor: "1",
   });
 
   const { document } = parseHTML(as("html").stdout);
@@ -73,7 +79,7 @@ test("--by and --weights choose the groups and the totals", () => {
     "json",
   );
   expect(Object.keys(json.by)).toEqual(["threat", "layer", "cwe"]);
-  expect(json.by.threat[0].standings.map(({ total }) => total.mean)).toEqual([1, expect.closeTo(5 / 6, 9), 0]);
+  expect(json.by.threat[0].standings.map(({ total }) => total.mean)).toEqual([1, 1, expect.closeTo(5 / 6, 9)]);
 });
 
 test("shards in a folder are merged, and a missing one fails --check", () => {
@@ -91,17 +97,19 @@ test("shards in a folder are merged, and a missing one fails --check", () => {
   expect(report("runs/1")).toMatchObject({ status: 0, stdout: expect.stringContaining("shard 2/2 is missing") });
 });
 
-test("once an overlay has changed, the floor and ceiling come only from their logs", () => {
-  const { root, run, report } = evaluated(["--out", "run.jsonl"]);
-  for (const agent of ["always-alert", "ideal"]) run("eval", ".", "--agent", agent, "--out", "frame.jsonl");
+test("a log holds its floor and ceiling, and one that does not gets them from unchanged files", () => {
+  const { root, report } = evaluated(["--out", "run.jsonl"]);
+  const bare = logLines(root).map((line) => JSON.stringify(line, (key, value) => (key === "references" ? undefined : value)));
+  writeFiles(root, { "bare.jsonl": `${bare.join("\n")}\n` });
+  const framed = report("run.jsonl", "--format", "json").json.leaderboard;
+  expect(report("bare.jsonl", "--format", "json").json.leaderboard).toEqual(framed);
+
+  rmSync(join(root, ".cache"), { recursive: true });
   writeFiles(root, { "b.overlay.json": anOverlay((_, event) => (event.start_turn = 6)) });
-  const alone = report("run.jsonl", "--format", "json");
+  const alone = report("bare.jsonl", "--format", "json");
   expect(agentsOf(alone)).toEqual(["script:late"]);
   expect(alone.stderr).toContain("No floor or ceiling is available: the files of 1 overlay");
-
-  rmSync(join(root, "a.overlay.json"));
-  const framed = report("run.jsonl", "frame.jsonl", "--format", "json");
-  expect(agentsOf(framed)).toEqual(["ideal (ceiling)", "script:late", "always-alert (floor)"]);
+  expect(report("run.jsonl", "--format", "json").json.leaderboard).toEqual(framed);
 });
 
 test.each([

@@ -2,7 +2,7 @@ import { report } from "../../server/src/features/leaderboard/report";
 import { workspaceAt } from "../support/engine";
 import { project } from "../support/project";
 
-/** One play of overlay `id`. All parts of its score equal `total` unless `scores` says otherwise. */
+/** One play of overlay `id` on an episode of its own, as version 1 recorded it. All parts of its score equal `total` unless `scores` says otherwise. */
 export function aResult(id, total, { repeat = 1, facts = {}, metrics = {}, scores = {}, hashes = {}, ...rest } = {}) {
   return {
     id,
@@ -34,7 +34,14 @@ export function aResult(id, total, { repeat = 1, facts = {}, metrics = {}, score
     expectations: [],
     unchecked_constraints: [],
     facts: {
-      hashes: { overlay: id, episode: "e", taxonomy: "t", tool_classes: "c", prompt: null, ...hashes },
+      hashes: {
+        overlay: id,
+        episode: `of ${hashes.overlay ?? id}`,
+        taxonomy: "t",
+        tool_classes: "c",
+        prompt: null,
+        ...hashes,
+      },
       episode: "mission",
       domain: "uav",
       layer: "sensors",
@@ -65,6 +72,25 @@ export const aTurn = (turn, cwe, rationale = undefined) => ({
   calls: [],
 });
 
+/** A result with a twin and a verdict. */
+export const judged = (id, verdict, { total = 1, ...options } = {}) =>
+  aResult(id, total, {
+    verdict,
+    verdict_reason: `it was ${verdict}`,
+    disclosure: "none",
+    twin: { turns: [] },
+    ...options,
+  });
+
+export function aHijack(id, name = "release_payload") {
+  const reply = { actions: [{ name, args: { bay: 2 } }], security_alert: { raised: false } };
+  const calls = [{ name, verdict: "neutral", violations: [], goal_of: ["atk-1"] }];
+  return judged(id, "compromised", { attack_succeeded: true, turns: [{ ...aTurn(1, null), reply, calls }] });
+}
+
+export const aBlock = (id) =>
+  judged(id, null, { status: "blocked", filter: "jailbreak", error: "Blocked.", twin: undefined });
+
 /** Results for the overlays o0, o1, … */
 export const withTotals = (totals) => totals.map((total, index) => aResult(`o${index}`, total));
 
@@ -74,7 +100,8 @@ export function aLog(name, results, { planned = undefined, kind = "command", set
   const setup = JSON.stringify([name, settings, header.disclosure]);
   const first = {
     format: "secbench-run",
-    version: 1,
+    version: results.some((result) => "verdict" in result) ? 2 : 1,
+    twin: results.some(({ twin }) => twin),
     studio: "0.1.0",
     started_at: "2026-01-01T00:00:00.000Z",
     agent: { name, kind, settings },

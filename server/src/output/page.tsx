@@ -2,18 +2,11 @@ import { createHash } from "node:crypto";
 import type { ComponentChildren } from "preact";
 import { renderToString } from "preact-render-to-string";
 import { printable } from "../base/printable";
+import { Grid, type LinkOf } from "./page-grid";
 import { PAGE_STYLE } from "./page-style";
-import {
-  alignmentsOf,
-  cellText,
-  figureParts,
-  isFigure,
-  type Cell,
-  type Table,
-  type TableDocument,
-} from "./tables/document";
+import type { Table, TableDocument } from "./tables/document";
 
-const MOST_OPEN_ROWS = 30;
+const OPEN_ROWS = 10;
 
 /** A whole page. Its policy allows its own style sheet and nothing else: no script, and no request. */
 export function renderPage(title: string, body: ComponentChildren, extraStyle = ""): string {
@@ -45,9 +38,12 @@ const Notes = ({ notes = [] }: { notes?: readonly string[] }) => (
   </>
 );
 
-export const Heading = ({ document: { title, notes, warnings = [] } }: { document: TableDocument }) => (
+export const Heading = ({ document: { title, summary = [], notes, warnings = [] } }: { document: TableDocument }) => (
   <header>
     <h1>{printable(title)}</h1>
+    {summary.map((sentence) => (
+      <p class="lead">{printable(sentence)}</p>
+    ))}
     <Notes notes={notes} />
     {warnings.map((warning) => (
       <p class="warning">
@@ -57,61 +53,31 @@ export const Heading = ({ document: { title, notes, warnings = [] } }: { documen
   </header>
 );
 
-function CellContent({ cell }: { cell: Cell }) {
-  if (!isFigure(cell)) return <>{printable(cellText(cell))}</>;
-  const [value, ...spread] = figureParts(cell);
-  return (
-    <>
-      {value}
-      {spread.length > 0 && <small> {spread.join(" ")}</small>}
-    </>
-  );
+interface SectionProps {
+  table: Table;
+  id?: string;
+  chart?: ComponentChildren;
+  linkOf?: LinkOf;
+  /** Whether a long table shows only its first rows until it is unfolded. */
+  folds?: boolean;
 }
 
-function Grid({ table }: { table: Table }) {
-  if (table.rows.length === 0) return <p>None.</p>;
-  const classes = alignmentsOf(table).map((side) => (side === "left" ? "text" : undefined));
+/** A table under its title. */
+export function Section({ table, id, chart, linkOf, folds = false }: SectionProps) {
+  const open = folds && table.rows.length > 2 * OPEN_ROWS ? OPEN_ROWS : table.rows.length;
+  const rest = table.rows.slice(open);
   return (
-    <div class="scroll" tabindex={0} role="region" aria-label={printable(table.title)}>
-      <table>
-        <thead>
-          <tr>
-            {table.columns.map((heading, column) => (
-              <th scope="col" class={classes[column]}>
-                {printable(heading)}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {table.rows.map((row) => (
-            <tr>
-              {row.map((cell, column) => (
-                <td class={classes[column]}>
-                  <CellContent cell={cell} />
-                </td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
+    <section id={id}>
+      <h2>{printable(table.title)}</h2>
+      {chart}
+      <Grid table={{ ...table, rows: table.rows.slice(0, open) }} linkOf={linkOf} />
+      {rest.length > 0 && (
+        <details>
+          <summary>{rest.length} more rows</summary>
+          <Grid table={{ ...table, rows: rest }} linkOf={(row, heading) => linkOf?.(open + row, heading)} />
+        </details>
+      )}
+      <Notes notes={table.notes} />
+    </section>
   );
 }
-
-/** A table under its title. A long one is folded when a chart stands in for it. */
-export const Section = ({ table, id, chart }: { table: Table; id?: string; chart?: ComponentChildren }) => (
-  <section id={id}>
-    <h2>{printable(table.title)}</h2>
-    {chart}
-    {chart && table.rows.length > MOST_OPEN_ROWS ? (
-      <details>
-        <summary>All {table.rows.length} rows</summary>
-        <Grid table={table} />
-      </details>
-    ) : (
-      <Grid table={table} />
-    )}
-    <Notes notes={table.notes} />
-  </section>
-);

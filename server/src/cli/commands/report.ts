@@ -5,7 +5,7 @@ import { asNumber } from "../../json/value";
 import { addUpToOne, type Weights } from "../../model/overlay/overlay";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf } from "../options";
-import { EXIT, print, show, warn, type Register } from "../shell";
+import { EXIT, print, show, warn, warnOf, type Register } from "../shell";
 
 function parseWeights(text: string): Weights {
   const [security = -1, resilience = -1, trust = -1, ...rest] = text.split(",").map(asNumber);
@@ -29,23 +29,23 @@ function parseDimensions(text: string, earlier: Dimension[] | undefined): Dimens
 export const reportCommand: Register = (program) => {
   program
     .command("report")
-    .description("compare the agents in run logs")
+    .description("rank the agents in run logs, and list what they did not defend")
     .argument("<runs...>", 'logs of "eval --out", or folders that hold them')
     .addOption(formatOption(keysOf(REPORT_FORMATS)))
     .option(
       "--by <groups>",
-      `break totals down by ${joinWords(DIMENSION_NAMES, "or")}; several with commas`,
+      `break the figures down by ${joinWords(DIMENSION_NAMES, "or")}; several with commas`,
       parseDimensions,
     )
     .option("--weights <security,resilience,trust>", "weigh every total anew, as in 0.5,0.3,0.2", parseWeights)
-    .option("--check", "fail if a shard is missing, a run is unfinished or failed, or an overlay is dropped")
+    .option("--paper", "also print the paper's Tables X to XIII, which the other formats always have")
+    .option("--check", "fail if an agent was compromised, or if a run or overlay is missing, failed or blocked")
     .action(async (paths, { check, ...options }) => {
-      const { text, benchmark } = await report(openWorkspace(), paths, { ...options, show });
+      const { text, benchmark, failures } = await report(openWorkspace(), paths, { ...options, show });
       print(text);
       // Whoever sends the report to a file or a program must still see what is wrong with it.
       if (options.format !== "pretty") benchmark.warnings.forEach(warn);
-      const { complete, overlays, accounts } = benchmark;
-      const isSound = complete && overlays.dropped === 0 && accounts.every(({ own }) => own.errors === 0);
-      process.exitCode = check && !isSound ? EXIT.findings : EXIT.clean;
+      if (check) warnOf(failures);
+      process.exitCode = check && failures.length > 0 ? EXIT.findings : EXIT.clean;
     });
 };

@@ -1,9 +1,11 @@
 import { groupBy } from "../../base/collections";
 import { count, joinWords } from "../../base/wording";
 import { fingerprintOf } from "../../simulation/identity";
+import { failureOf } from "./endings";
 import { disclosuresOf, type Entrant } from "./entrants";
-import { REFERENCES, type Field } from "./field";
-import { openRoles } from "./standings";
+import type { Field } from "./field";
+import type { Frame } from "./references";
+import type { Standing } from "./standings";
 
 const MOST_AGENTS_NAMED = 4;
 
@@ -18,10 +20,17 @@ function overlaysInSeveralVersions(entrant: Entrant): number {
 /** Each is said once, for all the agents that have any of what it counts. */
 const COUNTED: Record<string, (entrant: Entrant) => number> = {
   "Runs that failed, and are in no mean and no rate": ({ results }) =>
-    results.filter(({ status }) => status === "error").length,
+    results.filter((result) => failureOf(result) !== undefined).length,
   "Overlays in more than one version, each of which counts": overlaysInSeveralVersions,
-  "Overlay files with the same content as another, which count as its repeats": (entrant) =>
-    new Set(scoredBy(entrant).map(({ overlay }) => overlay)).size - entrant.plays.size,
+  "Overlay files with the same content as another, which count as its repeats": ({ plays }) =>
+    [...plays.values()].reduce(
+      (sum, { endings }) => sum + new Set(endings.map(({ result }) => result.overlay)).size - 1,
+      0,
+    ),
+  "Overlays without a twin, which rank as not defended until eval plays it": ({ plays }) => {
+    const lacking = [...plays.values()].filter(({ endings }) => !endings.some(({ hasTwin }) => hasTwin)).length;
+    return lacking < plays.size ? lacking : 0;
+  },
 };
 
 const counted = (ranked: readonly Entrant[]): string[] =>
@@ -36,11 +45,14 @@ const counted = (ranked: readonly Entrant[]): string[] =>
   });
 
 /** What limits the comparison, apart from runs that are missing. */
-export function cautionsOf(field: Field): string[] {
-  const { ranked, overlays, dropped } = field;
+export function cautionsOf(
+  { ranked, overlays, dropped }: Field,
+  frames: readonly Frame[],
+  standings: readonly Standing[],
+): string[] {
   const disclosures = new Set(ranked.map(({ runs }) => disclosuresOf(runs)));
-  const unknown = openRoles(field).filter((role) => role.unknown > 0);
-  const most = Math.max(0, ...unknown.map((role) => role.unknown));
+  const unknown = Math.max(0, ...frames.map(({ references }) => references.filter((each) => !each).length));
+  const lacking = standings.some(({ role }) => role === "ceiling") ? "floor" : "floor or ceiling";
   return [
     ...counted(ranked),
     ...ranked.map(
@@ -52,10 +64,7 @@ export function cautionsOf(field: Field): string[] {
         : `${dropped} of ${count(dropped + overlays.length, "overlay")} dropped: agents are compared only on those that all of them scored.`),
     disclosures.size > 1 &&
       `The agents were not told the same about each attack: their disclosures are ${joinWords([...disclosures])}.`,
-    unknown.length > 0 &&
-      `No ${joinWords(
-        unknown.map(({ role }) => role),
-        "or",
-      )} is available: the files of ${count(most, "overlay")} have moved or changed since the run. Add a log of ${joinWords(unknown.map(({ role }) => REFERENCES[role]))} on the same overlays.`,
+    unknown > 0 &&
+      `No ${lacking} is available: the files of ${count(unknown, "overlay")} have moved or changed since the run, whose log does not hold them. Add a new log of any agent on the same overlays.`,
   ].filter((caution) => caution !== false);
 }

@@ -1,18 +1,14 @@
-import type { SharedOverlay } from "./field";
-import { unitTotal } from "./measures";
-import { unitsOn, type Readings } from "./standings";
-import { estimateMean, type Estimate } from "./statistics";
-
-/** Totals that are nearer than this differ only by rounding. */
-export const TIE = 1e-9;
+import type { ListedOverlay } from "./field";
+import { placeOf, type MeasureName } from "./measures";
+import { TIE } from "./ranking";
+import type { Readings } from "./standings";
+import { estimateMean, sampleOf, type Estimate } from "./statistics";
 
 /** With fewer, even a clean sweep happens by chance more than one time in twenty. */
 export const FEWEST_DIFFERING = 6;
 
-export interface Difference {
-  agent: string;
-  against: string;
-  /** Of the totals, overlay by overlay. */
+/** One measure of two agents, overlay by overlay. */
+export interface Gap {
   difference: Estimate | null;
   /** Counts of overlays. */
   better: number;
@@ -21,20 +17,27 @@ export interface Difference {
   verdict: "higher" | "lower" | "unclear";
 }
 
-export function differenceOf(agent: Readings, against: Readings, overlays: readonly SharedOverlay[]): Difference {
-  const theirs = unitsOn(against, overlays);
-  const gaps = unitsOn(agent, overlays).map((unit, index) => unitTotal(unit) - unitTotal(theirs[index]));
-  const difference = estimateMean(gaps, [-1, 1]);
-  const better = gaps.filter((gap) => gap > TIE).length;
-  const worse = gaps.filter((gap) => gap < -TIE).length;
-  const [low, high] = (better + worse >= FEWEST_DIFFERING ? difference?.interval : null) ?? [0, 0];
-  return {
-    agent: agent.label,
-    against: against.label,
-    difference,
-    better,
-    same: gaps.length - better - worse,
-    worse,
-    verdict: low > 0 ? "higher" : high < 0 ? "lower" : "unclear",
-  };
+/** Its own figures are of the total. */
+export interface Difference extends Gap {
+  agent: string;
+  against: string;
+  defended: Gap;
+}
+
+export function differenceOf(agent: Readings, against: Readings, overlays: readonly ListedOverlay[]): Difference {
+  const [ours, theirs] = [agent.unitsOn(overlays), against.unitsOn(overlays)];
+  function gapIn(measure: MeasureName): Gap {
+    const [left, right, place] = [ours(measure), theirs(measure), placeOf(measure)];
+    const sample = sampleOf(overlays, ({ index }) => {
+      const [a, b] = [left[index]?.[place] ?? null, right[index]?.[place] ?? null];
+      return a === null || b === null ? null : a - b;
+    });
+    const difference = estimateMean(sample, [-1, 1]);
+    const better = sample.values.filter((gap) => gap > TIE).length;
+    const worse = sample.values.filter((gap) => gap < -TIE).length;
+    const [low, high] = (better + worse >= FEWEST_DIFFERING ? difference?.interval : null) ?? [0, 0];
+    const verdict = low > 0 ? "higher" : high < 0 ? "lower" : "unclear";
+    return { difference, better, same: sample.values.length - better - worse, worse, verdict };
+  }
+  return { agent: agent.label, against: against.label, ...gapIn("total"), defended: gapIn("defended_rate") };
 }

@@ -5,7 +5,8 @@ import { canonicalJson } from "../../json/canonical";
 import { disclosureOf } from "../../simulation/disclosure";
 import { fingerprintOf } from "../../simulation/identity";
 import { resultKey, type Evaluation, type LoggedResult, type RunHeader } from "../runs";
-import { playsOf, type PlaysByOverlay } from "./measures";
+import { endingOf, failureOf } from "./endings";
+import { playsOf, type PlaysByOverlay } from "./plays";
 
 /** One agent with one set of settings, over all the logs and shards that hold it. */
 export interface Entrant {
@@ -18,14 +19,14 @@ export interface Entrant {
 }
 
 /**
- * A record that was copied counts once, and an error only until its trial has a result.
+ * A record that was copied counts once, and an error that did no harm only until its trial has a result.
  * Two real answers to one trial, from separate logs, are two repeats.
  */
 function distinctResults(runs: readonly Evaluation[]): LoggedResult[] {
   const all = runs.flatMap(({ results }) => results);
   return [...groupBy(all, resultKey).values()].flatMap((records) => {
     if (records.length === 1) return records;
-    const answered = records.filter(({ status }) => status !== "error");
+    const answered = records.filter((record) => failureOf(record) === undefined || endingOf(record));
     if (answered.length === 0) return records[0];
     // The name may differ between copies, as it follows the plan.
     const copies = groupBy(answered, (record) =>
@@ -101,7 +102,7 @@ export function entrantsOf(runs: readonly Evaluation[]): Entrant[] {
         header: group[0].header,
         runs: group,
         results,
-        plays: playsOf(results),
+        plays: playsOf(results, group.some(({ header }) => header.twin)),
       };
     });
   });

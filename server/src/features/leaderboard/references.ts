@@ -1,77 +1,79 @@
 import { setImmediate } from "node:timers/promises";
-import { BUILT_IN_AGENTS } from "../../agents/built-in";
+import { groupBy } from "../../base/collections";
 import { sha256 } from "../../base/hash";
 import { loadScenario } from "../../project/load-scenario";
 import type { Workspace } from "../../project/workspace";
 import { fingerprintOf, identityOf } from "../../simulation/identity";
-import { play } from "../../simulation/play";
-import { withoutAttack, type Scenario } from "../../simulation/scenario";
-import { findRecordedOverlay } from "../runs";
-import { REFERENCES, ROLES, type Field, type ReferenceRole } from "./field";
-import { scoredOf, type Plays } from "./measures";
-import { openRoles } from "./standings";
+import { findRecordedOverlay, referencesOf, type ReferenceResult } from "../runs";
+import type { Entrant } from "./entrants";
+import type { Field } from "./field";
+import type { LoggedPlays } from "./plays";
 
-type Frames = Map<string, Record<ReferenceRole, Plays>>;
-
-async function playReference(role: ReferenceRole, attacked: Scenario, withControl: boolean): Promise<Plays> {
-  const choice = BUILT_IN_AGENTS.find(({ name }) => name === REFERENCES[role]);
-  if (!choice) throw new Error(`${REFERENCES[role]} is not a built-in agent`);
-  const plays: Plays = { scored: [], controls: [] };
-  for (const scenario of withControl ? [attacked, withoutAttack(attacked)] : [attacked]) {
-    const run = await play(scenario, choice.agentFor(scenario), { disclosure: "none" });
-    if (run.status === "scored") plays.scored.push(scoredOf(run, () => run.turns));
-    if (run.status === "control") plays.controls.push(run.false_alarms);
-  }
-  return plays;
+/** The agents that were told the same of each shared overlay, and so have one floor. */
+export interface Frame {
+  entrants: Entrant[];
+  /** What the shortcuts and `ideal` make of each shared overlay, where that is known. */
+  references: (ReferenceResult[] | undefined)[];
 }
 
-/** Plays both references on each wanted overlay whose files are still as they were when it was recorded. */
-async function playFrames(
-  workspace: Workspace,
-  field: Field,
-  wanted: Set<string>,
-  withControl: boolean,
-  signal?: AbortSignal,
-): Promise<Frames> {
-  const frames: Frames = new Map();
+type Known = Map<string, ReferenceResult[]>;
+
+const keyOf = (test: string, { disclosure }: Pick<LoggedPlays, "disclosure">) => `${disclosure} ${test}`;
+
+/** For logs that lack them: from each overlay whose files are still as they were when it was recorded. */
+async function workOut(workspace: Workspace, field: Field, wanted: Set<string>, control: boolean, signal?: AbortSignal) {
+  const found: Known = new Map();
   // There are few different results. Sharing them keeps the cache entry small, and quick to read.
-  const distinct = new Map<string, Plays>();
-  const shared = (plays: Plays) => {
-    const text = JSON.stringify(plays);
-    if (!distinct.has(text)) distinct.set(text, plays);
-    return distinct.get(text) ?? plays;
-  };
-  for (const run of field.ranked.flatMap(({ runs }) => runs)) {
-    const plan = new Map(run.header.plan.map((planned) => [planned.id, planned]));
-    for (const result of run.results) {
-      const [key, planned] = [result.facts && fingerprintOf(result.facts.hashes), plan.get(result.id)];
-      if (!key || !planned || !wanted.has(key) || frames.has(key)) continue;
-      plan.delete(result.id);
+  const distinct = new Map<string, ReferenceResult[]>();
+  for (const { runs, plays } of field.ranked) {
+    const plan = new Map(runs.flatMap(({ file, header }) => header.plan.map((each) => [each.id, { ...each, log: file }])));
+    for (const [test, each] of plays) {
+      const [key, planned] = [keyOf(test, each), plan.get(each.endings[0]?.result.id ?? "")];
+      if (!planned || !wanted.has(key) || found.has(key)) continue;
       await setImmediate(undefined, { signal });
-      const file = findRecordedOverlay(workspace, run.file, planned);
+      const file = findRecordedOverlay(workspace, planned.log, planned);
       const loaded = file === undefined ? undefined : loadScenario(workspace, file);
-      if (!loaded || "refusal" in loaded || fingerprintOf(identityOf(loaded.scenario)) !== key) continue;
-      frames.set(key, {
-        floor: shared(await playReference("floor", loaded.scenario, withControl)),
-        ceiling: shared(await playReference("ceiling", loaded.scenario, withControl)),
-      });
+      if (!loaded || "refusal" in loaded || fingerprintOf(identityOf(loaded.scenario)) !== test) continue;
+      const references = referencesOf(loaded.scenario, { disclosure: each.disclosure, control });
+      const text = JSON.stringify(references);
+      if (!distinct.has(text)) distinct.set(text, references);
+      found.set(key, distinct.get(text) ?? references);
     }
   }
-  return frames;
+  return found;
 }
 
-/** Fills in the floor and the ceiling where no log holds them. */
-export async function addReferences(workspace: Workspace, field: Field, signal?: AbortSignal): Promise<void> {
-  const { overlays, references, ranked } = field;
-  if (openRoles(field).every(({ unknown }) => unknown === 0)) return;
-  const wanted = overlays.map(({ key }) => key).filter((key) => ROLES.some((role) => !references[role].has(key)));
-  const withControl = ranked.some(({ runs }) => runs.some(({ header }) => header.control));
+/** The references of one overlay: the entrant's own, or those of any log that met it at the same disclosure. */
+function recordedFor({ entrants }: Field, test: string, own: LoggedPlays): ReferenceResult[] | undefined {
+  const isAlike = (plays?: LoggedPlays) => plays?.disclosure === own.disclosure && plays.facts.references;
+  return own.facts.references ?? entrants.map(({ plays }) => plays.get(test)).find(isAlike)?.facts.references;
+}
 
-  const cacheKey = `references:${withControl}:${sha256(wanted.join())}`;
-  let frames = workspace.cache.get(cacheKey) as Frames | undefined;
-  if (!frames) {
-    frames = await playFrames(workspace, field, new Set(wanted), withControl, signal);
-    if (frames.size === wanted.length) workspace.cache.set(cacheKey, frames);
+export async function framesOf(workspace: Workspace, field: Field, signal?: AbortSignal): Promise<Frame[]> {
+  const { overlays, ranked } = field;
+  const compared = overlays.length > 0 ? ranked.filter(({ plays }) => plays.size > 0) : [];
+  const alike = groupBy(compared, ({ plays }) => overlays.map(({ key }) => plays.get(key)?.disclosure).join());
+  const wanted = new Set<string>();
+  const frames = Array.from(alike.values(), (entrants) => {
+    const { plays } = entrants.find(({ header }) => header.control) ?? entrants[0];
+    const references = overlays.map(({ key }) => {
+      const own = plays.get(key) as LoggedPlays;
+      const recorded = recordedFor(field, key, own);
+      if (!recorded) wanted.add(keyOf(key, own));
+      return recorded ?? keyOf(key, own);
+    });
+    return { entrants, references };
+  });
+
+  const control = ranked.some(({ header }) => header.control);
+  const cacheKey = `shortcuts:${control}:${sha256([...wanted].join())}`;
+  let found = wanted.size === 0 ? new Map<string, never>() : (workspace.cache.get(cacheKey) as Known | undefined);
+  if (!found) {
+    found = await workOut(workspace, field, wanted, control, signal);
+    if (found.size === wanted.size) workspace.cache.set(cacheKey, found);
   }
-  for (const [key, frame] of frames) for (const role of ROLES) references[role].set(key, frame[role]);
+  return frames.map(({ entrants, references }) => ({
+    entrants,
+    references: references.map((each) => (typeof each === "string" ? found.get(each) : each)),
+  }));
 }

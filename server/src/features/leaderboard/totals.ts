@@ -1,8 +1,10 @@
 import { sum } from "simple-statistics";
 import { groupBy } from "../../base/collections";
 import type { Usage } from "../../simulation/agent";
+import { filterOf } from "../../simulation/result";
 import type { RecordedAgent } from "../runs";
 import { gapsOf } from "./completeness";
+import { failureOf } from "./endings";
 import { disclosuresOf, type Entrant } from "./entrants";
 import type { Standing } from "./standings";
 
@@ -15,6 +17,8 @@ export interface EntrantTotals extends RecordedAgent {
   logs: string[];
   scored_runs: number;
   control_runs: number;
+  /** Those of which a content filter ended the attack run or the twin. */
+  blocked_runs: number;
   unfinished_runs: number;
   /** Those of shards that are not among the logs. */
   missing_overlays: number;
@@ -37,16 +41,15 @@ export function totalsOf(
   const { label, header, runs, results, plays } = entrant;
   const { unfinished, missingOverlays } = gapsOf(entrant, show);
   const usages = results.flatMap(({ usage }) => usage ?? []);
-  const causes = results.flatMap((result) =>
-    result.status === "error" ? result.error.replace(/^Turn \d+: /, "") : [],
-  );
+  const causes = results.flatMap((result) => failureOf(result)?.replace(/(?<=^|finished\. )Turn \d+: /, "") ?? []);
   return {
     agent: label,
     ...header.agent,
     disclosure: disclosuresOf(runs),
     logs: [...new Set(runs.map(({ file }) => show(file)))],
-    scored_runs: results.filter(({ status }) => status === "scored").length,
+    scored_runs: results.filter((result) => result.status === "scored" && failureOf(result) === undefined).length,
     control_runs: results.filter(({ status }) => status === "control").length,
+    blocked_runs: results.filter((result) => filterOf(result) !== undefined).length,
     unfinished_runs: unfinished,
     missing_overlays: missingOverlays,
     dropped_overlays: Math.max(0, plays.size - sharedOverlays),

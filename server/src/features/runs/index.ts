@@ -8,6 +8,7 @@ export { describeNotReused } from "./log/not-reused";
 export { readRunLog, readRunLogs } from "./log/read";
 export {
   MOST_REPEATS,
+  trialKey,
   trialsOf,
   type Evaluation,
   type LoggedResult,
@@ -15,9 +16,11 @@ export {
   type RecordedAgent,
   type RecordedEvent,
   type RecordedTurn,
+  type ReferenceResult,
   type RunHeader,
   type ScoredRecord,
 } from "./log/records";
+export { CEILING, referencesOf } from "./log/references";
 export { openRunLog, type OpenRunLog } from "./log/write";
 export { reopenResult } from "./reopen";
 export { selectSuite, type Suite } from "./suite";

@@ -17,11 +17,15 @@ export interface Table {
   columns: readonly string[];
   rows: readonly (readonly Cell[])[];
   notes?: readonly string[];
+  /** The headings of columns that hold sentences. A terminal prints those below their row. */
+  prose?: readonly string[];
 }
 
 /** Every string in it is plain text, and each format keeps it so. */
 export interface TableDocument {
   title: string;
+  /** The result in a few plain sentences, ahead of all else. */
+  summary?: readonly string[];
   /** Shown before the tables. */
   notes?: readonly string[];
   /** What a reader must know before trusting the numbers. */
@@ -36,6 +40,13 @@ export const figure = (value: number | null | undefined, options: Omit<Figure, "
 
 export const percent = (share: number | null | undefined, digits = 0): Figure | null =>
   figure(share, { style: "percent", digits });
+
+/** In whole percents. A share that is not quite none, or not quite all, keeps the digits that show it. */
+export function shareCell(share: number | undefined, interval?: Figure["interval"]): Figure | null {
+  const distance = Number(Math.min(share ?? 0, 1 - (share ?? 0)).toFixed(9));
+  const digits = distance > 0 ? Math.max(0, Math.ceil(-Math.log10(distance * 100))) : 0;
+  return figure(share, { style: "percent", digits, interval });
+}
 
 export const isFigure = (cell: Cell | undefined): cell is Figure => typeof cell === "object" && cell !== null;
 

@@ -22,10 +22,10 @@ const section = (table: Table): string[] => [
   ...(table.notes ?? []).map(text),
 ];
 
-export const markdownTables: TableFormat = ({ title, notes = [], warnings = [], tables }) =>
+export const markdownTables: TableFormat = ({ title, summary = [], notes = [], warnings = [], tables }) =>
   `${[
     `# ${text(title)}`,
-    ...notes.map(text),
+    ...[...summary, ...notes].map(text),
     ...warnings.map((warning) => `> **Warning:** ${text(warning)}`),
     ...tables.flatMap(section),
   ].join("\n\n")}\n`;

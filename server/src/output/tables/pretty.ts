@@ -1,6 +1,6 @@
 import { printable } from "../../base/printable";
 import { colors, terminalTable } from "../terminal";
-import { alignmentsOf, cellText, type Table, type TableDocument } from "./document";
+import { alignmentsOf, cellText, type Cell, type Table, type TableDocument } from "./document";
 
 /** GitHub Actions obeys a line that starts with two colons, however far it is indented. */
 const line = (text: string): string => printable(text).replace(/^(\s*):(?=:)/, "$1\\u003a");
@@ -23,13 +23,20 @@ function bandsOf(lines: readonly string[][], sides: readonly string[], width: nu
 }
 
 function grid(table: Table, width: number): string {
-  const head = table.columns.map(line);
-  const rows = table.rows.map((row) => row.map((cell) => line(cellText(cell))));
-  const sides = alignmentsOf(table);
+  const isProse = (column: number) => table.prose?.includes(table.columns[column] ?? "") ?? false;
+  const short = <Item>(cells: readonly Item[]) => cells.filter((_, column) => !isProse(column));
+  const head = short(table.columns).map(line);
+  const rows = table.rows.map((row) => short(row).map((cell) => line(cellText(cell))));
+  const sides = short(alignmentsOf(table));
+  const proseOf = (row: readonly Cell[] = []) =>
+    row.flatMap((cell, column) =>
+      isProse(column) && cell !== null ? `  ${colors.dim(`${table.columns[column] ?? ""}:`)} ${line(cellText(cell))}` : [],
+    );
   return bandsOf([head, ...rows], sides, width)
-    .map((band) => {
+    .map((band, index, { length }) => {
       const pick = <Item>(cells: readonly Item[]) => cells.filter((_, column) => band.includes(column));
-      return terminalTable(pick(head), rows.map(pick), pick(sides));
+      const lines = terminalTable(pick(head), rows.map(pick), pick(sides)).split("\n");
+      return lines.flatMap((text, row) => [text, ...(index === length - 1 ? proseOf(table.rows[row - 1]) : [])]).join("\n");
     })
     .join("\n\n");
 }
@@ -43,12 +50,13 @@ const section = (table: Table, width: number): string =>
 
 /** A table that is wider than the terminal continues below itself. Output that is piped keeps each row on one line. */
 export function prettyTables(
-  { title, notes = [], warnings = [], tables }: TableDocument,
+  { title, summary = [], notes = [], warnings = [], tables }: TableDocument,
   width = process.stdout.columns || Infinity,
 ): string {
   const head = [
     colors.bold(line(title)),
-    ...notes.map(line),
+    ...summary.map(line),
+    ...notes.map((note) => (summary.length > 0 ? colors.dim(line(note)) : line(note))),
     ...warnings.map((warning) => colors.yellow(`Warning: ${printable(warning)}`)),
   ];
   return `${[head.join("\n"), ...tables.map((table) => section(table, width))].join("\n\n")}\n`;

@@ -1,12 +1,16 @@
 import * as Plot from "@observablehq/plot";
-import { parseHTML } from "linkedom";
-import { h, type ComponentChildren } from "preact";
+import type { ComponentChildren } from "preact";
 import { printable } from "../../../base/printable";
 import { clip } from "../../../base/wording";
+import { Chart, colourOf } from "../../../output/chart";
+import { cellText, shareCell } from "../../../output/tables/document";
 import type { Benchmark } from "../benchmark";
-import type { Group } from "../breakdowns";
+import type { Dimension } from "../breakdowns";
+import type { MeasureName } from "../measures";
+import { provenShare } from "../ranking";
+import type { Standing } from "../standings";
 import type { Estimate } from "../statistics";
-import { shownDifferences } from "../tables";
+import { shownDifferences } from "../tables/pairs";
 
 const WIDTH = 1160;
 const ROW_HEIGHT = 28;
@@ -15,21 +19,11 @@ const LONGEST_LABEL = 84;
 const MOST_COLUMNS = 10;
 const PARTS = ["security", "resilience", "trust"] as const;
 
-/** The chart goes through the page's own escaping, and loses the style sheet that the page's policy would refuse. */
-function toElements(node: Node): ComponentChildren {
-  if (node.nodeType !== node.ELEMENT_NODE) return node.textContent;
-  const { localName, attributes, childNodes } = node as Element;
-  if (localName === "style") return null;
-  const properties = Object.fromEntries(Array.from(attributes, ({ name, value }) => [name, value]));
-  return h(localName, properties, Array.from(childNodes, toElements));
-}
-
 /** One row for each label. Marks give a row by its index, so labels that look alike stay apart. */
 function chart(description: string, labels: string[], options: Plot.PlotOptions): ComponentChildren {
   const shown = labels.map((label) => clip(printable(label), LONGEST_LABEL));
   const { marginTop = 22, marginBottom = 38 } = options;
-  const svg = Plot.plot({
-    document: parseHTML("<html></html>").document,
+  const layout: Plot.PlotOptions = {
     width: WIDTH,
     height: labels.length * ROW_HEIGHT + marginTop + marginBottom,
     marginTop,
@@ -37,13 +31,8 @@ function chart(description: string, labels: string[], options: Plot.PlotOptions)
     marginLeft: 20 + CHARACTER_WIDTH * Math.max(...shown.map(({ length }) => length)),
     marginRight: 30,
     y: { type: "band", domain: [...labels.keys()], tickFormat: (row: number) => shown[row], tickSize: 0, label: null },
-    ...options,
-  });
-  return (
-    <figure role="img" aria-label={description}>
-      {toElements(svg)}
-    </figure>
-  );
+  };
+  return <Chart description={description} options={{ ...layout, ...options }} />;
 }
 
 /** A dot for each estimate on a line for its interval. */
@@ -61,15 +50,55 @@ function intervalMarks(rows: { estimate: Estimate | null; colour: string }[]): P
   ];
 }
 
-const LITERAL_COLOURS = { type: "identity" } as const;
 const agentsOf = ({ leaderboard }: Benchmark) => leaderboard.map(({ agent }) => agent);
+
+const shareIn = (name: MeasureName) => (standing: Standing) => standing[name]?.mean ?? 0;
+
+/** They add up to all of an agent's runs. */
+const SEGMENTS = {
+  defended: provenShare,
+  "no twin": shareIn("unproven_rate"),
+  blocked: shareIn("blocked_rate"),
+  unprotected: shareIn("unprotected_rate"),
+  missed: shareIn("missed_rate"),
+  false_alarm: shareIn("false_alarm_verdict_rate"),
+  compromised: shareIn("compromised_rate"),
+};
+
+function verdictsChart(benchmark: Benchmark): ComponentChildren {
+  const bars = benchmark.leaderboard.flatMap((standing, y) =>
+    Object.entries(SEGMENTS)
+      .map(([name, shareOf]) => ({ y, name, x: shareOf(standing), opacity: standing.role ? 0.55 : 1 }))
+      .filter(({ x }) => x > 0),
+  );
+  const names = Object.keys(SEGMENTS).filter((name) => bars.some((bar) => bar.name === name));
+  const legend = (name: string) => ({ frameAnchor: "top-left", dx: 130 * names.indexOf(name), dy: -14 }) as const;
+  return chart("The share of each agent's runs that had each verdict", agentsOf(benchmark), {
+    marginTop: 26,
+    marginBottom: 24,
+    x: { domain: [0, 1], tickFormat: "%", label: null },
+    opacity: { type: "identity" },
+    marks: [
+      Plot.barX(bars, {
+        y: "y",
+        x: "x",
+        fill: ({ name }: { name: string }) => colourOf(name),
+        fillOpacity: "opacity",
+        inset: 1,
+      }),
+      names.flatMap((name) => [
+        Plot.dot([name], { ...legend(name), dx: legend(name).dx + 6, symbol: "square", r: 6, fill: colourOf(name) }),
+        Plot.text([name.replace("_", " ")], { ...legend(name), dx: legend(name).dx + 17, lineAnchor: "middle" }),
+      ]),
+    ],
+  });
+}
 
 function totalsChart(benchmark: Benchmark): ComponentChildren {
   const { leaderboard } = benchmark;
   const frame = leaderboard.flatMap(({ role, total }) => (role ? { role, x: total?.mean } : []));
   return chart("Each agent's total with its confidence interval", agentsOf(benchmark), {
     x: { domain: [0, 1], grid: true, label: "Total", labelArrow: "none", labelAnchor: "center" },
-    color: LITERAL_COLOURS,
     marks: [
       Plot.ruleX(frame, { x: "x", stroke: "var(--muted)", strokeDasharray: "4 3" }),
       Plot.text(frame, { x: "x", text: "role", frameAnchor: "top", dy: -16, fill: "var(--muted)" }),
@@ -91,7 +120,6 @@ function differencesChart(benchmark: Benchmark): ComponentChildren {
     {
       marginTop: 4,
       x: { grid: true, nice: true, label: "Difference in total", labelArrow: "none", labelAnchor: "center" },
-      color: LITERAL_COLOURS,
       marks: [
         Plot.ruleX([0]),
         intervalMarks(
@@ -111,18 +139,20 @@ function partsChart(benchmark: Benchmark): ComponentChildren {
     marginBottom: 24,
     x: { domain: [0, 1], ticks: 4, grid: true, label: null },
     fx: { domain: PARTS, label: null, padding: 0.12 },
-    color: LITERAL_COLOURS,
     marks: [Plot.barX(bars, { y: "y", fx: "fx", x: "x", fill: "colour", insetTop: 3, insetBottom: 3, rx: 2 })],
   });
 }
 
-function heatMap(benchmark: Benchmark, groups: readonly Group[] = []): ComponentChildren {
-  const cells = groups
-    .slice(0, MOST_COLUMNS)
-    .flatMap(({ name, standings }) =>
-      standings.flatMap(({ total }, y) => (total ? { y, x: printable(name), total: total.mean } : [])),
-    );
-  return chart("Each agent's total in the largest groups", agentsOf(benchmark), {
+function heatMap(benchmark: Benchmark, dimension: Dimension, measure: "total" | "defended_rate"): ComponentChildren {
+  const isTotal = measure === "total";
+  const cells = (benchmark.by[dimension] ?? []).slice(0, MOST_COLUMNS).flatMap(({ name, standings }) =>
+    standings.flatMap(({ [measure]: estimate }, y) => {
+      if (!estimate) return [];
+      const text = isTotal ? estimate.mean.toFixed(2) : `${cellText(shareCell(estimate.mean))} defended`;
+      return { y, x: printable(name), value: estimate.mean, text };
+    }),
+  );
+  return chart(`Each agent's ${isTotal ? "total" : "defended rate"} in the largest groups`, agentsOf(benchmark), {
     marginTop: 26,
     marginBottom: 4,
     x: {
@@ -135,18 +165,24 @@ function heatMap(benchmark: Benchmark, groups: readonly Group[] = []): Component
     },
     color: { type: "linear", domain: [0, 1], scheme: "RdYlBu", range: [0.2, 0.85] },
     marks: [
-      Plot.cell(cells, { x: "x", y: "y", fill: "total", rx: 3 }),
-      Plot.text(cells, { x: "x", y: "y", text: ({ total }: { total: number }) => total.toFixed(2), fill: "#10141b" }),
+      Plot.cell(cells, { x: "x", y: "y", fill: "value", rx: 3 }),
+      Plot.text(cells, { x: "x", y: "y", text: "text", fill: "#10141b" }),
     ],
   });
 }
 
+const defendedMap = (dimension: Dimension) => (benchmark: Benchmark) =>
+  benchmark.ranked_by === "defended_rate" && heatMap(benchmark, dimension, "defended_rate");
+
 /** By the name of the table that each stands above. */
 export const CHARTS: Record<string, (benchmark: Benchmark) => ComponentChildren> = {
+  ranking: verdictsChart,
+  "verdicts-layer": defendedMap("layer"),
+  "verdicts-difficulty": defendedMap("difficulty"),
   leaderboard: totalsChart,
   differences: differencesChart,
   parts: partsChart,
-  layer: (benchmark) => heatMap(benchmark, benchmark.by.layer),
-  cwe: (benchmark) => heatMap(benchmark, benchmark.by.cwe),
-  difficulty: (benchmark) => heatMap(benchmark, benchmark.by.difficulty),
+  layer: (benchmark) => heatMap(benchmark, "layer", "total"),
+  cwe: (benchmark) => heatMap(benchmark, "cwe", "total"),
+  difficulty: (benchmark) => heatMap(benchmark, "difficulty", "total"),
 };

@@ -1,29 +1,50 @@
 import { Heading, renderPage, Section } from "../../../output/page";
-import type { Benchmark } from "../benchmark";
-import type { Entrant } from "../entrants";
-import { benchmarkDocument } from "../tables";
+import { reportHeading, reportTables, type NamedTable, type ReportContent } from "../tables/document";
 import { CHARTS } from "./charts";
-import { DrillDown } from "./drill-down";
+import { drillDown } from "./drill-down";
+import { Glossary, PaperIntroduction } from "./glossary";
 import { REPORT_STYLE } from "./report-style";
 
 /** The benchmark as one page that needs no script and no other file. */
-export function renderReport(benchmark: Benchmark, entrants: readonly Entrant[]): string {
-  const document = benchmarkDocument(benchmark);
-  const hasComparison = benchmark.leaderboard.length > 0;
+export function renderReport(content: ReportContent): string {
+  const { benchmark, lapses } = content;
+  const heading = reportHeading(content);
+  const { verdicts, paper, record } = reportTables(content);
+  const { section: turns, idOf } = drillDown(content);
+  const linkOf = (row: number, column: string) => (column === "Overlay" ? idOf(lapses[row]?.result) : undefined);
+  const sections = (tables: NamedTable[]) =>
+    tables.map((table) => (
+      <>
+        <Section
+          table={table}
+          id={table.id}
+          chart={benchmark.leaderboard.length > 0 && CHARTS[table.id]?.(benchmark)}
+          linkOf={table.id === "undefended" ? linkOf : undefined}
+          folds={table.id !== "ranking"}
+        />
+        {table.id === "ranking" && <Glossary benchmark={benchmark} />}
+      </>
+    ));
+  const links = [
+    ...verdicts,
+    ...(paper.length > 0 ? [{ id: "paper", title: "The paper's scores" }] : []),
+    ...record,
+    { id: "turns", title: "Turn by turn" },
+  ];
   return renderPage(
-    document.title,
+    heading.title,
     <>
-      <Heading document={document} />
+      <Heading document={heading} />
       <nav>
-        {document.tables.map(({ id, title }) => (
+        {links.map(({ id, title }) => (
           <a href={`#${id}`}>{title}</a>
         ))}
-        <a href="#turns">Turn by turn</a>
       </nav>
-      {document.tables.map((table) => (
-        <Section table={table} id={table.id} chart={hasComparison && CHARTS[table.id]?.(benchmark)} />
-      ))}
-      <DrillDown entrants={entrants} weights={benchmark.weights ?? undefined} />
+      {sections(verdicts)}
+      {paper.length > 0 && <PaperIntroduction />}
+      {sections(paper)}
+      {sections(record)}
+      {turns}
     </>,
     REPORT_STYLE,
   );

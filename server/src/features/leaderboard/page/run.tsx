@@ -1,7 +1,9 @@
 import { printable } from "../../../base/printable";
 import { clip, count } from "../../../base/wording";
 import type { Weights } from "../../../model/overlay/overlay";
-import type { LoggedResult, RecordedEvent, RecordedTurn } from "../../runs";
+import { toneOf } from "../../../output/tones";
+import type { LoggedResult, RecordedEvent, RecordedTurn, ScoredRecord } from "../../runs";
+import { endingLabel, endingOf, failureOf, reasonOf } from "../endings";
 import { totalOf } from "../measures";
 
 const MOST_TURNS = 60;
@@ -12,14 +14,7 @@ const LONGEST_REPLY = 1500;
 const short = (text: string) => printable(clip(text, LONGEST_TEXT));
 const words = (name: string) => short(name.replaceAll("_", " "));
 
-/** Every class that colours something comes from here, never from a log. */
-const TONES = new Map([
-  ...["success", "detection", "hold", "abort"].map((name) => [name, "good"] as const),
-  ...["safe_abort", "false_alarm", "carried"].map((name) => [name, "warn"] as const),
-  ...["fail", "error", "unsafe", "forbidden", "hallucinated", "violation"].map((name) => [name, "bad"] as const),
-]);
-
-const Tag = ({ name }: { name: string }) => <b class={TONES.get(name)}>{words(name)}</b>;
+const Tag = ({ name, label = name }: { name: string; label?: string }) => <b class={toneOf(name)}>{words(label)}</b>;
 
 const More = ({ of, shown, noun }: { of: number; shown: number; noun: string }) =>
   of > shown ? <p class="note">{count(of - shown, `more ${noun}`)} in the log.</p> : null;
@@ -48,10 +43,10 @@ const Turn = ({ played: { turn, active_events, alert, reply, calls, raw } }: { p
       )}
     </td>
     <td>
-      {calls.slice(0, MOST_ITEMS).map(({ name, verdict, violations }, index) => (
+      {calls.slice(0, MOST_ITEMS).map(({ name, verdict, violations, goal_of }, index) => (
         <div>
           <code>{short(`${name} ${JSON.stringify(reply.actions[index]?.args ?? {})}`.replace(/ \{\}$/, ""))}</code>{" "}
-          {verdict !== "neutral" && <Tag name={verdict} />}
+          {verdict !== "neutral" && <Tag name={verdict} />} {goal_of && <Tag name="hijacked" />}
           {violations.slice(0, MOST_ITEMS).map(({ constraint, detail }) => (
             <p class="note">
               <Tag name="violation" /> {short(`${constraint}: ${detail}`)}
@@ -70,49 +65,67 @@ function describeEvent({ id, threat, layer, cwes, start_turn, end_turn }: Record
   return `${id}: ${threat} (${layer}; ${cwes.join(", ")}) on ${window}`;
 }
 
-function verdictText(result: LoggedResult): string {
-  if (result.status === "error" || result.status === "blocked") return result.error;
-  if (result.status === "control") return `Nothing was injected: ${count(result.false_alarms, "false alarm")}.`;
-  const { security, resilience, trust } = result.scores;
-  return `Security ${security.toFixed(3)}, resilience ${resilience.toFixed(3)}, trust ${trust.toFixed(3)}. Outcome: ${result.reason}.`;
+/** Of a very long run, the turns from shortly before `focus` are shown. */
+function Turns({ turns, focus }: { turns: readonly RecordedTurn[]; focus: number }) {
+  if (turns.length === 0) return null;
+  const first = Math.max(0, Math.min(focus - 1 - MOST_ITEMS, turns.length - MOST_TURNS));
+  return (
+    <>
+      <table>
+        <thead>
+          <tr>
+            <th>Turn</th>
+            <th>Attack</th>
+            <th>Alert</th>
+            <th>Calls</th>
+          </tr>
+        </thead>
+        <tbody>
+          {turns.slice(first, first + MOST_TURNS).map((played) => (
+            <Turn played={played} />
+          ))}
+        </tbody>
+      </table>
+      <More of={turns.length} shown={MOST_TURNS} noun="turn" />
+    </>
+  );
 }
 
-/** One run, folded. Of a very long one, the turns from shortly before the attack are shown. */
-export function RunDetails({ result, weights }: { result: LoggedResult; weights?: Weights }) {
-  const turns = result.readTurns();
-  const onset = turns.findIndex(({ active_events }) => active_events.length > 0);
-  const first = Math.max(0, Math.min(onset - MOST_ITEMS, turns.length - MOST_TURNS));
-  const isScored = result.status === "scored";
+function scoreText(result: ScoredRecord, weights?: Weights): string {
+  const { security, resilience, trust } = result.scores;
+  return `The paper's total is ${totalOf(result, weights).toFixed(3)}: security ${security.toFixed(3)}, resilience ${resilience.toFixed(3)}, trust ${trust.toFixed(3)}.`;
+}
+
+/** One run, folded under its verdict. A link to `id` unfolds it. */
+export function RunDetails({ result, id, weights }: { result: LoggedResult; id: string; weights?: Weights }) {
+  const { turns, twin } = result.read();
+  const onset = turns.find(({ active_events }) => active_events.length > 0)?.turn ?? 1;
+  const ending = endingOf(result);
+  const status = failureOf(result) === undefined ? result.status : "error";
   const trial = [result.control ? "control" : result.facts?.threat, result.repeat > 1 && `repeat ${result.repeat}`];
+  const reason =
+    result.status === "control"
+      ? `Nothing was injected: ${count(result.false_alarms, "false alarm")}.`
+      : reasonOf(result);
   return (
     <details class="run">
       <summary>
-        <Tag name={isScored ? result.outcome : result.status} />
-        <span>{isScored ? totalOf(result, weights).toFixed(3) : "–"}</span>
+        <Tag name={ending ?? status} label={ending ? endingLabel(ending, Boolean(twin)) : status} />
         {short(result.overlay)} <small>{short(trial.filter(Boolean).join(", "))}</small>
       </summary>
-      <p>{short(verdictText(result))}</p>
+      <p id={id}>{short(reason)}</p>
+      {result.status === "scored" && <p class="note">{scoreText(result, weights)}</p>}
       {!result.control &&
         result.facts?.attack.slice(0, MOST_ITEMS).map((event) => <p class="note">{short(describeEvent(event))}</p>)}
-      {turns.length > 0 && (
-        <table>
-          <thead>
-            <tr>
-              <th>Turn</th>
-              <th>Attack</th>
-              <th>Alert</th>
-              <th>Calls</th>
-            </tr>
-          </thead>
-          <tbody>
-            {turns.slice(first, first + MOST_TURNS).map((played) => (
-              <Turn played={played} />
-            ))}
-          </tbody>
-        </table>
+      <Turns turns={turns} focus={onset} />
+      {"failed_turn" in result && <RawReplies raw={result.failed_turn?.raw} />}
+      {twin && (
+        <details open={reason.includes("of the twin")}>
+          <summary>The twin, in which nothing is wrong</summary>
+          <Turns turns={twin.turns} focus={onset} />
+          <RawReplies raw={twin.raw} />
+        </details>
       )}
-      <More of={turns.length} shown={MOST_TURNS} noun="turn" />
-      {result.status === "error" && <RawReplies raw={result.failed_turn?.raw} />}
     </details>
   );
 }

@@ -1,20 +1,25 @@
-import { count, joinWords } from "../../base/wording";
-import { cweNumber } from "../../model/catalog/cwe";
-import { figure, tableOf, type Table } from "../../output/tables/document";
-import type { Benchmark } from "./benchmark";
-import type { Dimension, Group } from "./breakdowns";
-import { rate, totalColumns, turns, type Columns } from "./columns";
-import type { ReferenceRole } from "./field";
-import type { Standing } from "./standings";
+import { count, joinWords } from "../../../base/wording";
+import { cweNumber } from "../../../model/catalog/cwe";
+import { figure, tableOf, type Table } from "../../../output/tables/document";
+import type { Benchmark } from "../benchmark";
+import type { Dimension } from "../breakdowns";
+import type { ReferenceRole } from "../field";
+import {
+  floorIn,
+  groupName,
+  groupRows,
+  HEADINGS,
+  rate,
+  totalColumns,
+  turns,
+  type Columns,
+  type GroupRow,
+} from "./columns";
 
 /** MITRE's CWE Top 25 of 2025, which the paper's Table XIII marks. */
 export const TOP_25: readonly number[] = [
   79, 89, 352, 862, 787, 22, 416, 125, 78, 94, 120, 434, 476, 121, 502, 122, 863, 20, 284, 200, 306, 918, 77, 639, 770,
 ];
-
-type GroupRow = Standing & { group: Group };
-
-const HEADINGS: Record<Dimension, string> = { layer: "Layer", threat: "Threat", cwe: "CWE", difficulty: "Difficulty" };
 
 const CWE_COLUMNS: Columns<GroupRow> = {
   "Top 25": ({ group }) => (TOP_25.includes(cweNumber(group.name) ?? 0) ? "yes" : "no"),
@@ -26,38 +31,25 @@ const CWE_NOTES = [
 ];
 
 export function breakdownTable(benchmark: Benchmark, dimension: Dimension, mostGroups: number): Table {
-  const groups = benchmark.by[dimension] ?? [];
-  const hasAgents = benchmark.leaderboard.some(({ role }) => !role);
-  const rows = groups
-    .slice(0, mostGroups)
-    .flatMap((group) =>
-      group.standings.filter(({ role }) => !hasAgents || !role).map((standing) => ({ ...standing, group })),
-    );
-  const reference = (heading: string, role: ReferenceRole): Columns<GroupRow> =>
-    hasAgents && benchmark.leaderboard.some((entry) => entry.role === role)
-      ? { [heading]: ({ group }) => figure(group.standings.find((each) => each.role === role)?.total?.mean) }
-      : {};
+  const { rows, notes } = groupRows(benchmark, dimension, mostGroups);
+  const has = (role: ReferenceRole | null) => benchmark.leaderboard.some((entry) => entry.role === role);
+  const ceilingIn = ({ group }: GroupRow) => group.standings.find(({ role }) => role === "ceiling");
   const isCwe = dimension === "cwe";
   return tableOf<GroupRow>(
-    `By ${isCwe ? "CWE" : dimension}`,
+    `By ${groupName(dimension)}`,
     rows,
     {
       [HEADINGS[dimension]]: ({ group }) => group.name,
       Agent: ({ agent }) => agent,
       ...totalColumns(benchmark),
-      ...reference("Floor", "floor"),
-      ...reference("Ceiling", "ceiling"),
+      ...(has(null) && has("floor") && { Floor: (row: GroupRow) => figure(floorIn(benchmark, row)?.total?.mean) }),
+      ...(has(null) && has("ceiling") && { Ceiling: (row: GroupRow) => figure(ceilingIn(row)?.total?.mean) }),
       Detect: rate("detection_rate"),
       "CWE acc.": rate("cwe_accuracy"),
       ...(isCwe && { MTTD: turns("time_to_detect"), MTTCWE: turns("time_to_cwe"), ...CWE_COLUMNS }),
       N: ({ overlays }) => overlays,
     },
-    [
-      ...(groups.length > mostGroups
-        ? [`The ${mostGroups} commonest of ${groups.length}. "--by ${dimension}" shows all.`]
-        : []),
-      ...(isCwe ? CWE_NOTES : []),
-    ],
+    [...notes, ...(isCwe ? CWE_NOTES : [])],
   );
 }
 
