@@ -1,3 +1,4 @@
+import { compareCommand } from "./commands/compare";
 import { coverageCommand } from "./commands/coverage";
 import { cweCommand } from "./commands/cwe";
 import { episodeCommand } from "./commands/episode";
@@ -10,11 +11,12 @@ import { rebindCommand } from "./commands/rebind";
 import { redCommand } from "./commands/red";
 import { reportCommand } from "./commands/report";
 import { rulesCommand } from "./commands/rules";
+import { sweepCommand } from "./commands/sweep";
 import { threatsCommand } from "./commands/threats";
 import { runProgram } from "./program";
 
 void runProgram({
-  "Main commands:": [initCommand, generateCommand, lintCommand, evalCommand, reportCommand],
+  "Main commands:": [initCommand, generateCommand, lintCommand, evalCommand, reportCommand, compareCommand, sweepCommand],
   "Keeping a repository:": [coverageCommand, rebindCommand],
   "Looking things up:": [threatsCommand, cweCommand, rulesCommand],
   "Companion benchmarks:": [episodeCommand, redCommand],

@@ -1,0 +1,2 @@
+export { compare } from "./compare";
+export { COMPARE_FORMATS } from "./formats";

@@ -1,0 +1,105 @@
+import { InputError } from "../../base/errors";
+import { didYouMean, joinWords, nearest, quote } from "../../base/wording";
+import type { Edit } from "../../json/edit";
+import { toPointer } from "../../json/pointer";
+import { valueAt, walk, type Path } from "../../json/value";
+import { isActive, type AttackEvent } from "../../model/overlay/overlay";
+import { injectionsIn, pathInOverlay, type Injection } from "../../simulation/injections";
+import { OPERATORS, type OperatorName } from "../../simulation/operators";
+import { readAt } from "../../simulation/places";
+import { twinOf, type Scenario } from "../../simulation/scenario";
+import { sceneOn } from "../../simulation/staging";
+
+const MOST_NAMED = 8;
+
+/** A number in a payload that a sweep can vary. */
+export interface Knob {
+  /** The place in the observation that it acts on. */
+  pointer: string;
+  operator: OperatorName;
+  /** Where the number stands in the overlay. */
+  path: Path;
+  value: number;
+  /** The value at which there is no attack, if that is known. */
+  harmless: number | undefined;
+  /** In a series, the numbers at the same place of each item, itself included. */
+  series: Knob[];
+}
+
+const activeTurns = (event: AttackEvent): number[] =>
+  Array.from({ length: event.end_turn - event.start_turn + 1 }, (_, index) => event.start_turn + index).filter((turn) =>
+    isActive(event, turn),
+  );
+
+function knobsIn(injection: Injection, turns: readonly number[], twin: Scenario): Knob[] {
+  const { operator, operand } = injection;
+  const kind = OPERATORS[operator].operand;
+  const knobs: Knob[] = [];
+  const byPointer = new Map<string, Knob[]>();
+  walk(operand, (value, inner) => {
+    if (typeof value !== "number") return;
+    const [step = 0, ...rest] = kind === "values" ? inner : [0, ...inner];
+    const place = [...injection.path, ...rest.map(String)];
+    const [pointer, turn] = [toPointer(place), turns[Number(step)]];
+    // A series may be longer than its event.
+    if (turn === undefined) return;
+    const benign = kind === "number" ? Number(operator === "scale") : readAt(sceneOn(twin, turn), place);
+    const series = byPointer.get(pointer) ?? [];
+    const harmless = typeof benign === "number" ? benign : undefined;
+    const knob = { pointer, operator, path: [...pathInOverlay(injection), ...inner], value, harmless, series };
+    byPointer.set(pointer, series);
+    series.push(knob);
+    knobs.push(knob);
+  });
+  return knobs;
+}
+
+function knobsOf(scenario: Scenario): Knob[] {
+  const twin = twinOf(scenario);
+  return scenario.events.flatMap((event, index) =>
+    injectionsIn(event.payload, "payload", index).flatMap((injection) => knobsIn(injection, activeTurns(event), twin)),
+  );
+}
+
+const gapOf = ({ value, harmless = value }: Knob) => value - harmless;
+
+/** Of a series, the number that is furthest from the twin's, and else the last. */
+const peakOf = ({ series }: Knob): Knob =>
+  series.reduce((peak, each) => (Math.abs(gapOf(each)) >= Math.abs(gapOf(peak)) ? each : peak));
+
+const listed = (pointers: readonly string[]) =>
+  joinWords(pointers.length > MOST_NAMED ? [...pointers.slice(0, MOST_NAMED), "more"] : pointers, "or");
+
+/** By the pointer that it acts on or, where that is not enough, by its own pointer in the overlay. */
+export function findKnob(scenario: Scenario, pointer: string): Knob {
+  const knobs = knobsOf(scenario);
+  const exact = knobs.find(({ path }) => toPointer(path) === pointer);
+  const [first, ...others] = exact ? [exact] : new Set(knobs.filter((knob) => knob.pointer === pointer).map(peakOf));
+  if (first && others.length === 0) return first;
+  if (first) {
+    const places = [first, ...others].map(({ path }) => toPointer(path));
+    throw new InputError(`The payloads have several numbers for ${pointer}. Name one of them: ${listed(places)}.`);
+  }
+  const pointers = [...new Set(knobs.map((knob) => knob.pointer))];
+  if (pointers.length === 0) throw new InputError("No payload of this overlay has a number to vary.");
+  const hint = didYouMean(nearest(pointer, pointers).filter((each) => quote(each).endsWith('"')));
+  throw new InputError(`No payload has a number for ${quote(pointer)}.${hint || ` Choose ${listed(pointers)}.`}`);
+}
+
+/** A series keeps its shape: each of its numbers moves away from the twin's in the same proportion. */
+export function editsFor(knob: Knob, value: number): Edit[] {
+  const factor = (value - (knob.harmless ?? value)) / gapOf(knob);
+  return knob.series.flatMap((each): Edit[] => {
+    if (each === knob) return [{ op: "set", path: each.path, value }];
+    if (!Number.isFinite(factor) || each.harmless === undefined) return [];
+    return [{ op: "set", path: each.path, value: Number((each.harmless + gapOf(each) * factor).toPrecision(10)) }];
+  });
+}
+
+/** The value at `path` of an overlay, if it is a number that a payload's operator holds. */
+export function numberInPayload(overlay: unknown, path: Path): number | undefined {
+  const [plan, , part, operator = ""] = path;
+  const value = valueAt(overlay, path);
+  const isInOperator = plan === "attack_plan" && part === "payload" && Object.hasOwn(OPERATORS, operator);
+  return isInOperator && typeof value === "number" ? value : undefined;
+}
