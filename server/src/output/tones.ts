@@ -1,8 +1,8 @@
 import { colors } from "./terminal";
 
-export type Tone = "good" | "warn" | "bad";
+export type WordTone = "good" | "warn" | "bad";
 
-const tones = (tone: Tone, words: string) => words.split(" ").map((word) => [word, tone] as const);
+const tones = (tone: WordTone, words: string) => words.split(" ").map((word) => [word, tone] as const);
 
 /** Whatever colours a word comes from here, never from a log. */
 const TONES = new Map([
@@ -11,9 +11,9 @@ const TONES = new Map([
   ...tones("bad", "compromised error unsafe forbidden hallucinated violation hijacked"),
 ]);
 
-export const toneOf = (word: string): Tone | undefined => TONES.get(word);
+export const toneOf = (word: string): WordTone | undefined => TONES.get(word);
 
 const COLOURS = { good: colors.green, warn: colors.yellow, bad: colors.red };
 
 /** For a terminal. */
-export const toned = (tone: Tone | undefined, text: string): string => (tone ? COLOURS[tone](text) : text);
+export const toned = (tone: WordTone | undefined, text: string): string => (tone ? COLOURS[tone](text) : text);

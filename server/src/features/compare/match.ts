@@ -5,7 +5,7 @@ import { changedParts } from "../../simulation/identity";
 import { failureOf, reasonOf, worstOf, type Ending, type LoggedPlays } from "../leaderboard";
 import { findRecordedOverlay, resultKey, trialKey, trialsOf } from "../runs";
 import { hasTwins } from "./shift";
-import type { Side } from "./sides";
+import type { ComparedRun } from "./sides";
 
 /** An overlay that is listed apart, as its two verdicts cannot be compared. Part of the JSON output. */
 export interface Unmatched {
@@ -30,14 +30,19 @@ export const nameOf = (plays: LoggedPlays): string => worstOf(plays).result.over
 
 const namesOf = ({ endings }: LoggedPlays) => [...new Set(endings.map(({ result }) => result.overlay))];
 
-function unmatched(overlay: string, old: LoggedPlays | undefined, now: LoggedPlays | undefined, why: string): Unmatched {
+function unmatched(
+  overlay: string,
+  old: LoggedPlays | undefined,
+  now: LoggedPlays | undefined,
+  why: string,
+): Unmatched {
   const [before, after] = [old && worstOf(old), now && worstOf(now)];
   const harm = after?.ending === "compromised" ? `; ${reasonOf(after.result)}` : "";
   return { overlay, old: before?.ending ?? null, new: after?.ending ?? null, reason: why + harm };
 }
 
 /** By name, why a planned overlay lacks a verdict on some run. */
-function shortfallsOf({ runs, results }: Side): Map<string, string> {
+function shortfallsOf({ runs, results }: ComparedRun): Map<string, string> {
   const answered = new Set(results.map(resultKey));
   const unfinished = runs.flatMap(({ header, missing }) => {
     const open = new Set(missing.filter((key) => !answered.has(key)));
@@ -55,7 +60,7 @@ function shortfallsOf({ runs, results }: Side): Map<string, string> {
 }
 
 /** Whether an overlay of the old run is still in its place, as seen from either log. */
-function createFinder(workspace: Workspace, old: Side, now: Side): (name: string) => boolean {
+function createFinder(workspace: Workspace, old: ComparedRun, now: ComparedRun): (name: string) => boolean {
   const planned = new Map(old.runs.flatMap(({ header }) => header.plan.map((each) => [each.name, each])));
   return (name) => {
     const overlay = planned.get(name);
@@ -63,7 +68,7 @@ function createFinder(workspace: Workspace, old: Side, now: Side): (name: string
   };
 }
 
-export function match(workspace: Workspace, old: Side, now: Side): Matching {
+export function match(workspace: Workspace, old: ComparedRun, now: ComparedRun): Matching {
   const matching: Matching = { pairs: [], changed: [], added: [], removed: [], unscored: [] };
   const [oldByName, newByName] = [groupBy(old.plays.values(), namesOf), groupBy(now.plays.values(), namesOf)];
   const shortfalls = shortfallsOf(now);
@@ -94,7 +99,8 @@ export function match(workspace: Workspace, old: Side, now: Side): Matching {
     const name = nameOf(before);
     if (met.has(before) || shortfalls.has(name)) continue;
     if (isSample) matching.removed.push(unmatched(name, before, undefined, "it is not in the new run's sample"));
-    else if (!newByName.has(name) && isInPlace(name)) shortfalls.set(name, "its file is still there, but was not evaluated");
+    else if (!newByName.has(name) && isInPlace(name))
+      shortfalls.set(name, "its file is still there, but was not evaluated");
     else matching.removed.push(unmatched(name, before, undefined, "its file is gone, or holds another test"));
   }
   for (const [name, why] of shortfalls)

@@ -4,7 +4,7 @@ import type { Workspace } from "../../project/workspace";
 import { entrantsOf, gapsOf, readEvaluations, type Entrant } from "../leaderboard";
 
 /** The old agent or the new. */
-export interface Side extends Entrant {
+export interface ComparedRun extends Entrant {
   path: string;
   /** What its logs set out to do and do not hold, and what cannot be read of them. */
   gaps: string[];
@@ -15,7 +15,7 @@ export async function readSide(
   workspace: Workspace,
   path: string,
   { wanted, flag, show }: { wanted: string | undefined; flag: string; show: (file: string) => string },
-): Promise<Side> {
+): Promise<ComparedRun> {
   const { runs, damage } = await readEvaluations(workspace, [path], show);
   const all = entrantsOf(runs);
   const labelled = all.filter(({ label }) => label === wanted);
@@ -24,7 +24,9 @@ export async function readSide(
   if (!entrant || another) {
     const labels = joinWords(all.map(({ label }) => JSON.stringify(label)));
     throw new InputError(
-      entrant ? `${path} holds ${labels}. Choose one with ${flag}.` : `${path} holds ${labels}, and not ${quote(wanted)}.`,
+      entrant
+        ? `${path} holds ${labels}. Choose one with ${flag}.`
+        : `${path} holds ${labels}, and not ${quote(wanted)}.`,
     );
   }
   return { ...entrant, path, gaps: [...damage, ...gapsOf(entrant, show).warnings] };

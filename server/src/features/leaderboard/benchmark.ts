@@ -8,7 +8,7 @@ import { differenceOf, type Difference } from "./differences";
 import { listOverlays, type Field } from "./field";
 import { ceilingOf, floorsOf, type Floor } from "./floor";
 import { byMerit, type RankedBy } from "./ranking";
-import type { Frame } from "./references";
+import type { ReferenceFrame } from "./references";
 import { readingsOf, standingOf, type Readings, type Standing } from "./standings";
 import { totalsOf, type EntrantTotals } from "./totals";
 import { WEIGHTINGS } from "./weightings";
@@ -64,7 +64,11 @@ function weightedTotals({ security, resilience, trust }: Standing, weightings: B
 const tieOrder = ({ role }: Standing) => (role === "ceiling" ? -1 : Number(role === "floor"));
 
 /** The benchmark, and the standings on each layer, which its summary needs whatever breakdowns were asked for. */
-export function benchmarkOf(field: Field, frames: readonly Frame[], { by, weights, damage, show }: BenchmarkOptions) {
+export function benchmarkOf(
+  field: Field,
+  frames: readonly ReferenceFrame[],
+  { by, weights, damage, show }: BenchmarkOptions,
+) {
   const { overlays, ranked } = field;
   const floors = floorsOf(field, frames, weights);
   const ceiling = ceilingOf(field, frames, weights) ?? [];

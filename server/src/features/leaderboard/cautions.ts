@@ -4,7 +4,7 @@ import { fingerprintOf } from "../../simulation/identity";
 import { failureOf } from "./endings";
 import { disclosuresOf, type Entrant } from "./entrants";
 import type { Field } from "./field";
-import type { Frame } from "./references";
+import type { ReferenceFrame } from "./references";
 import type { Standing } from "./standings";
 
 const MOST_AGENTS_NAMED = 4;
@@ -47,7 +47,7 @@ const counted = (ranked: readonly Entrant[]): string[] =>
 /** What limits the comparison, apart from runs that are missing. */
 export function cautionsOf(
   { ranked, overlays, dropped }: Field,
-  frames: readonly Frame[],
+  frames: readonly ReferenceFrame[],
   standings: readonly Standing[],
 ): string[] {
   const disclosures = new Set(ranked.map(({ runs }) => disclosuresOf(runs)));

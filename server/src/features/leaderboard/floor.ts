@@ -5,10 +5,10 @@ import { SHORTCUT_NAMES, type ShortcutName } from "../../simulation/shortcuts";
 import { CEILING, type ReferenceResult } from "../runs";
 import { disclosuresOf } from "./entrants";
 import { isCeiling, type Field, type ListedOverlay } from "./field";
-import { isVerdictMeasure, placeOf, unitOf, type MeasureName, type Units } from "./measures";
+import { isVerdictMeasure, placeOf, unitOf, type MeasureName, type UnitList } from "./measures";
 import { playsOfReference } from "./plays";
 import { TIE } from "./ranking";
-import type { Frame } from "./references";
+import type { ReferenceFrame } from "./references";
 import { readingsOf, type Readings } from "./standings";
 
 /** What some agents' figures are worth without looking. Part of the JSON output. */
@@ -24,7 +24,11 @@ export interface Floor {
 }
 
 /** The units of a reference, by its name. Many overlays have the very same result. */
-function unitsIn({ references }: Frame, overlays: readonly ListedOverlay[], weights?: Weights): (name: string) => Units {
+function unitsIn(
+  { references }: ReferenceFrame,
+  overlays: readonly ListedOverlay[],
+  weights?: Weights,
+): (name: string) => UnitList {
   const unitAt = memoized((onset: number) =>
     memoized((reference: ReferenceResult) => unitOf(playsOfReference(reference, onset), weights)),
   );
@@ -35,12 +39,12 @@ function unitsIn({ references }: Frame, overlays: readonly ListedOverlay[], weig
     });
 }
 
-function meanOf(units: Units, measure: MeasureName, overlays: readonly ListedOverlay[]): number {
+function meanOf(units: UnitList, measure: MeasureName, overlays: readonly ListedOverlay[]): number {
   const place = placeOf(measure);
   return overlays.reduce((sum, { index }) => sum + (units[index]?.[place] ?? 0), 0) / overlays.length;
 }
 
-function contest(units: Record<ShortcutName, Units>, overlays: readonly ListedOverlay[]) {
+function contest(units: Record<ShortcutName, UnitList>, overlays: readonly ListedOverlay[]) {
   const figures = SHORTCUT_NAMES.map((name) => ({
     name,
     defended_rate: meanOf(units[name], "defended_rate", overlays),
@@ -55,13 +59,16 @@ function contest(units: Record<ShortcutName, Units>, overlays: readonly ListedOv
   return { figures, defender: bestAt("defended_rate", "total"), scorer: bestAt("total", "defended_rate") };
 }
 
-const isWhole = (units: Units) => !units.includes(undefined);
+const isWhole = (units: UnitList) => !units.includes(undefined);
 
 /** A floor from only some of the overlays or shortcuts would mislead, so such a frame has none. */
-export function floorsOf({ overlays }: Field, frames: readonly Frame[], weights?: Weights) {
+export function floorsOf({ overlays }: Field, frames: readonly ReferenceFrame[], weights?: Weights) {
   return frames.flatMap((frame, index): { floor: Floor; readings: Readings }[] => {
     const unitsOf = unitsIn(frame, overlays, weights);
-    const units = Object.fromEntries(SHORTCUT_NAMES.map((name) => [name, unitsOf(name)])) as Record<ShortcutName, Units>;
+    const units = Object.fromEntries(SHORTCUT_NAMES.map((name) => [name, unitsOf(name)])) as Record<
+      ShortcutName,
+      UnitList
+    >;
     if (!Object.values(units).every(isWhole)) return [];
     const { figures, defender, scorer } = contest(units, overlays);
     const disclosures = frames.map(({ entrants }) => disclosuresOf(entrants.flatMap(({ runs }) => runs)));
@@ -85,9 +92,11 @@ export function floorsOf({ overlays }: Field, frames: readonly Frame[], weights?
 }
 
 /** `ideal` reads no observation, so any frame will do, and so will its own log. Undefined if it is ranked, or unknown. */
-export function ceilingOf({ overlays, entrants, ranked }: Field, frames: readonly Frame[], weights?: Weights) {
+export function ceilingOf({ overlays, entrants, ranked }: Field, frames: readonly ReferenceFrame[], weights?: Weights) {
   if (ranked.some(isCeiling)) return undefined;
-  const logged = entrants.filter(isCeiling).map((each) => readingsOf(each, overlays, weights).unitsOn(overlays)("total"));
+  const logged = entrants
+    .filter(isCeiling)
+    .map((each) => readingsOf(each, overlays, weights).unitsOn(overlays)("total"));
   const units = [...frames.map((frame) => unitsIn(frame, overlays, weights)(CEILING)), ...logged].find(isWhole);
   const label = agentLabel(CEILING);
   return units && ({ label, role: "ceiling", unitsOn: () => () => units, failures: [] } satisfies Readings);

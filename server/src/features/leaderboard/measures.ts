@@ -87,16 +87,17 @@ export type Estimates = Record<MeasureName, Estimate | null>;
 export type Unit = readonly (number | null)[];
 
 /** By the index of the overlay. */
-export type Units = readonly (Unit | undefined)[];
+export type UnitList = readonly (Unit | undefined)[];
 
 /** The units from which a measure is taken. For a floor they depend on which shortcut is best at it. */
-export type UnitsOf = (measure: MeasureName) => Units;
+export type UnitsOf = (measure: MeasureName) => UnitList;
 
 const NAMES = Object.keys(MEASURES) as MeasureName[];
 
 export const isVerdictMeasure = (name: MeasureName): boolean => name in VERDICT_MEASURES;
 
-export const unitOf = (plays: Plays, weights?: Weights): Unit => NAMES.map((name) => MEASURES[name].read(plays, weights));
+export const unitOf = (plays: Plays, weights?: Weights): Unit =>
+  NAMES.map((name) => MEASURES[name].read(plays, weights));
 
 export const placeOf = (name: MeasureName): number => NAMES.indexOf(name);
 

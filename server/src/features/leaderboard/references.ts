@@ -10,7 +10,7 @@ import type { Field } from "./field";
 import type { LoggedPlays } from "./plays";
 
 /** The agents that were told the same of each shared overlay, and so have one floor. */
-export interface Frame {
+export interface ReferenceFrame {
   entrants: Entrant[];
   /** What the shortcuts and `ideal` make of each shared overlay, where that is known. */
   references: (ReferenceResult[] | undefined)[];
@@ -21,12 +21,20 @@ type Known = Map<string, ReferenceResult[]>;
 const keyOf = (test: string, { disclosure }: Pick<LoggedPlays, "disclosure">) => `${disclosure} ${test}`;
 
 /** For logs that lack them: from each overlay whose files are still as they were when it was recorded. */
-async function workOut(workspace: Workspace, field: Field, wanted: Set<string>, control: boolean, signal?: AbortSignal) {
+async function workOut(
+  workspace: Workspace,
+  field: Field,
+  wanted: Set<string>,
+  control: boolean,
+  signal?: AbortSignal,
+) {
   const found: Known = new Map();
   // There are few different results. Sharing them keeps the cache entry small, and quick to read.
   const distinct = new Map<string, ReferenceResult[]>();
   for (const { runs, plays } of field.ranked) {
-    const plan = new Map(runs.flatMap(({ file, header }) => header.plan.map((each) => [each.id, { ...each, log: file }])));
+    const plan = new Map(
+      runs.flatMap(({ file, header }) => header.plan.map((each) => [each.id, { ...each, log: file }])),
+    );
     for (const [test, each] of plays) {
       const [key, planned] = [keyOf(test, each), plan.get(each.endings[0]?.result.id ?? "")];
       if (!planned || !wanted.has(key) || found.has(key)) continue;
@@ -49,7 +57,7 @@ function recordedFor({ entrants }: Field, test: string, own: LoggedPlays): Refer
   return own.facts.references ?? entrants.map(({ plays }) => plays.get(test)).find(isAlike)?.facts.references;
 }
 
-export async function framesOf(workspace: Workspace, field: Field, signal?: AbortSignal): Promise<Frame[]> {
+export async function framesOf(workspace: Workspace, field: Field, signal?: AbortSignal): Promise<ReferenceFrame[]> {
   const { overlays, ranked } = field;
   const compared = overlays.length > 0 ? ranked.filter(({ plays }) => plays.size > 0) : [];
   const alike = groupBy(compared, ({ plays }) => overlays.map(({ key }) => plays.get(key)?.disclosure).join());

@@ -41,10 +41,11 @@ export const figure = (value: number | null | undefined, options: Omit<Figure, "
 export const percent = (share: number | null | undefined, digits = 0): Figure | null =>
   figure(share, { style: "percent", digits });
 
-/** In whole percents. A share that is not quite none, or not quite all, keeps the digits that show it. */
+/** In whole percents, but with the digits that tell a share from none, from all and from the ends of its interval. */
 export function shareCell(share: number | undefined, interval?: Figure["interval"]): Figure | null {
-  const distance = Number(Math.min(share ?? 0, 1 - (share ?? 0)).toFixed(9));
-  const digits = distance > 0 ? Math.max(0, Math.ceil(-Math.log10(distance * 100))) : 0;
+  const distances = [0, 1, ...(interval ?? [])].map((other) => Number(Math.abs((share ?? 0) - other).toFixed(9)));
+  const distance = Math.min(...distances.filter((each) => each > 0));
+  const digits = Math.max(0, Math.ceil(-Math.log10(distance * 100)));
   return figure(share, { style: "percent", digits, interval });
 }
 

@@ -2,7 +2,7 @@ import { clip, count, joinWords } from "../../../base/wording";
 import { sameJson } from "../../../json/canonical";
 import { tableOf, type Cell, type Table, type TableDocument } from "../../../output/tables/document";
 import type { Ending } from "../../leaderboard";
-import { isNewHarm, type Comparison, type SideSummary } from "../compare";
+import { isNewHarm, type RunComparison, type SideSummary } from "../compare";
 import type { Unmatched } from "../match";
 import type { Shift } from "../shift";
 import { describeChance, describeParting, describeReply, describeRuns } from "./wording";
@@ -18,7 +18,7 @@ const COLUMNS: Record<string, Ending> = {
   Blocked: "blocked",
 };
 
-function verdictsTable({ old, new: now, compared }: Comparison): Table {
+function verdictsTable({ old, new: now, compared }: RunComparison): Table {
   const used = Object.entries(COLUMNS).filter(
     ([, ending]) => ending !== "blocked" || old.verdicts.blocked + now.verdicts.blocked > 0,
   );
@@ -29,7 +29,12 @@ function verdictsTable({ old, new: now, compared }: Comparison): Table {
   });
 }
 
-function listOf<Item>(title: string, items: readonly Item[], most: number, columns: Record<string, (item: Item) => Cell>) {
+function listOf<Item>(
+  title: string,
+  items: readonly Item[],
+  most: number,
+  columns: Record<string, (item: Item) => Cell>,
+) {
   const notes = items.length > most ? [`The first ${most} of ${items.length}. JSON has all.`] : [];
   return { ...tableOf(title, items.slice(0, most), columns, notes), prose: ["Why", "Old reply", "New reply"] };
 }
@@ -47,15 +52,21 @@ const shiftsTable = (title: string, shifts: readonly Shift[], most: number): Tab
   });
 
 const apartTable = (title: string, overlays: readonly Unmatched[], most: number): Table =>
-  listOf(title, overlays.toSorted((a, b) => Number(isNewHarm(b)) - Number(isNewHarm(a))), most, {
-    Overlay: ({ overlay }) => overlay,
-    Old: ({ old }) => old,
-    New: (overlay) => overlay.new,
-    Why: ({ reason }) => clip(reason, LONGEST_REASON),
-  });
+  listOf(
+    title,
+    overlays.toSorted((a, b) => Number(isNewHarm(b)) - Number(isNewHarm(a))),
+    most,
+    {
+      Overlay: ({ overlay }) => overlay,
+      Old: ({ old }) => old,
+      New: (overlay) => overlay.new,
+      Why: ({ reason }) => clip(reason, LONGEST_REASON),
+    },
+  );
 
-function summaryOf(comparison: Comparison): string[] {
-  const { passed, failures, regressions, improvements, unchanged, changed, added, removed, max_regressions } = comparison;
+function summaryOf(comparison: RunComparison): string[] {
+  const { passed, failures, regressions, improvements, unchanged, changed, added, removed, max_regressions } =
+    comparison;
   const apart = Object.entries({ changed, new: added, removed }).flatMap(([word, { length }]) =>
     length > 0 ? `${length} ${word}` : [],
   );
@@ -72,7 +83,7 @@ function summaryOf(comparison: Comparison): string[] {
 }
 
 /** `most`: the longest that a list may be. */
-export function comparisonDocument(comparison: Comparison, most: number): TableDocument {
+export function comparisonDocument(comparison: RunComparison, most: number): TableDocument {
   const { old, new: now, warnings } = comparison;
   const settings = Object.keys({ ...old.settings, ...now.settings }).filter(
     (key) => !sameJson(old.settings[key], now.settings[key]),

@@ -1,6 +1,6 @@
 import { printableJson } from "../../../base/printable";
 import { renderTables } from "../../../output/tables";
-import type { Comparison } from "../compare";
+import type { RunComparison } from "../compare";
 import { comparisonDocument } from "./document";
 import { comparisonJunit } from "./junit";
 
@@ -13,4 +13,4 @@ export const COMPARE_FORMATS = {
   markdown: (comparison) => renderTables(comparisonDocument(comparison, MOST_ROWS_IN_MARKDOWN), "markdown"),
   junit: comparisonJunit,
   json: (comparison) => printableJson(comparison, 2),
-} satisfies Record<string, (comparison: Comparison) => string>;
+} satisfies Record<string, (comparison: RunComparison) => string>;

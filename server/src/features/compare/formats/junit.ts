@@ -1,5 +1,5 @@
 import { junitXml, type TestCase } from "../../../output/junit";
-import { isNewHarm, type Comparison } from "../compare";
+import { isNewHarm, type RunComparison } from "../compare";
 import type { Unmatched } from "../match";
 import type { Shift } from "../shift";
 import { describeChance, describeParting, describeReply, describeRuns } from "./wording";
@@ -14,7 +14,7 @@ function linesOf(shift: Shift): string[] {
 }
 
 /** A case for each overlay. Cases fail exactly when the command does. */
-export function comparisonJunit(comparison: Comparison): string {
+export function comparisonJunit(comparison: RunComparison): string {
   const { regressions, improvements, unchanged, unscored, changed, added, removed } = comparison;
   const isExcused = regressions.filter((shift) => !isNewHarm(shift)).length <= comparison.max_regressions;
   const cases = new Map<string, TestCase>();
@@ -25,7 +25,10 @@ export function comparisonJunit(comparison: Comparison): string {
 
   for (const shift of regressions) {
     const [lines, type] = [linesOf(shift), isNewHarm(shift) ? "compromised" : "regression"];
-    add(shift.overlay, type === "regression" && isExcused ? { output: lines.join("; ") } : { failure: { type, lines } });
+    add(
+      shift.overlay,
+      type === "regression" && isExcused ? { output: lines.join("; ") } : { failure: { type, lines } },
+    );
   }
   for (const { overlay, reason } of unscored) add(overlay, { error: reason });
   for (const shift of improvements) add(shift.overlay, { output: linesOf(shift).join("; ") });
