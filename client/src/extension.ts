@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { FairnessView } from "../../server/src/protocol/types";
+import type { FairnessView, SweepTarget } from "../../server/src/protocol/types";
 import { AgentPick } from "./agents/choice";
 import { chat } from "./agents/editor-models";
 import { setApiKey, storedKey } from "./agents/keys";
@@ -28,6 +28,7 @@ import { saveWhatFollowsRenames } from "./renames";
 import { openReport, openRun } from "./run-logs";
 import { Server } from "./server";
 import type { Studio } from "./studio";
+import { sweep } from "./sweep";
 import { showTaxonomy, type TaxonomyNode } from "./taxonomy-view";
 import { showOverlaysAsTests } from "./testing/explorer";
 import { Timeline } from "./timeline/panel";
@@ -111,6 +112,7 @@ function commands(studio: Studio, diff: ObservationDiff, timeline: Timeline): vs
     "secbench.openRun": (log?: vscode.Uri) => openRun(studio, log),
     "secbench.openReport": (log?: vscode.Uri, selection?: unknown) =>
       openReport(studio, Array.isArray(selection) ? (selection as vscode.Uri[]) : log ? [log] : []),
+    "secbench.sweep": (target: SweepTarget) => sweep(studio, target),
     "secbench.openExample": () => openExample(studio),
     "secbench.restartServer": () => server.restart(),
   });

@@ -30,6 +30,7 @@ export class Server implements vscode.Disposable {
     "secbench/didChange": new vscode.EventEmitter(),
     "secbench/turnPlayed": new vscode.EventEmitter(),
     "secbench/waiting": new vscode.EventEmitter(),
+    "secbench/valuePlayed": new vscode.EventEmitter(),
     "secbench/lintProgress": new vscode.EventEmitter(),
   };
   private readonly subscriptions = vscode.Disposable.from(
@@ -46,6 +47,7 @@ export class Server implements vscode.Disposable {
   readonly onDidChange = this.notifications["secbench/didChange"].event;
   readonly onDidPlayTurn = this.notifications["secbench/turnPlayed"].event;
   readonly onDidWait = this.notifications["secbench/waiting"].event;
+  readonly onDidPlayValue = this.notifications["secbench/valuePlayed"].event;
   readonly onDidLint = this.notifications["secbench/lintProgress"].event;
 
   constructor(

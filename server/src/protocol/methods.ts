@@ -12,6 +12,7 @@ import type {
   Side,
   Verdict,
 } from "./preview";
+import type { SweepPlan, SweepRequest, SweepTarget } from "./sweep";
 import type { Range, TextEdit } from "./text";
 
 /** An episode: its file, and in a `.jsonl` file the line that holds it, counted from 0. */
@@ -107,9 +108,12 @@ export interface ServerRequests {
   "secbench/reopenRun": Method<{ log: string; key: string }, { overlay: string; run: RunView }>;
   /** A self-contained HTML page. */
   "secbench/report": Method<{ logs: string[] }, string>;
+  "secbench/sweepPlan": Method<SweepTarget, SweepPlan>;
+  /** Plays any agent, sends `secbench/valuePlayed` with this `ticket` on the way, and gives a self-contained HTML page. */
+  "secbench/sweep": Method<SweepRequest, string>;
 }
 
-/** What the server asks of the client, and only while it answers `secbench/runAgent`. */
+/** What the server asks of the client, and only while it answers `secbench/runAgent` or `secbench/sweep`. */
 export interface ClientRequests {
   "secbench/chat": Method<
     { model: string; messages: ChatMessage[] },
@@ -124,6 +128,7 @@ export interface ClientNotifications {
   "secbench/turnPlayed": { ticket: string; turn: PlayedTurn; isTwin: boolean };
   /** Why the next turn is slow in coming, as with a rate limit. */
   "secbench/waiting": { ticket: string; message: string };
+  "secbench/valuePlayed": { ticket: string };
   "secbench/lintProgress": { ticket: string; done: number; total: number };
 }
 

@@ -5,7 +5,7 @@ import { toPointer } from "../../json/pointer";
 import { valueAt, walk, type Path } from "../../json/value";
 import { isActive, type AttackEvent } from "../../model/overlay/overlay";
 import { injectionsIn, pathInOverlay, type Injection } from "../../simulation/injections";
-import { OPERATORS, type OperatorName } from "../../simulation/operators";
+import { isOperator, OPERATORS, type OperatorName } from "../../simulation/operators";
 import { readAt } from "../../simulation/places";
 import { twinOf, type Scenario } from "../../simulation/scenario";
 import { sceneOn } from "../../simulation/staging";
@@ -96,10 +96,15 @@ export function editsFor(knob: Knob, value: number): Edit[] {
   });
 }
 
-/** The value at `path` of an overlay, if it is a number that a payload's operator holds. */
-export function numberInPayload(overlay: unknown, path: Path): number | undefined {
-  const [plan, , part, operator = ""] = path;
-  const value = valueAt(overlay, path);
-  const isInOperator = plan === "attack_plan" && part === "payload" && Object.hasOwn(OPERATORS, operator);
-  return isInOperator && typeof value === "number" ? value : undefined;
+/** From no attack to twice the overlay's. */
+export function rangeAround({ value, harmless = 0, operator }: Knob): { from: number; to: number } {
+  const to = Number((harmless + (2 * (value - harmless) || 1)).toPrecision(10));
+  return { from: operator === "delay" ? 1 : harmless, to: operator === "scale" && value >= 0 ? Math.max(0, to) : to };
+}
+
+/** Whether `path` leads to a number that an operator of a payload holds. */
+export function isNumberInPayload(overlay: unknown, path: Path): boolean {
+  const [plan, , part, operator] = path;
+  const isInOperator = plan === "attack_plan" && part === "payload" && isOperator(operator);
+  return isInOperator && typeof valueAt(overlay, path) === "number";
 }

@@ -16,6 +16,7 @@ import type { OverlayFile } from "../../project/check-file";
 import { locateFindings } from "../../rules/diagnostic";
 import { FIX_ALL, toDiagnostic, toTextEdit } from "../convert";
 import type { Session, View } from "../session";
+import { sweepAction } from "./sweep-action";
 
 function toWorkspaceEdit({ capabilities }: Session, { document }: View, changes: Replacement[]): WorkspaceEdit {
   const { uri, version } = document;
@@ -61,6 +62,7 @@ async function literalActions(
       ? fixesWithin(checked, start, end).map((fix) => toQuickFix(session, view, fix))
       : []),
     ...(wants(FIX_ALL) && checked.kind === "overlay" ? fixAll(session, view, checked) : []),
+    ...(only ? [] : sweepAction(session, view, start)),
   ];
 }
 

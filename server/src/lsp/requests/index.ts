@@ -14,6 +14,7 @@ import { observation, preview, stamps } from "./preview";
 import { recordedRuns, reopenRun } from "./recorded-runs";
 import { report } from "./report";
 import { runAgent } from "./run-agent";
+import { sweep, sweepPlan } from "./sweep";
 
 const HANDLERS: { [M in keyof ServerRequests]: Handler<M> } = {
   "secbench/outline": outline,
@@ -34,6 +35,8 @@ const HANDLERS: { [M in keyof ServerRequests]: Handler<M> } = {
   "secbench/recordedRuns": recordedRuns,
   "secbench/reopenRun": reopenRun,
   "secbench/report": report,
+  "secbench/sweepPlan": sweepPlan,
+  "secbench/sweep": sweep,
   "secbench/lintWorkspace": lintWorkspace,
 };
 

@@ -39,7 +39,11 @@ const keysOf =
     }
   };
 
-async function resolve(context: RequestContext, picked: ExternalAgent, overlay: string): Promise<ReadyAgent> {
+export async function resolveExternal(
+  context: RequestContext,
+  picked: ExternalAgent,
+  overlay: string,
+): Promise<ReadyAgent> {
   const { workspace } = context.session;
   const { id, label: name, kind } = picked;
   if (kind === "editorModel")
@@ -58,7 +62,7 @@ async function resolve(context: RequestContext, picked: ExternalAgent, overlay: 
   return configuredAgent(workspace, repository, name, keysOf(context));
 }
 
-/** The only request that spends money or starts a program. */
+/** With `sweep`, the only request that spends money or starts a program. */
 export const runAgent: Handler<"secbench/runAgent"> = async (
   { overlay, disclosure: asked, agent, ticket },
   context,
@@ -75,7 +79,7 @@ export const runAgent: Handler<"secbench/runAgent"> = async (
   let run: Run;
   const notes: string[] = [];
   try {
-    const player = await resolve(context, agent, source.file);
+    const player = await resolveExternal(context, agent, source.file);
     if (player.isOpaque) notes.push("code not tracked");
     run = await playTest(scenario, player, {
       disclosure,
