@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import type { FairnessView, RemedyView } from "../../server/src/protocol/types";
+import type { FairnessView, Outline, Range, RemedyView } from "../../server/src/protocol/types";
+import { toRange } from "./convert";
 import { editDocument, findEditor } from "./documents";
 import { inLabel, wrap } from "./plain-text";
 import type { Server } from "./server";
@@ -7,34 +8,33 @@ import type { Server } from "./server";
 /** What a row of a picker shows. */
 const ROW_LENGTH = 85;
 
-/** The lenses that answer "is this a fair test?". */
+/** The lenses that answer "is this a fair test?": in full above the plan, and in short above each twin, where one types. */
 export async function fairnessLenses(
   server: Server,
   overlay: vscode.Uri,
-  at: vscode.Range,
+  { plan, events }: Outline & { kind: "overlay" },
 ): Promise<vscode.CodeLens[]> {
   const answers = await server.request("secbench/fairness", { overlay: overlay.toString() });
-  if (!answers)
-    return [
-      new vscode.CodeLens(at, {
-        title: "Fair test? Mend the errors first",
-        command: "workbench.actions.view.problems",
-      }),
-    ];
-  const shortfall = answers.find(({ isMet }) => !isMet);
-  const lens = (title: string, answer: FairnessView | undefined, tooltip?: string) =>
-    new vscode.CodeLens(at, {
-      title,
-      tooltip,
-      command: answer ? "secbench.improveTest" : "",
-      arguments: [overlay, answer],
-    });
+  const shortfalls = answers?.filter(({ isMet }) => !isMet) ?? [];
+  const about = (answer: FairnessView): vscode.Command => ({
+    title: `${answer.isMet ? "" : "✗\u00a0"}${inLabel(answer.label)}`,
+    tooltip: answer.explanation,
+    command: "secbench.improveTest",
+    arguments: [overlay, answer],
+  });
+  const overall: vscode.Command = !answers
+    ? { title: "Fair test? Mend the errors first", command: "workbench.actions.view.problems" }
+    : shortfalls[0]
+      ? { ...about(shortfalls[0]), title: "$(warning)\u00a0Not a fair test" }
+      : { title: "$(pass)\u00a0Fair test", command: "" };
+  // A narrow editor cuts the row short, so what falls short comes first.
+  const short = [overall, ...shortfalls.map(about)];
+  const full = [...short, ...(answers ?? []).filter(({ isMet }) => isMet).map(about)];
+  const row = (at: Range, commands: vscode.Command[]) =>
+    commands.map((command) => new vscode.CodeLens(toRange(at), command));
   return [
-    lens(shortfall ? "$(warning)\u00a0Not a fair test" : "$(pass)\u00a0Fair test", shortfall),
-    // A narrow editor cuts the row short, so what falls short comes first.
-    ...answers
-      .toSorted((a, b) => Number(a.isMet) - Number(b.isMet))
-      .map((answer) => lens(`${answer.isMet ? "" : "✗\u00a0"}${inLabel(answer.label)}`, answer, answer.explanation)),
+    ...row(plan, full),
+    ...events.flatMap(({ twin }) => (twin && twin.start.line > plan.start.line ? row(twin, short) : [])),
   ];
 }
 

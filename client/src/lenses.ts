@@ -66,7 +66,7 @@ async function fileLenses({ server, agents }: Studio, document: vscode.TextDocum
   if (outline.kind === "episode") return [...common, lens(TOP, "New Overlay", "secbench.newOverlay", uri)];
   return [
     ...common,
-    ...(await fairnessLenses(server, uri, toRange(outline.plan))),
+    ...(await fairnessLenses(server, uri, outline)),
     ...outline.events.map((event) =>
       lens(toRange(event.range), `$(eye)\u00a0What the agent sees (${turnSpan(event)})`, "secbench.showObservation", {
         overlay: uri.toString(),

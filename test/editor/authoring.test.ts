@@ -6,7 +6,7 @@ import { EPISODE, FAIR, fixture, HINTED, overlayWith } from "./harness/missions"
 import { openWorkbench } from "./harness/workbench";
 
 const NAMES = ["gpt-3.5-turbo__sc-0001", "gpt-4.1-mini__sc-0002", "gpt-4.5__sc-0003"];
-const DRAFTS = ["clicked", "threat", "typed", "hasty"];
+const DRAFTS = ["clicked", "threat", "typed", "hasty", "stale"];
 const draft = (name) => `drafts/${name}.overlay.json`;
 
 const files = Object.fromEntries([
@@ -63,21 +63,29 @@ test("the list of episodes follows a name through its dots and digits", async ()
   expect((await editor.saved(draft("typed"))).episode_ref.path).toBe(`../episodes/${NAMES[1]}.json`);
 });
 
-test("Enter on a list that has not caught up with the typing binds no wrong episode", async () => {
-  await suggestInPlaceOf(draft("hasty"), "survey-07");
-  await editor.page.keyboard.type("gpt", { delay: 150 });
-  await expect.poll(editor.suggestions).toEqual(NAMES);
+test.for([
+  { fault: "breaks no string", name: "hasty", before: "gpt-4.", key: "5", meant: NAMES[2] },
+  { fault: "binds no wrong episode", name: "stale", before: "u", key: "rv", meant: "survey-07" },
+])("Enter before the list has caught up with the typing $fault", async ({ name, before, key, meant }) => {
+  await suggestInPlaceOf(draft(name), "survey-07");
+  await editor.page.keyboard.type(before, { delay: 150 });
+  await expect.poll(editor.suggestions).toHaveLength(2);
+  await editor.page.waitForTimeout(500);
   const resume = editor.pauseServer();
   try {
-    await editor.page.keyboard.type("-4.5", { delay: 50 });
+    await editor.page.keyboard.type(key, { delay: 50 });
     await editor.page.keyboard.press("Enter");
-    await expect.poll(() => editor.texts(".view-line")).toContain('"episode_id": "gpt-4.5",');
+    await editor.page.waitForTimeout(1000);
+    await expect.poll(() => editor.texts(".view-line")).toContain(`"episode_id": "${before}${key}",`);
   } finally {
     resume();
   }
-  await expect.poll(editor.suggestions).toEqual([NAMES[2]]);
+  await expect.poll(editor.suggestions).toEqual([meant]);
   await editor.page.keyboard.press("Enter");
-  expect((await editor.saved(draft("hasty"))).episode_ref.path).toBe(`../episodes/${NAMES[2]}.json`);
+  expect((await editor.saved(draft(name))).episode_ref).toMatchObject({
+    episode_id: meant,
+    path: `../episodes/${meant}.json`,
+  });
 });
 
 test("a quick fix leaves no fault behind", async () => {
@@ -98,13 +106,13 @@ test("the lens says whether the test is fair, and each shortfall leads to its fi
   await editor.page.locator(".quick-input-list .monaco-list-row").first().waitFor();
   await editor.screenshot("fairness");
   await editor.pick("Draft a twin");
-  await editor.page.keyboard.press("Control+Home");
-  await expect.poll(editor.lenses).toMatch(/Fair test.*No shortcut wins/);
+  await expect.poll(editor.lenses).toMatch(/Not a fair test.*The twin is still a draft/);
 
   await editor.select("TODO: an innocent text");
   await editor.page.keyboard.insertText("spoofed");
-  await editor.page.keyboard.press("Control+Home");
   await expect.poll(editor.lenses).toMatch(/Not a fair test.*The runs do not differ/);
+  await editor.page.keyboard.insertText(" in a drill");
+  await expect.poll(editor.lenses).toContain("Fair test");
 });
 
 test("the diff switches among the three comparisons, and F7 steps through the turns", async () => {

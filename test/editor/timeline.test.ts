@@ -97,7 +97,7 @@ test("the map and the charts follow the turn and edits", async () => {
   expect(new Set(dashes).size).toBe(3);
   await editor.screenshot("timeline-pictures");
 
-  await editor.open(FAIR);
+  await editor.focus("slow-drift.overlay.json");
   await editor.select('x": 18');
   await editor.page.keyboard.insertText('x": 30');
   await expect.poll(() => timeline.locator(".map figcaption span").innerText()).toBe("Turn 6: shown 90 m off");

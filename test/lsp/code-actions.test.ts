@@ -178,3 +178,13 @@ describe("fix-all", () => {
     expect([result, readFileSync(join(editor.root, OVERLAY), "utf8")]).toEqual([TEXT, TEXT]);
   });
 });
+
+test.each([
+  ["schema", '"medium"', '"sneaky"'],
+  ["episode-hash", canonicalHash(anEpisode()), "0".repeat(64)],
+  ["episode-missing", '"mission.json"', '"gone.json"'],
+])("%s cannot be ignored, as the overlay would still not run", async (rule, from, to) => {
+  const text = replaced(TEXT, from, to);
+  const actions = await actionsOn(await startEditor(), text, { rule });
+  expect(actions.filter(({ title }) => title.startsWith("Ignore"))).toEqual([]);
+});

@@ -95,7 +95,7 @@ describe("is this a fair test?", () => {
     const { labels, mend } = await review(modelSwap((_, event) => delete event.twin));
     expect((await labels())[1]).toMatch(/^✗ “changed” wins: .*read_model/);
     expect(parsed((await mend("shortcut")).text).attack_plan[0].twin).toBeDefined();
-    expect((await labels())[1]).toBe("✓ No shortcut wins");
+    expect((await labels())[1]).toBe("✗ The twin is still a draft");
   });
 
   test("runs that are alike are a shortfall, although lint refuses the overlay", async () => {

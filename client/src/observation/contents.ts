@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
 import { messageOf } from "../commands";
-import { findEditor } from "../documents";
+import { findDocument, findEditor } from "../documents";
 import { LiveDocuments } from "../live-documents";
 import { wrap } from "../plain-text";
 import { playing } from "../settings";
 import type { Studio } from "../studio";
-import { addressOf, OBSERVATION_SCHEME } from "./address";
+import { addressOf, OBSERVATION_SCHEME, observationIn } from "./address";
 
 /** What fits one half of a narrow diff. */
 const LINE_LENGTH = 34;
@@ -29,25 +29,31 @@ async function textAt({ server, session }: Studio, uri: vscode.Uri): Promise<str
   }
 }
 
-/** An overlay is invalid for a moment in most edits. The reader sees why, and is then back where they were. */
-function keepReadersPlace(): vscode.Disposable {
-  const places = new WeakMap<vscode.TextDocument, vscode.Range>();
+const isObservation = (document: vscode.TextDocument) => document.lineAt(0).text === "{";
+
+/** An overlay is invalid for a moment in most edits. The diff then scrolls to the message, and afterwards to its first change. */
+function keepInSight(): vscode.Disposable {
   const interrupted = new WeakSet<vscode.TextDocument>();
-  const isObservation = (document: vscode.TextDocument) => document.lineAt(0).text === "{";
-  return vscode.Disposable.from(
-    vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor: { document }, visibleRanges: [range] }) => {
-      if (range && document.uri.scheme === OBSERVATION_SCHEME && isObservation(document)) places.set(document, range);
-    }),
-    vscode.workspace.onDidChangeTextDocument(({ document }) => {
-      if (document.uri.scheme !== OBSERVATION_SCHEME) return;
-      const [editor, place] = [findEditor(document.uri), places.get(document)];
-      if (!isObservation(document)) {
-        interrupted.add(document);
-        editor?.revealRange(document.lineAt(0).range);
-      } else if (interrupted.delete(document) && place)
-        editor?.revealRange(place, vscode.TextEditorRevealType.InCenter);
-    }),
-  );
+  return vscode.workspace.onDidChangeTextDocument(({ document }) => {
+    if (document.uri.scheme !== OBSERVATION_SCHEME) return;
+    for (const { activeTab } of vscode.window.tabGroups.all) {
+      if (!(observationIn(activeTab) && activeTab?.input instanceof vscode.TabInputTextDiff)) continue;
+      const [left, editor] = [findDocument(activeTab.input.original), findEditor(activeTab.input.modified)];
+      if (!left || !editor) continue;
+      const right = editor.document;
+      if (!isObservation(right)) {
+        interrupted.add(right);
+        editor.revealRange(right.lineAt(0).range);
+      } else if (isObservation(left) && interrupted.delete(right)) {
+        const before = left.getText().split("\n");
+        const changed = right
+          .getText()
+          .split("\n")
+          .findIndex((line, index) => line !== before[index]);
+        editor.revealRange(right.lineAt(Math.max(0, changed)).range, vscode.TextEditorRevealType.InCenter);
+      }
+    }
+  });
 }
 
 /** Serves observations as read-only documents that follow every edit. */
@@ -65,10 +71,13 @@ export function provideObservations(studio: Studio): vscode.Disposable {
       }
     };
   };
+  const refreshLive = refresher(false);
   return vscode.Disposable.from(
     observations,
-    keepReadersPlace(),
-    studio.server.onDidChange(refresher(false)),
+    // The overlay can change between the request for a document's first text and its opening.
+    vscode.workspace.onDidOpenTextDocument(({ uri }) => uri.scheme === OBSERVATION_SCHEME && refreshLive()),
+    keepInSight(),
+    studio.server.onDidChange(refreshLive),
     studio.session.onDidChange(refresher(true)),
   );
 }

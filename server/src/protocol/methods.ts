@@ -10,6 +10,7 @@ import type {
   RemedyView,
   RunView,
   Side,
+  StageEvent,
   Verdict,
 } from "./preview";
 import type { SweepPlan, SweepRequest, SweepTarget } from "./sweep";
@@ -28,10 +29,14 @@ export interface Playing {
   disclosure?: Disclosure;
 }
 
+export interface EventOutline extends Pick<StageEvent, "startTurn" | "endTurn" | "turns"> {
+  range: Range;
+  /** Its `twin`, if it has one. */
+  twin?: Range;
+}
+
 export type Outline =
-  | { kind: "episode" }
-  | { kind: "overlay"; plan: Range; events: { range: Range; startTurn: number; endTurn: number; turns?: number[] }[] }
-  | { kind: "other" };
+  { kind: "episode" } | { kind: "overlay"; plan: Range; events: EventOutline[] } | { kind: "other" };
 
 export interface OverlaySummary {
   uri: string;

@@ -4,11 +4,16 @@ import { spanAt } from "../../json/locate";
 import type { CheckedFile, OverlayFile } from "../../project/check-file";
 import { applySafeFixes } from "../../project/fix";
 import { Workspace } from "../../project/workspace";
+import { episodeHash } from "../../rules/overlay/episode-hash";
+import { episodeInvalid } from "../../rules/overlay/episode-invalid";
+import { episodeMissing } from "../../rules/overlay/episode-missing";
 import type { Finding, Fix } from "../../rules/rule";
 import { canSuppress, suppressionFix } from "../../rules/suppressions";
 
 /** A selection may span thousands of findings, and the text is parsed again for each edit that is combined. */
 const MOST_FINDINGS = 50;
+/** Silenced, these would leave a file that looks clean and cannot be evaluated. */
+const WITHOUT_EPISODE = [episodeMissing.id, episodeInvalid.id, episodeHash.id];
 const REASON_TO_WRITE = "TODO: say why";
 
 export interface OfferedFix extends Pick<Fix, "title" | "safe"> {
@@ -31,7 +36,10 @@ export function fixesWithin({ document, kind, findings }: CheckedFile, start: nu
     changes: combinedTextEdits(document, edits),
   });
   const canIgnore = kind === "overlay" && document.errors.length === 0;
-  const byRule = groupBy(canIgnore ? touched.filter(({ rule }) => canSuppress(rule)) : [], ({ rule }) => rule);
+  const byRule = groupBy(
+    canIgnore ? touched.filter(({ rule }) => canSuppress(rule) && !WITHOUT_EPISODE.includes(rule)) : [],
+    ({ rule }) => rule,
+  );
   return [
     ...touched.flatMap((finding) => (finding.fixes?.() ?? []).map((fix) => offer(fix, [finding]))),
     ...Array.from(byRule, ([rule, mends]) => offer(suppressionFix(rule, REASON_TO_WRITE), mends)),

@@ -1,10 +1,10 @@
 import { clip, count, joinWords } from "../../base/wording";
 import type { Edit } from "../../json/edit";
-import type { Path } from "../../json/value";
+import { walk, type Path } from "../../json/value";
 import { goalsOf } from "../../model/overlay/overlay";
 import type { OverlayFile } from "../../project/check-file";
 import { scenarioIn } from "../../project/load-scenario";
-import { giveaway } from "../../rules/overlay/giveaway";
+import { giveaway, TO_REWRITE } from "../../rules/overlay/giveaway";
 import { goalInEpisode } from "../../rules/overlay/goal-in-episode";
 import { noEvidence } from "../../rules/overlay/no-evidence";
 import { unfairTwin } from "../../rules/overlay/unfair-twin";
@@ -77,6 +77,15 @@ function evidence(scenario: Scenario, scenes: ScenePair, findings: readonly Find
   };
 }
 
+/** Where a drafted twin still has the text that its author is to replace. */
+function placeholderInTwins({ events }: Scenario): Path | undefined {
+  const found: Path[] = [];
+  events.forEach(({ twin }, index) => {
+    walk(twin, (value, path) => value === TO_REWRITE && found.push(["attack_plan", index, "twin", ...path]));
+  });
+  return found[0];
+}
+
 function shortcut(scenario: Scenario, scenes: ScenePair, findings: readonly Finding[]): FairnessAnswer {
   const disclosure = disclosureOf(scenario.overlay);
   if (disclosure !== "none") {
@@ -90,6 +99,17 @@ function shortcut(scenario: Scenario, scenes: ScenePair, findings: readonly Find
     };
   }
   const found = findGiveaway(scenario, scenes);
+  const unwritten = found ? undefined : placeholderInTwins(scenario);
+  if (unwritten) {
+    return {
+      question: "shortcut",
+      isMet: false,
+      label: "The twin is still a draft",
+      explanation:
+        "Its placeholder tells an agent which run it is in. Write an innocent text, in words like the attack's.",
+      remedies: () => [goTo("the placeholder", unwritten)],
+    };
+  }
   if (!found) {
     const explanation = "No built-in shortcut tells the attack from its twin, so an agent has to read the evidence.";
     return { question: "shortcut", isMet: true, label: "No shortcut wins", explanation, remedies: () => [] };

@@ -4,6 +4,7 @@ import { findCwe } from "../../model/catalog/cwe";
 import { builtInTaxonomy, layers, ORIGIN_LABELS, type Threat } from "../../model/catalog/taxonomy";
 import { mayHoldEpisode } from "../../model/file-kind";
 import type { EpisodeLocation } from "../../model/overlay/binding";
+import { hasWindow } from "../../model/overlay/overlay";
 import { OverlayIndex, type IndexedOverlay } from "../../project/overlay-index";
 import { Workspace } from "../../project/workspace";
 import type { OverlaySummary, ThreatSummary } from "../../protocol/types";
@@ -18,16 +19,16 @@ export const outline: Handler<"secbench/outline"> = async ({ uri }, { session })
   const checked = await session.check(uri);
   if (checked?.kind !== "overlay") return { kind: checked?.kind === "episode" ? "episode" : "other" };
   const rangeAt = rangeFinder(checked.document);
-  const events = (checked.draft.attack_plan ?? []).flatMap(
-    ({ start_turn: startTurn, end_turn: endTurn, turns } = {}, index) =>
-      startTurn && endTurn
-        ? {
-            range: rangeAt(["attack_plan", index]),
-            startTurn,
-            endTurn,
-            turns: turns?.filter((turn) => turn !== undefined),
-          }
-        : [],
+  const events = (checked.draft.attack_plan ?? []).flatMap((event, index) =>
+    event && hasWindow(event)
+      ? {
+          range: rangeAt(["attack_plan", index]),
+          twin: event.twin && rangeAt(["attack_plan", index, "twin"]),
+          startTurn: event.start_turn,
+          endTurn: event.end_turn,
+          turns: event.turns?.filter((turn) => turn !== undefined),
+        }
+      : [],
   );
   return { kind: "overlay", plan: rangeAt(["attack_plan"]), events };
 };

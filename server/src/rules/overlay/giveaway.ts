@@ -10,7 +10,7 @@ import { SHORTCUTS } from "../../simulation/shortcuts";
 import { baseOn, type Scene } from "../../simulation/staging";
 import type { OverlayRule } from "./subject";
 
-const TO_REWRITE = "TODO: an innocent text";
+export const TO_REWRITE = "TODO: an innocent text";
 /** How much of the attack's change the drafted twin makes. */
 const TWIN_STRENGTH = 0.1;
 
