@@ -1,8 +1,10 @@
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 
 /** With forward slashes, as files store paths on every system. */
-export const relativePath = (folder: string, path: string): string =>
-  (path.startsWith(folder + sep) ? path.slice(folder.length + 1) : relative(folder, path)).replaceAll(sep, "/");
+export function relativePath(folder: string, path: string): string {
+  const way = path[folder.length] === sep && path.startsWith(folder) ? path.slice(folder.length + 1) : relative(folder, path);
+  return sep === "/" ? way : way.replaceAll(sep, "/");
+}
 
 /** A path as someone wrote it in a file, perhaps on Windows. */
 export const resolveWritten = (folder: string, written: string): string =>

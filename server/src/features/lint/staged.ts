@@ -72,14 +72,15 @@ function newFindings({ top, before, earlier }: Commits, { reports, hasSetupError
   if (reports.length === 0 || hasSetupErrors) return reports;
   const [after, workspace] = [before(), earlier()];
   if (!after || !workspace) return reports;
-  const suspects = new Set(reports.map(({ file }) => file));
-  const files = walk(workspace, top, [...suspects]).files.filter((file) => suspects.has(file));
-  const old = lintIn({ top, after, workspace }, { files, unreadable: [] }).reports;
+  const suspects = reports.map(({ file }) => file);
+  const old = lintIn({ top, after, workspace }, { files: suspects, unreadable: [] }).reports;
   const known = new Set(old.flatMap(({ file, diagnostics }) => diagnostics.map((each) => identity(file, each))));
+  // A file that was ignored had no findings.
+  const checked = once(() => new Set(walk(workspace, top, suspects).files));
   return reports
     .map(({ file, diagnostics }) => ({
       file,
-      diagnostics: diagnostics.filter((each) => !known.has(identity(file, each))),
+      diagnostics: diagnostics.filter((each) => !(known.has(identity(file, each)) && checked().has(file))),
     }))
     .filter(({ diagnostics }) => diagnostics.length > 0);
 }

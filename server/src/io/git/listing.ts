@@ -10,17 +10,21 @@ export interface GitEntry {
   id: string;
 }
 
+const isAscii = (text: string) => /^[ -~]*$/.test(text);
+
 /** One character a byte, so that strings compare as git sorts. */
-const toBytes = (path: string) => (/^[ -~]*$/.test(path) ? path : Buffer.from(path).toString("latin1"));
+const toBytes = (path: string) => (isAscii(path) ? path : Buffer.from(path).toString("latin1"));
+const fromBytes = (bytes: string) => (isAscii(bytes) ? bytes : Buffer.from(bytes, "latin1").toString());
 
 /** `ls-files --stage` prints "mode id stage", and `ls-tree` "mode type id". */
-const RECORD = /^(\d+) (?:[a-z]+ )?([\da-f]{40,})[^\t]*\t(.*)$/s;
+const ID = /[\da-f]{40,}/;
+const MODE_LENGTH = 6;
 
 /** The files of the index or of a commit. Git prints them sorted, so they are searched in place rather than parsed. */
 export class Listing {
   private readonly text: string;
 
-  constructor(private readonly output: Buffer) {
+  constructor(output: Buffer) {
     this.text = output.toString("latin1");
   }
 
@@ -38,22 +42,40 @@ export class Listing {
     return entry?.path === path ? entry : undefined;
   }
 
-  /** Everything below a folder, given as "" or with a closing slash. */
-  *below(prefix: string): Generator<GitEntry, undefined> {
-    for (const entry of this.from(prefix)) {
-      if (!entry.path.startsWith(prefix)) return;
-      yield entry;
+  /** What lies directly in a folder, given as "" or with a closing slash. A folder in it has no mode. */
+  childrenOf(prefix: string): { name: string; mode?: string }[] {
+    const [{ text }, way] = [this, toBytes(prefix)];
+    const children: ReturnType<Listing["childrenOf"]> = [];
+    for (let next = this.seek(way); next < text.length;) {
+      const [start, path, end] = [next, text.indexOf("\t", next) + 1, text.indexOf("\0", next)];
+      if (!text.startsWith(way, path)) break;
+      const rest = text.slice(path + way.length, end);
+      const slash = rest.indexOf("/");
+      const name = slash === -1 ? rest : rest.slice(0, slash);
+      const mode = slash === -1 ? text.slice(start, start + MODE_LENGTH) : undefined;
+      children.push({ name: fromBytes(name), mode });
+      // "0" follows "/", so this leaps over all that the folder holds.
+      next = slash === -1 ? end + 1 : this.seek(`${way}${name}0`);
     }
+    return children;
+  }
+
+  hasFolder(path: string): boolean {
+    return this.from(`${path}/`).next().value?.path.startsWith(`${path}/`) ?? false;
   }
 
   /** Whether `path` is an entry, or a folder with entries. */
   holds(path: string): boolean {
-    return this.get(path) !== undefined || !this.below(`${path}/`).next().done;
+    return this.get(path) !== undefined || this.hasFolder(path);
   }
 
   /** The entries with this file name, in any folder. */
   named(name: string): GitEntry[] {
     return this.containing(`${toBytes(name)}\0`).filter(({ path }) => posix.basename(path) === name);
+  }
+
+  withId(id: string): GitEntry[] {
+    return this.containing(id).filter((entry) => entry.id === id);
   }
 
   links(): GitEntry[] {
@@ -69,8 +91,13 @@ export class Listing {
   }
 
   private entryAt(start: number, end: number): GitEntry {
-    const [, mode = "", id = "", path = ""] = RECORD.exec(this.output.toString("utf8", start, end)) ?? [];
-    return { path, mode, id };
+    const tab = this.text.indexOf("\t", start);
+    const head = this.text.slice(start, tab);
+    return {
+      path: fromBytes(this.text.slice(tab + 1, end)),
+      mode: head.slice(0, MODE_LENGTH),
+      id: ID.exec(head)?.[0] ?? "",
+    };
   }
 
   private seek(path: string): number {

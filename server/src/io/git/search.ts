@@ -1,9 +1,9 @@
 import { LFS_POINTER } from "../files";
 import { fields, searchWithGit } from "./run";
 
-/** Spelled out, so that nothing in the user's configuration can change the answer. */
+/** Spelled out, so that the user's configuration cannot change the answer. More threads only queue for the objects. */
 const GREP =
-  "grep -z --files-without-match --text --ignore-case --fixed-strings --full-name --no-color --no-textconv --no-recurse-submodules";
+  "grep -z --threads=1 --files-without-match --text --ignore-case --fixed-strings --full-name --no-color --no-textconv --no-recurse-submodules";
 
 /** Where git looks: in the index, in the tracked files of the working tree, or in a commit. */
 export type Haystack = "index" | "working tree" | { commit: string };

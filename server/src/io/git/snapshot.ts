@@ -1,9 +1,10 @@
 import { basename, dirname, join, resolve } from "node:path";
+import { once } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { disk } from "../disk";
 import { Unreadable, attempt, notFound, type FileInfo, type Files, type FolderEntry } from "../files";
 import { ancestors, isInside, isJsonLines, relativePath } from "../paths";
-import { Blobs } from "./blobs";
+import { blobId, Blobs } from "./blobs";
 import { MODE, type GitEntry, type Listing } from "./listing";
 
 /** What a path leads to. `path` has no links left in it. */
@@ -22,8 +23,8 @@ export interface SnapshotOptions {
   top: string;
   listing: Listing;
   external: ExternalData;
-  /** An entry that is listed, yet no part of the snapshot. */
-  isPlaceholder?: (entry: GitEntry) => boolean;
+  /** Whether an empty file is listed, yet no part of the snapshot. */
+  isPlaceholder?: (path: string) => boolean;
   /** The listing says which files there are, and the working tree what they hold. */
   readsWorkingTree?: boolean;
 }
@@ -38,6 +39,12 @@ const NO_FILE = {
 export class Snapshot implements Files {
   private readonly places = new Map<string, Destination>();
   private readonly blobs: Blobs;
+  /** The id of an empty file. */
+  private readonly emptyId = once(() => blobId(new Uint8Array(), this.options.listing.from("").next().value?.id ?? ""));
+  private readonly placeholders = once(() => {
+    const empty = this.options.listing.withId(this.emptyId());
+    return new Set(empty.filter((entry) => this.isPlaceholder(entry)).map(({ path }) => path));
+  });
 
   constructor(private readonly options: SnapshotOptions) {
     this.blobs = new Blobs(options.top, (path) => options.listing.from(path));
@@ -101,21 +108,22 @@ export class Snapshot implements Files {
   }
 
   list(folder: string): FolderEntry[] {
-    const { top, listing, external, isPlaceholder } = this.options;
+    const { top, listing, external } = this.options;
     const place = this.locate(folder);
     if (place.is === "external") return disk.list(place.path);
     if (place.is !== "folder") throw notFound(folder);
 
     const way = relativePath(top, place.path);
     const prefix = way && `${way}/`;
+    const placeholders = this.placeholders();
     const kinds = new Map<string, FolderEntry["kind"]>();
     // Each is then looked up like a link, which tells what it is.
     for (const name of external.namesIn(way)) kinds.set(name, "link");
     if (place.path === top) kinds.set(".git", "folder");
-    for (const entry of listing.below(prefix)) {
-      const [name = "", inner] = entry.path.slice(prefix.length).split("/", 2);
-      if (inner !== undefined || entry.mode === MODE.submodule) kinds.set(name, "folder");
-      else if (!isPlaceholder?.(entry)) kinds.set(name, entry.mode === MODE.link ? "link" : "file");
+    for (const { name, mode } of listing.childrenOf(prefix)) {
+      if (mode === undefined || mode === MODE.submodule) kinds.set(name, "folder");
+      else if (placeholders.size === 0 || !placeholders.has(prefix + name))
+        kinds.set(name, mode === MODE.link ? "link" : "file");
     }
     return Array.from(kinds, ([name, kind]) => ({ name, kind }));
   }
@@ -123,6 +131,10 @@ export class Snapshot implements Files {
   realPath(path: string): string {
     const place = this.locate(path);
     return place.is === "absent" || place.is === "loop" ? path : place.path;
+  }
+
+  private isPlaceholder({ id, path }: GitEntry): boolean {
+    return id === this.emptyId() && this.options.isPlaceholder?.(path) === true;
   }
 
   /** A sparse checkout leaves tracked files out of the working tree. */
@@ -166,7 +178,7 @@ export class Snapshot implements Files {
   }
 
   private lookUp(path: string): Destination {
-    const { top, listing, external, isPlaceholder } = this.options;
+    const { top, listing, external } = this.options;
     const way = relativePath(top, path);
     const entry = listing.get(way);
     if (entry?.mode === MODE.submodule || way === ".git") return { is: "external", path };
@@ -174,8 +186,8 @@ export class Snapshot implements Files {
       const target = attempt(() => this.blobs.read(entry, LIMITS.overlayBytes));
       if (!(target instanceof Unreadable)) return this.locate(resolve(dirname(path), Buffer.from(target).toString()));
     }
-    if (entry) return isPlaceholder?.(entry) ? { is: "absent", path } : { is: "file", path, entry };
-    if (!listing.below(`${way}/`).next().done) return { is: "folder", path };
+    if (entry) return this.isPlaceholder(entry) ? { is: "absent", path } : { is: "file", path, entry };
+    if (listing.hasFolder(way)) return { is: "folder", path };
     if (!disk.stat(path)) return { is: "absent", path };
     if (external.has(way)) return this.onDisk(path);
     return { is: [...external.namesIn(way)].length > 0 ? "folder" : "absent", path };

@@ -2,8 +2,7 @@ import { posix } from "node:path";
 import { once } from "../../base/collections";
 import { InputError } from "../../base/errors";
 import { joinWords } from "../../base/wording";
-import { blobId } from "./blobs";
-import { Listing, MODE, type GitEntry } from "./listing";
+import { Listing, MODE } from "./listing";
 import { mergeBase } from "./merge-base";
 import { fields, git, gitLine, startGit } from "./run";
 import { jsonWithout, type Haystack } from "./search";
@@ -107,9 +106,6 @@ export async function readStage(top: string, { since, isCommitted, workingCopies
     for (const { path, isDeleted } of changes) if (!isDeleted) paths.delete(path);
     return paths;
   });
-  let emptyBlob: string | undefined;
-  const isPlaceholder = ({ id, path }: GitEntry) =>
-    !tip && id === (emptyBlob ??= blobId(new Uint8Array(), id)) && intended().has(path);
 
   const given = new Set(workingCopies);
   const haystacks: Haystack[] = [tip ? { commit: tip } : "index"];
@@ -126,7 +122,7 @@ export async function readStage(top: string, { since, isCommitted, workingCopies
       top,
       listing: new Listing(entries),
       external: externalData(() => [...staysExternal(), ...given]),
-      isPlaceholder: (entry) => !given.has(entry.path) && isPlaceholder(entry),
+      isPlaceholder: (path) => !tip && !given.has(path) && intended().has(path),
       readsWorkingTree: workingCopies !== undefined,
     }),
     before: once(() => {
