@@ -4,7 +4,8 @@ import type { Cache } from "../io/cache";
 import { Unreadable } from "../io/files";
 import { isJsonLines } from "../io/paths";
 import type { EpisodeLocation } from "../model/overlay/binding";
-import { episodeName, hashKey, type EpisodeStore } from "./episode-store";
+import { episodeName, type EpisodeStore } from "./episode-store";
+import { hashKey } from "./hash-keys";
 
 type StoredKeys = Map<string, { stamp: string; keys: number[] }>;
 

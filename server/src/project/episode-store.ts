@@ -13,8 +13,9 @@ import { canonicalHash } from "../json/canonical";
 import { parseDocument } from "../json/document";
 import { inexactNumbers } from "../json/numbers";
 import { isEpisode, readEpisode, type Episode } from "../model/episode/episode";
-import { mayHoldEpisode, resemblesEpisode, startOf } from "../model/file-kind";
+import { resemblesEpisode, startOf } from "../model/file-kind";
 import type { EpisodeLocation } from "../model/overlay/binding";
+import { hashKeysOf, hashKeysOfLines } from "./hash-keys";
 
 /** `reason` follows the name in a sentence. `isEpisode` is false for a file that does not even look like one. */
 export type LoadedEpisode = { episode: Episode } | { reason: string; isEpisode: boolean };
@@ -24,9 +25,6 @@ const EPISODES_HELD = 16;
 
 export const episodeName = ({ file, line }: EpisodeLocation): string =>
   line === undefined ? basename(file, extname(file)) : `${basename(file)}#${line}`;
-
-/** Enough of a hash to find an episode by, in a number. Whatever is found is then compared in full. */
-export const hashKey = (hash: string): number => Number.parseInt(hash.slice(0, 13), 16);
 
 interface StoredFile {
   info: FileInfo | undefined;
@@ -142,17 +140,13 @@ export class EpisodeStore {
   }
 
   private *scanHashKeys(file: string): Steps<number[]> {
-    if (isJsonLines(file)) yield* this.lineStarts(file);
-    const keys: number[] = [];
-    for (const location of this.locationsIn(file)) {
-      const bytes = attempt(() => this.bytes(location));
-      if (bytes instanceof Unreadable && location.line === undefined) throw bytes;
-      const text = bytes instanceof Uint8Array && mayHoldEpisode(bytes) && attempt(() => decode(bytes));
-      const value = typeof text === "string" ? parseDocument(text).value : undefined;
-      keys.push(...(isEpisode(value) ? [canonicalHash(value), sha256(bytes as Uint8Array)].map(hashKey) : [NaN, NaN]));
+    if (!isJsonLines(file)) {
       yield;
+      return hashKeysOf(this.bytes({ file }));
     }
-    return keys;
+    const starts = yield* this.lineStarts(file);
+    if (this.isUnreadableThroughout(file)) return hashKeysOf(undefined);
+    return yield* hashKeysOfLines(this.files, { file, starts });
   }
 
   private *cached(what: string, file: string, compute: Steps<number[]>): Steps<number[]> {

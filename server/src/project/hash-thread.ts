@@ -1,0 +1,5 @@
+import { disk } from "../io/disk";
+import { serveThread } from "../io/threads";
+import { lineHasher, type LinesOfFile } from "./hash-keys";
+
+serveThread((source: LinesOfFile) => lineHasher(disk, source));
