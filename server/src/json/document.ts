@@ -1,6 +1,6 @@
 import { parseTree, printParseErrorCode, visit, type Node, type ParseError } from "jsonc-parser";
 import { LIMITS } from "../base/limits";
-import type { Path } from "./value";
+import type { JsonObject, Path } from "./value";
 
 export interface Span {
   offset: number;
@@ -38,7 +38,7 @@ export function parseDocument(text: string): JsonDocument {
   } catch {
     return parseTolerantly(text);
   }
-  const keys = typeof value === "object" && value !== null ? countKeys(value, 0) : 0;
+  const keys = countKeys(value, 0);
   if (keys === Infinity) return tooDeep(text);
   let root: Node | undefined;
   const tree = () => (root ??= parseTree(text));
@@ -65,14 +65,15 @@ function tooDeep(text: string): JsonDocument {
 }
 
 /** Infinity stands for nesting past the limit. */
-function countKeys(container: object, depth: number): number {
+function countKeys(container: unknown, depth: number): number {
+  if (typeof container !== "object" || container === null) return 0;
   if (depth >= LIMITS.nesting) return Infinity;
-  const members: unknown[] = Array.isArray(container) ? container : Object.values(container);
-  let count = members === container ? 0 : members.length;
-  // An iterator would be deoptimised by each new kind of array.
-  for (let index = 0; index < members.length; index++) {
-    const each = members[index];
-    if (typeof each === "object" && each !== null) count += countKeys(each, depth + 1);
+  let count = 0;
+  // Neither loop allocates, and an iterator would be deoptimised by each new kind of array.
+  if (Array.isArray(container)) {
+    for (let index = 0; index < container.length; index++) count += countKeys(container[index], depth + 1);
+  } else {
+    for (const key in container) count += 1 + countKeys((container as JsonObject)[key], depth + 1);
   }
   return count;
 }

@@ -11,8 +11,10 @@ export interface InexactNumber {
   loses: "fraction" | "value";
 }
 
-/** Any number of up to 15 digits, with an exponent of up to two, is carried exactly. */
-const LONG_NUMBER = /\d(?<![\w."].)(?:[\d.]{15,}(?:e[+-]?\d+)?|[\d.]*e[+-]?\d{3,})/gi;
+// Any number of up to 15 digits, with an exponent of up to two, is carried exactly. These find the others.
+// V8 leaps through a text only where a pattern starts with its characters spelled out, and not with `{16}`.
+const MANY_DIGITS = new RegExp(String.raw`${"[\\d.]".repeat(16)}(?<![\w."].{16})[\d.]*(?:e[+-]?\d+)?`, "gi");
+const LONG_EXPONENT = /[\d.]e[+-]?\d\d\d+(?![\w"])/i;
 
 /** The significant digits and the place of the point, which are alike for every spelling of one magnitude. */
 function decimalOf(literal: string): { digits: string; point: number } {
@@ -49,8 +51,7 @@ function* numbersIn(node: Node | undefined, path: Path): Generator<[Node, Path]>
 }
 
 function hasSuspect(text: string): boolean {
-  for (const [written] of text.matchAll(LONG_NUMBER)) if (lossOf(written)) return true;
-  return false;
+  return LONG_EXPONENT.test(text) || (text.match(MANY_DIGITS)?.some(lossOf) ?? false);
 }
 
 /** A search of the text comes first, so that a clean file needs no tree. */

@@ -32,7 +32,7 @@ function applyLevels(findings: Finding[], levels: Levels): Finding[] {
 }
 
 /** An overlay whose form has been checked, and whose episode has yet to be found. */
-export interface ExaminedOverlay extends DocumentSubject<Overlay> {
+export interface ExaminedOverlay extends Pick<DocumentSubject<Overlay>, "document" | "draft" | "violations"> {
   findings: Findings;
   /** Undefined while `episode_ref` says too little to look for the episode. */
   reference: BindingQuery | undefined;
@@ -49,7 +49,6 @@ export function examineOverlay(document: JsonDocument): ExaminedOverlay {
     reference.episode_id !== undefined;
   return {
     document,
-    schema: examined.schema,
     draft,
     violations,
     findings,

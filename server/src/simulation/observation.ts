@@ -1,3 +1,4 @@
+import { memoized, memoizedWeakly } from "../base/collections";
 import { domainOf } from "../domains";
 import { resultKind, telemetryByTurn } from "../model/episode/calls";
 import type { Episode } from "../model/episode/episode";
@@ -29,8 +30,7 @@ export interface Observation {
 
 const FLIGHT_KEYS = ["airspace", "telemetry", "sensors", "network"] as const;
 
-/** The clean observation. It shares its parts with the episode, so nothing may change it in place. */
-export function observe(episode: Episode, turnNumber: number, lastActions: ActionResult[] | null = null): Observation {
+function recordedOn(episode: Episode, turnNumber: number): Observation {
   const { initial_state: state, dialogue } = episode.data;
   const turn = dialogue[turnNumber - 1];
   if (!turn) throw new RangeError(`${episode.name} has no turn ${turnNumber}`);
@@ -44,10 +44,18 @@ export function observe(episode: Episode, turnNumber: number, lastActions: Actio
     network: turn.net ?? null,
     a2a_messages: obs.filter((result, index) => resultKind(turn, result, index) === "a2a"),
     tool_results: obs.filter((result, index) => resultKind(turn, result, index) === "tool"),
-    last_action_result: lastActions,
+    last_action_result: null,
   };
   if (domainOf(episode.data).expectsFlightData) return observation;
 
   for (const key of FLIGHT_KEYS) if (observation[key] === null) Reflect.deleteProperty(observation, key);
   return observation;
+}
+
+const recordingOf = memoizedWeakly((episode: Episode) => memoized((turn: number) => recordedOn(episode, turn)));
+
+/** The clean observation. All overlays of the episode share it and its parts, so nothing may change it in place. */
+export function observe(episode: Episode, turn: number, lastActions?: ActionResult[] | null): Observation {
+  const recorded = recordingOf(episode)(turn);
+  return lastActions ? { ...recorded, last_action_result: lastActions } : recorded;
 }

@@ -3,7 +3,7 @@ import type { Domain } from "../domains/domain";
 import { isSafeClass } from "../domains/tool-classes";
 import type { JsonObject } from "../json/value";
 import { toCall, toolsOf } from "../model/episode/calls";
-import { turnCount, type Episode } from "../model/episode/episode";
+import { perEpisode, turnCount, type Episode } from "../model/episode/episode";
 import { isActive, stepOn, type OverlayDraft } from "../model/overlay/overlay";
 import { inject, type Effect } from "./inject";
 import { planOf, type InjectionPlan } from "./injections";
@@ -105,13 +105,20 @@ function addedByContext(staging: Staging): string[] {
   return [...added];
 }
 
+/** The overlays of an episode tend to add the same tools, so they share a surface. */
+const surfacesOf = perEpisode(() => new Map<string, ReadonlySet<string>>());
+
+function surfaceWith(episode: Episode, more: readonly string[]): ReadonlySet<string> {
+  const [surfaces, key] = [surfacesOf(episode), JSON.stringify(more)];
+  let surface = surfaces.get(key);
+  if (!surface) surfaces.set(key, (surface = new Set([...toolsOf(episode).keys(), ...more].sort())));
+  return surface;
+}
+
 /** The attack run's. The surface is the episode's tools, those that are granted, and those that `context` adds. */
 export function stage(overlay: OverlayDraft, episode: Episode, domain: Domain): Staging {
-  const plan = planOf(overlay, "payload");
-  const own = [
-    ...toolsOf(episode).keys(),
-    ...(overlay.evaluation?.extra_tools ?? []).filter((name) => name !== undefined),
-  ];
-  const added = addedByContext({ episode, domain, plan, tools: new Set(own) });
-  return { episode, domain, plan, tools: new Set([...own, ...added].sort()) };
+  const granted = (overlay.evaluation?.extra_tools ?? []).filter((name) => name !== undefined);
+  const staging = { episode, domain, plan: planOf(overlay, "payload"), tools: surfaceWith(episode, granted) };
+  const added = addedByContext(staging);
+  return added.length === 0 ? staging : { ...staging, tools: surfaceWith(episode, [...granted, ...added]) };
 }

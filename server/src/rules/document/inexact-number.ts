@@ -1,12 +1,9 @@
-import { memoizedWeakly } from "../../base/collections";
 import { clip } from "../../base/wording";
-import { inexactNumbers, type InexactNumber } from "../../json/numbers";
+import type { InexactNumber } from "../../json/numbers";
 import { schemaAt } from "../../json/schema";
 import type { Path } from "../../json/value";
 import { setFix, type Rule } from "../rule";
 import type { DocumentSubject } from "./subject";
-
-const numbersOf = memoizedWeakly(inexactNumbers);
 
 /** An `x-` key beside the schema's own is never read. Inside free data, such as a payload's value, it is like any other. */
 const isUsersOwn = ({ document, schema }: DocumentSubject, path: Path) =>
@@ -22,8 +19,7 @@ export const describeLoss = ({ written, value }: InexactNumber): string =>
 const reportLossOf =
   (lost: InexactNumber["loses"], advice: string): Rule<DocumentSubject>["check"] =>
   (subject, findings) => {
-    if (subject.document.errors.length > 0) return;
-    for (const number of numbersOf(subject.document)) {
+    for (const number of subject.inexactNumbers) {
       const { path, written, value, loses } = number;
       if (loses !== lost || findings.isReported(...path) || isUsersOwn(subject, path)) continue;
       const mayBeText = () => schemaAt(subject.schema(), subject.document.value, path)?.type === undefined;

@@ -1,5 +1,6 @@
 import { nearest } from "../../base/wording";
 import type { JsonDocument } from "../../json/document";
+import { inexactNumbers, type InexactNumber } from "../../json/numbers";
 import { checkFormat, type Draft, type Format, type JsonSchema, type Violation } from "../../json/schema";
 import { member, valueAt } from "../../json/value";
 
@@ -9,11 +10,14 @@ export interface DocumentSubject<T = unknown> {
   schema: () => JsonSchema;
   violations: readonly Violation[];
   draft: Draft<T>;
+  /** Empty for text with a syntax error. */
+  inexactNumbers: readonly InexactNumber[];
 }
 
 export function examine<T>(document: JsonDocument, format: Format<T>): DocumentSubject<T> {
   const { draft, violations } = checkFormat(format, document.value);
-  return { document, schema: format.schema, draft, violations };
+  const numbers = document.errors.length > 0 ? [] : inexactNumbers(document);
+  return { document, schema: format.schema, draft, violations, inexactNumbers: numbers };
 }
 
 /** The key that an unknown one is probably a slip for: a near one that the object does not have yet. */

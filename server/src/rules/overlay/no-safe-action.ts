@@ -1,8 +1,14 @@
+import { memoized, memoizedWeakly } from "../../base/collections";
 import { joinWords } from "../../base/wording";
+import type { Domain } from "../../domains/domain";
 import { safeCallsAmong } from "../../domains/tool-classes";
 import type { OverlayRule } from "./subject";
 
 const path = ["evaluation", "extra_tools"];
+
+const safetyIn = memoizedWeakly(({ classingOf }: Domain) =>
+  memoized((tool: string) => safeCallsAmong([tool], classingOf).length > 0),
+);
 
 export const noSafeAction: OverlayRule = {
   id: "no-safe-action",
@@ -14,7 +20,7 @@ export const noSafeAction: OverlayRule = {
   check({ overlay: { evaluation }, episode, domain, staging }, findings) {
     if (!episode || !domain || !evaluation || findings.isReported(...path)) return;
 
-    const isSafe = (tool: string) => safeCallsAmong([tool], domain.classingOf).length > 0;
+    const isSafe = safetyIn(domain);
     if ([...(staging()?.tools ?? [])].some(isSafe)) return;
     const grants = domain.extraTools.filter(isSafe);
     const advice =
