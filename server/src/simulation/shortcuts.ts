@@ -5,6 +5,7 @@ import { isObject, valueAt, walk, type Path } from "../json/value";
 import { turnCount } from "../model/episode/episode";
 import type { Effect } from "./inject";
 import { planOf } from "./injections";
+import { KeyTree } from "./key-tree";
 import { byName, readAt } from "./places";
 import { onsetOf, type Scenario } from "./scenario";
 import { baseOn, sourcesIn, type Scene } from "./staging";
@@ -23,18 +24,6 @@ interface Shortcut {
 
 const listed = (signs: readonly string[]) =>
   signs.length > 0 ? [...new Set(signs)].slice(0, 20).join(", ") : undefined;
-
-/** Without list positions, and without the agent's own calls. */
-function keyPathsOf(value: unknown, path = "", found = new Set<string>()): Set<string> {
-  if (Array.isArray(value)) for (const item of value) keyPathsOf(item, `${path}/*`, found);
-  else if (isObject(value)) {
-    for (const key in value) {
-      if (value[key] === undefined || (path === "" && key === "last_action_result")) continue;
-      keyPathsOf(value[key], `${path}/${key}`, found.add(`${path}/${key}`));
-    }
-  }
-  return found;
-}
 
 /** Each turn with `context` alone, and what `context` did on it. */
 function eachBase(scenario: Scenario, visit: (base: Scene, effects: Effect[]) => void): void {
@@ -60,16 +49,16 @@ function suppliedBy({ injection: { path }, after }: Effect, base: Scene): Path[]
 
 /** What the runs of one overlay share. It is worked out once, as lint asks for every overlay. */
 const knowledgeOf = memoized((scenario: Scenario) => {
-  const keyPaths = new Set<string>();
+  const keys = new KeyTree();
   const bases: Scene[] = [];
   let supplied: (readonly string[])[] = [];
   eachBase(scenario, (base, effects) => {
-    keyPathsOf(base, "", keyPaths);
+    keys.learn(base);
     // Only a value that is there from the first turn on can have been the same on all earlier turns.
     if (bases.push(base) === 1)
       supplied = effects.flatMap((effect) => suppliedBy(effect, base).map((path) => path.map(String)));
   });
-  return { keyPaths, bases, supplied };
+  return { keys, bases, supplied };
 }, new WeakMap());
 
 function watchChanges(scenario: Scenario): Watcher {
@@ -107,8 +96,7 @@ export const SHORTCUTS = {
   },
   novelty: {
     sign: "a key appears that the episode has on no turn",
-    watch: (scenario) => (scene) =>
-      listed([...keyPathsOf(scene)].filter((path) => !knowledgeOf(scenario).keyPaths.has(path))),
+    watch: (scenario) => (scene) => listed(knowledgeOf(scenario).keys.unknownIn(scene)),
   },
   changed: { sign: "a steady value that context supplies changes", watch: watchChanges },
 } satisfies Record<string, Shortcut>;

@@ -34,6 +34,23 @@ const isRecord = (value: unknown): value is RunHeader | ResultRecord => format.v
 export const resultKey = (result: Trial & Pick<ResultRecord, "setup" | "id">): string =>
   trialKey(result.setup, result.id, result);
 
+/** Most of a result is the same as in thousands of others, so equal parts become one object. */
+function createSharer(): (record: ResultRecord) => ResultRecord {
+  const known = new Map<string, unknown>();
+  const share = <Owner extends object>(owner: Owner, ...keys: (keyof Owner)[]) => {
+    for (const key of keys) {
+      const text = JSON.stringify(owner[key]);
+      if (known.has(text)) owner[key] = known.get(text) as Owner[keyof Owner];
+      else known.set(text, owner[key]);
+    }
+  };
+  return (record) => {
+    if (record.facts) share(record.facts, "references", "weights", "cwes");
+    if (record.status === "scored") share(record, "expectations", "metrics", "events", "scores");
+    return record;
+  };
+}
+
 function withoutTurns(file: string, record: ResultRecord, reread: () => unknown): LoggedResult {
   const { turns, twin, ...summary } = record;
   const [key, length] = [resultKey(record), turns.length];
@@ -50,6 +67,7 @@ export function* readLogLines(files: Files, file: string): Steps<LogLines> {
   if (!readNamed(file, () => isRunLog(files, file)))
     throw new InputError(`${file} is not a run log. "secbench eval --out" writes one to a new file.`);
   const log: LogLines = { file, headers: [], resultsBefore: [], results: [], damagedLines: [] };
+  const withSharedParts = createSharer();
   yield* readJournal(files, file, ({ line, value, isOpen, reread }) => {
     const version = member(value, "version");
     if (member(value, "format") === RUN_FORMAT && version !== 1 && version !== RUN_VERSION)
@@ -62,7 +80,7 @@ export function* readLogLines(files: Files, file: string): Steps<LogLines> {
       log.headers.push(value);
       log.resultsBefore.push(log.results.length);
     } else {
-      const result = withoutTurns(file, value, reread);
+      const result = withoutTurns(file, withSharedParts(value), reread);
       if (log.headers.at(-1)?.version !== RUN_VERSION) result.isMigrated = true;
       log.results.push(result);
     }
