@@ -1,2 +1,2 @@
+export { CI_JOBS } from "./ci-jobs";
 export { init } from "./init";
-export { CI_JOBS } from "./templates";

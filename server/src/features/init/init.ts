@@ -8,13 +8,18 @@ import { workTreeOf } from "../../io/git/work-tree";
 import { ancestors, isInside, relativePath } from "../../io/paths";
 import { createFile } from "../../io/write";
 import { CONFIG_FILE } from "../../model/config/config";
-import { CI_JOBS, CONFIGURATION, GATE, hookScript } from "./templates";
+import type { Workspace } from "../../project/workspace";
+import { describeCiAgent } from "./ci-agent";
+import { CI_JOBS, type CiJob } from "./ci-jobs";
+import { CONFIGURATION, GATE, hookScript } from "./templates";
 
 export interface InitOptions {
   hook?: boolean;
   ci?: keyof typeof CI_JOBS;
   /** Where the CI job gets SecBench Studio. */
   from?: string;
+  /** The agent that CI evaluates, and compares with a committed log. */
+  agent?: string;
 }
 
 export interface InitStep {
@@ -28,6 +33,11 @@ const write = (file: string, text: string, mode?: number): InitStep => ({
   file,
   outcome: createFile(file, text, mode) ? "Created" : "Kept",
 });
+
+const holds = (file: string, wanted: string): boolean => {
+  const text = attempt(() => readText(disk, file, LIMITS.overlayBytes));
+  return !(text instanceof Unreadable) && text.includes(wanted);
+};
 
 /** A second configuration would silently take this folder out of the one above it. */
 function writeConfiguration(folder: string, top: string): InitStep {
@@ -51,29 +61,39 @@ function writeHook(top: string, way: string): InitStep {
     return { file, outcome: "Skipped", advice };
   }
   const step = write(file, hookScript(way), 0o755);
-  const text = attempt(() => readText(disk, file, LIMITS.overlayBytes));
-  const runsGate = !(text instanceof Unreadable) && text.includes(`secbench ${GATE}`);
+  const runsGate = holds(file, `secbench ${GATE}`);
   return runsGate ? step : { ...step, advice: `It does not check overlays yet. Add to it: secbench ${GATE} || exit` };
 }
 
-function writeJob(top: string, way: string, service: keyof typeof CI_JOBS, source: string | undefined): InitStep {
-  const { file, text } = CI_JOBS[service];
+/** An agent's job joins the lint job in a new file. Where that file exists without one, it gets a file of its own. */
+function writeJobs(top: string, service: keyof typeof CI_JOBS, job: CiJob): InitStep {
+  const { file: usual, agentFile, opening, lint, evaluate } = CI_JOBS[service];
+  const { source, agent } = job;
+  const isAddition = agent && disk.stat(join(top, usual)) && !holds(join(top, usual), " compare ");
+  const file = isAddition ? agentFile : usual;
   if (!isInside(top, realLocation(disk, join(top, file))))
     return { file: join(top, file), outcome: "Skipped", advice: "A link leads from there out of this repository." };
-  const step = write(join(top, file), text({ folder: way, source }));
+  const step = write(join(top, file), opening + (isAddition ? "" : lint(job)) + (agent ? evaluate(job, agent) : ""));
   if (step.outcome !== "Created") return step;
   const advice = [
     source === undefined && "Set the CI variable SECBENCH_PACKAGE to a tarball or git URL of SecBench Studio.",
     service === "gitlab" && `Add to .gitlab-ci.yml: include: [{ local: ${file} }]`,
+    ...(agent?.advice ?? []),
   ];
   return { ...step, advice: advice.filter(Boolean).join(" ") || undefined };
 }
 
 /** Sets `folder` up as an overlay repository, one file at a time. Nothing is overwritten. */
-export function* init(folder: string, { hook, ci, from }: InitOptions): Generator<InitStep> {
+export function* init(
+  workspace: Workspace,
+  folder: string,
+  { hook, ci, from, agent: name }: InitOptions,
+): Generator<InitStep> {
   const workTree = workTreeOf(folder);
   if (hook && workTree === undefined) throw new InputError("--hook needs a git repository. Run `git init` first.");
   if (from !== undefined && !ci) throw new InputError("--from is for the job that --ci writes.");
+  if (name !== undefined && !ci) throw new InputError("--agent is for the job that --ci writes.");
+  const agent = name === undefined ? undefined : describeCiAgent(workspace, folder, name);
   // npm would look a bare name up in its registry, where this package is not.
   if (from !== undefined && !/^(git\+\w+|git|https|file):.|\.tgz$/.test(from))
     throw new InputError("--from must be a .tgz file or a git URL, such as git+https://… or git+ssh://….");
@@ -85,5 +105,5 @@ export function* init(folder: string, { hook, ci, from }: InitOptions): Generato
   if (hook) yield writeHook(top, way);
   // Without the dot, npm takes `vendor/x.tgz` for a repository on GitHub.
   const source = from === undefined || /^\w[\w+]+:/.test(from) ? from : `./${relativePath(top, resolve(folder, from))}`;
-  if (ci) yield writeJob(top, way, ci, source);
+  if (ci) yield writeJobs(top, ci, { folder: way, source, agent });
 }
