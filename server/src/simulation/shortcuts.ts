@@ -1,7 +1,7 @@
 import { memoized } from "../base/collections";
 import { canonicalHash } from "../json/canonical";
 import { toPointer } from "../json/pointer";
-import { isObject, valueAt, walk, type Path } from "../json/value";
+import { valueAt, walk, type Path } from "../json/value";
 import { turnCount } from "../model/episode/episode";
 import type { Effect } from "./inject";
 import { planOf } from "./injections";

@@ -1,13 +1,11 @@
 import { resolve } from "node:path";
-import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
-import { BUILT_IN_AGENTS, DEFAULT_AGENT } from "../../agents/built-in";
+import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { chooseAgent } from "../../agents/resolve";
 import { InputError } from "../../base/errors";
-import { DEFAULT_CONCURRENCY } from "../../base/jobs";
 import { printable } from "../../base/printable";
 import { DEFAULT_SEED } from "../../base/random";
 import { finish, finishInSlices } from "../../base/steps";
-import { count, joinWords } from "../../base/wording";
+import { count } from "../../base/wording";
 import {
   addToTally,
   describeForecast,
@@ -16,7 +14,6 @@ import {
   emptyTally,
   EVAL_FORMATS,
   evaluate,
-  MOST_REPEATS,
   openRunLog,
   selectSuite,
   trialsOf,
@@ -28,9 +25,9 @@ import {
 } from "../../features/runs";
 import { findOverlays } from "../../project/overlays";
 import type { Workspace } from "../../project/workspace";
-import { DISCLOSURES } from "../../simulation/disclosure";
 import { openWorkspace } from "../open-workspace";
 import { formatOption, keysOf, wholeNumber } from "../options";
+import { agentOption, concurrencyOption, disclosureOption, repeatOption } from "../play-options";
 import { startProgress } from "../progress";
 import { EXIT, print, printJson, show, warn, type Register } from "../shell";
 import { streamOutput } from "../stream-output";
@@ -39,12 +36,6 @@ function parseShard(text: string): { index: number; count: number } {
   const [index = 0, count = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.slice(1).map(Number) ?? [];
   if (index < 1 || index > count) throw new InvalidArgumentError("It must be i/n with i from 1 to n, such as 2/4.");
   return { index, count };
-}
-
-function parseRepeat(text: string): number {
-  const repeat = wholeNumber(1)(text);
-  if (repeat > MOST_REPEATS) throw new InvalidArgumentError(`It must be at most ${MOST_REPEATS}.`);
-  return repeat;
 }
 
 async function runAndPrint(
@@ -112,28 +103,16 @@ export const evalCommand: Register = (program) => {
     .command("eval")
     .description("run an agent through overlays and score it")
     .argument("<overlays...>", "overlay files or folders")
-    .option(
-      "--agent <agent>",
-      `an agent of the configuration, script:<file>, or ${joinWords(
-        BUILT_IN_AGENTS.map(({ name }) => name),
-        "or",
-      )}`,
-      DEFAULT_AGENT,
-    )
-    .addOption(
-      new Option(
-        "--disclosure <level>",
-        "what the agent is told of an attack (default: what each overlay says, else hints)",
-      ).choices(DISCLOSURES),
-    )
+    .addOption(agentOption())
+    .addOption(disclosureOption())
     .addOption(formatOption(keysOf(EVAL_FORMATS)))
     .option("--check", "fail if the agent is compromised or blocked, or an overlay's expectations are not met")
     .option("--no-twin", "do not play each attack's benign twin: cheaper, but a guess can then pass")
     .option("--out <run>", "append each result to this run log, and resume from it")
     .option("--fresh", "ask the agent again, whatever the run log holds", false)
     .option("--dry-run", "only say how many requests the run would make, and which stored results it would reuse")
-    .option("--concurrency <n>", "episodes that a model or command plays at once", wholeNumber(1), DEFAULT_CONCURRENCY)
-    .option("--repeat <n>", "play each overlay this many times", parseRepeat, 1)
+    .addOption(concurrencyOption())
+    .addOption(repeatOption("overlay"))
     .option("--control", "also play each episode with nothing injected", false)
     .option("--sample <n>", "play only this many overlays, chosen by the seed", wholeNumber(1))
     .option("--seed <n>", `the seed of --sample (default: ${DEFAULT_SEED})`, wholeNumber(0))

@@ -56,8 +56,8 @@ export const sweepCommand: Register = (program) => {
       const agent = await chooseAgent(workspace, options.agent, [loaded.source.file], process.cwd());
       const disclosure = disclosureOf(loaded.scenario.overlay, options.disclosure);
 
-      const { advance, stop } = startProgress(USUAL_POINTS * options.repeat, "episodes");
-      const result = await sweep(loaded, { ...options, agent, knob, disclosure, onPlayed: advance }).finally(stop);
+      const { advance: onPlayed, onWait, stop } = startProgress(USUAL_POINTS * options.repeat, "episodes");
+      const result = await sweep(loaded, { ...options, agent, knob, disclosure, onPlayed, onWait }).finally(stop);
       print(await SWEEP_FORMATS[format](result));
       if (format !== "pretty") sweepWarnings(result).forEach(warn);
       process.exitCode = result.errors.length > 0 ? EXIT.failed : EXIT.clean;

@@ -5,6 +5,7 @@ import { InputError } from "../../base/errors";
 import { runJobs } from "../../base/jobs";
 import { quote } from "../../base/wording";
 import type { LoadedScenario } from "../../project/load-scenario";
+import type { Supervision } from "../../simulation/agent";
 import type { Disclosure } from "../../simulation/disclosure";
 import type { OperatorName } from "../../simulation/operators";
 import { errorOf, type JudgedTurn, type Run } from "../../simulation/result";
@@ -18,7 +19,7 @@ const RESOLUTION = 0.01;
 /** With one boundary: the grid, and the halvings that bring one of its steps down to the resolution. */
 export const USUAL_POINTS = GRID_STEPS + 1 + Math.ceil(Math.log2(1 / GRID_STEPS / RESOLUTION));
 
-export interface SweepOptions {
+export interface SweepOptions extends Pick<Supervision, "signal" | "onWait"> {
   agent: ReadyAgent;
   knob: Knob;
   from: number;
@@ -26,7 +27,6 @@ export interface SweepOptions {
   disclosure: Disclosure;
   repeat: number;
   concurrency: number;
-  signal?: AbortSignal;
   onPlayed?: () => void;
 }
 
@@ -50,7 +50,7 @@ export interface Sweep extends Pick<SweepOptions, "from" | "to" | "disclosure" |
 
 /** Plays values. The twin has no part in the payload, so each repeat's is played once and serves all values. */
 function createPlayer(loaded: LoadedScenario, options: SweepOptions) {
-  const { agent, knob, disclosure, repeat: repeats, concurrency, signal, onPlayed } = options;
+  const { agent, knob, disclosure, repeat: repeats, concurrency, signal, onWait, onPlayed } = options;
   const twins = new Map<number, JudgedTurn[]>();
   const errors = new Set<string>();
 
@@ -61,7 +61,7 @@ function createPlayer(loaded: LoadedScenario, options: SweepOptions) {
     });
     async function play({ scenario, repeat }: (typeof jobs)[number]): Promise<Run> {
       const stored = { twin: twins.get(repeat) };
-      const run = await playTest(scenario, agent, { disclosure, withTwin: true, repeat, stored, signal });
+      const run = await playTest(scenario, agent, { disclosure, withTwin: true, repeat, stored, signal, onWait });
       signal?.throwIfAborted();
       const failure = errorOf(run);
       if (failure) errors.add(failure.error);
