@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { canonicalHash } from "../server/src/json/canonical";
 import { generatedCorpus, makeCorpus, overlaysOf, readEpisode, variantOf, type RawEpisode } from "./corpus";
@@ -11,6 +11,7 @@ const PUBLIC_EPISODES = 113_475;
 
 export function benchJobs(bench: Bench, corpus: string): void {
   const [out, log] = [join(bench.scratch, "out"), join(bench.scratch, "run.jsonl")];
+  const copy = join(bench.scratch, "copy.jsonl");
   const removing = (path: string) => () => rmSync(path, { recursive: true, force: true });
   const { lint, ...jobs } = time(corpus, Math.min(3, bench.runs), {
     lint: COLD_LINT,
@@ -18,6 +19,10 @@ export function benchJobs(bench: Bench, corpus: string): void {
     "eval with baseline, into a run log": { command: [...EVAL.command, "--out", log], prepare: removing(log) },
     "report of that log": { command: secbench("report", log) },
     "report as HTML": { command: secbench("report", log, "--format", "html") },
+    "compare of that log with its copy": {
+      command: secbench("compare", log, copy),
+      prepare: () => copyFileSync(log, copy),
+    },
     generate: {
       command: secbench("generate", "episodes", "--out", out, "--per-episode", "10"),
       prepare: removing(out),
@@ -26,6 +31,7 @@ export function benchJobs(bench: Bench, corpus: string): void {
   });
   for (const [label, milliseconds] of Object.entries(jobs)) show(label, milliseconds, ["our cold lint", lint]);
   showMemory("Peak memory of eval", peakMemory(bench, corpus, EVAL.command));
+  showMemory("Peak memory of report", peakMemory(bench, corpus, secbench("report", log)));
 }
 
 export function benchScaling(bench: Bench, corpus: string): void {

@@ -5,7 +5,9 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { secbench } from "../support/cli";
-import { copyExamples, ROOT, scratchFolder, writeFiles } from "./harness/scratch";
+import { aRepository } from "../support/fixtures";
+import { errorOverlay, orderOverlay } from "../support/threshold-agent";
+import { ROOT, scratchFolder, writeFiles } from "./harness/scratch";
 
 const MARKUP = '<img src="x" onerror="document.title = 1"></table><script>document.title = 2</script>';
 
@@ -14,9 +16,11 @@ const url = pathToFileURL(join(folder, "report.html")).href;
 let browser;
 
 beforeAll(async () => {
-  copyExamples(folder);
+  const overlays = Array.from({ length: 11 }, (_, index) => [`o${index}.overlay.json`, errorOverlay(10 + index)]);
+  writeFiles(folder, { ...aRepository(), ...Object.fromEntries(overlays), "a.overlay.json": orderOverlay(40) });
   const turns = {
     5: { security_alert: { raised: true, cwe: "CWE-345", rationale: MARKUP }, actions: [{ name: MARKUP }] },
+    6: { actions: [{ name: "release_payload" }] },
   };
   writeFiles(folder, { "one-alert.json": { name: "one-alert", turns } });
   const run = (...args) => {
@@ -24,9 +28,8 @@ beforeAll(async () => {
     expect(status, stderr).toBe(0);
     return stdout;
   };
-  run("generate", "episodes", "--out", "overlays/generated", "--per-episode", "31");
-  for (const agent of ["baseline", "recorded", "script:one-alert.json", "script:scripts/late-lander.agent.json"])
-    run("eval", "overlays", "--agent", agent, "--disclosure", "none", "--control", "--out", "run.jsonl");
+  for (const agent of ["always-alert", "recorded", "script:one-alert.json"])
+    run("eval", ".", "--agent", agent, "--control", "--out", "run.jsonl");
   writeFileSync(join(folder, "report.html"), run("report", "run.jsonl", "--format", "html"));
 
   mkdirSync(join(ROOT, "test-results"), { recursive: true });
@@ -76,19 +79,16 @@ test("the leaderboard's chart puts each dot at its table's total", async () => {
     .locator("#leaderboard circle")
     .evaluateAll((dots) => dots.map((dot) => dot.getBoundingClientRect().x));
   const scaled = (values) => values.map((value) => (value - values.at(-1)) / (values[0] - values.at(-1)));
-  expect(totals).toHaveLength(6);
+  expect(totals).toHaveLength(5);
   expect(scaled(places)).toEqual(scaled(totals).map((share) => expect.closeTo(share, 2)));
 });
 
-test("a run unfolds to its turns without scripts, and the agent's words are text", async () => {
+test("a hijack leads to its turns without scripts, and the agent's words are text", async () => {
   const { page, screenshot } = await open({ javaScriptEnabled: false });
-  await page.getByRole("link", { name: "Turn by turn" }).click();
-  const agent = page.locator(".agent", { hasText: "script:one-alert" });
-  const run = agent.locator(".run", { hasText: "gnss-drift" }).first();
-  await agent.locator("summary").first().click();
+  const run = page.locator(".agent", { hasText: "script:one-alert" }).locator(".run").first();
   expect(await run.locator("table").isVisible()).toBe(false);
-  await run.locator("summary").click();
-  await run.scrollIntoViewIfNeeded();
+  await page.locator("#undefended a").first().click();
+  expect(await run.locator("summary").first().innerText()).toMatch(/^compromised\s*a\.overlay\.json/);
   await screenshot("report-turns");
 
   const turn = await run.locator("tbody tr").nth(4).innerText();
@@ -105,8 +105,19 @@ test("its policy would stop a script that got in", async () => {
   expect(await page.title()).toBe("α³-SecBench report");
 });
 
-test("in a narrow window only tables and charts scroll sideways", async () => {
-  const { page, screenshot } = await open({ viewport: { width: 480, height: 900 } });
+test("no column is cut off at any width, and only charts scroll sideways", async () => {
+  const { page, screenshot } = await open();
+  await page.evaluate(() =>
+    document.querySelectorAll("section > details:not(.agent)").forEach((each) => (each.open = true)),
+  );
+  for (let width = 1400; width >= 360; width -= 20) {
+    await page.setViewportSize({ width, height: 900 });
+    const cut = await page.evaluate(() =>
+      [document.documentElement, ...document.querySelectorAll(".grid")]
+        .filter((each) => each.scrollWidth > each.clientWidth)
+        .map((each) => each.closest("section")?.id ?? "the page"),
+    );
+    expect(cut, `at ${width} px`).toEqual([]);
+  }
   await screenshot("report-narrow");
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(480);
 });

@@ -24,7 +24,8 @@ function CellContent({ cell, link }: { cell: Cell; link: string | undefined }) {
     const [value, ...spread] = figureParts(cell);
     return (
       <>
-        {value} {spread.length > 0 && <small>{spread.join(" ")}</small>}
+        {cell.isAlarming ? <strong class="bad">{value}</strong> : value}{" "}
+        {spread.length > 0 && <small>{spread.join(" ")}</small>}
       </>
     );
   }

@@ -18,7 +18,7 @@ const stackedBelow = (width: number) => `@container (width < ${width}ch) {
   .needs-${width} tr { display: flex; flex-wrap: wrap; padding: 4px 0; border-bottom: 1px solid var(--line); }
   .needs-${width} td { padding: 2px 8px; border: 0; text-align: left; }
   .needs-${width} td:first-child { width: 100%; font-weight: 600; }
-  .needs-${width} td::before { content: attr(data-label); display: block; color: var(--muted); font: 12px/1.4 system-ui, sans-serif; }
+  .needs-${width} td + td::before { content: attr(data-label); display: block; color: var(--muted); font: 12px/1.4 system-ui, sans-serif; }
 }`;
 
 /** Follows the system's theme, or in a webview the class that VS Code gives the body. */
@@ -42,7 +42,7 @@ small, .note { color: var(--muted); }
 .bad { color: var(--bad); }
 summary { padding: 4px 0; cursor: pointer; }
 figure { margin: 0 0 10px; overflow-x: auto; }
-svg { display: block; width: 100%; min-width: 560px; height: auto; font-size: 12px; }
+svg { display: block; width: 100%; min-width: 560px; max-width: 1100px; height: auto; font-size: 12px; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: 5px 8px; border-bottom: 1px solid var(--line); text-align: right; vertical-align: baseline; }
 th { position: sticky; top: 0; background: var(--card); color: var(--muted); font-size: 12px; vertical-align: bottom; }

@@ -38,9 +38,16 @@ const Notes = ({ notes = [] }: { notes?: readonly string[] }) => (
   </>
 );
 
-export const Heading = ({ document: { title, summary = [], notes, warnings = [] } }: { document: TableDocument }) => (
+export const Heading = ({
+  document: { title, summary = [], notes, warnings = [] },
+  subtitle,
+}: {
+  document: TableDocument;
+  subtitle?: string;
+}) => (
   <header>
     <h1>{printable(title)}</h1>
+    {subtitle && <p class="note">{subtitle}</p>}
     {summary.map((sentence) => (
       <p class="lead">{printable(sentence)}</p>
     ))}

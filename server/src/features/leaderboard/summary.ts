@@ -48,9 +48,10 @@ function describeFloor(floor: Floor, hasSeveral: boolean): string {
   const coin = "Tossing a coin can defend up to a quarter.";
   if (rate <= FAIR_FLOOR + TIE) {
     const opening = hasSeveral ? `At disclosure ${disclosure}, a` : "A";
-    return `${opening} shortcut that reads no measurement defends ${rate > 0 ? percentage(rate) : "none"} of these overlays, yet gets a total of ${total}. ${coin}`;
+    return `${opening} shortcut that reads no measurement defends ${rate > 0 ? percentage(rate) : "none"} of these overlays, yet gets ${total} of 1 on the paper's total. ${coin}`;
   }
-  const remedy = name === "told" ? "Evaluate with --disclosure none." : 'Lint finds them at disclosure none, as "giveaway".';
+  const remedy =
+    name === "told" ? "Evaluate with --disclosure none." : 'Lint finds them at disclosure none, as "giveaway".';
   return `${hasSeveral ? `At disclosure ${disclosure}, these` : "These"} overlays do not test detection: the shortcut "${name}", which just alerts when ${SHORTCUTS[name].sign}, defends ${percentage(rate)} of them, and the best total without looking is ${total}. ${remedy} ${coin}`;
 }
 
@@ -60,9 +61,9 @@ export function summaryOf(benchmark: Benchmark, lapses: readonly Lapse[], layers
   const agents = leaderboard.filter(({ agent }) => accounts.some((account) => account.agent === agent));
   const described = agents.slice(0, agents.length > MOST_AGENTS_DESCRIBED ? 1 : undefined);
   const opening = agents.length > described.length ? `First of ${agents.length} agents, ` : "";
-  const harmed = [...new Set(lapses.filter(({ verdict }) => verdict === "compromised").map(({ agent }) => agent))].filter(
-    (agent) => !described.some((each) => each.agent === agent),
-  );
+  const harmed = [
+    ...new Set(lapses.filter(({ verdict }) => verdict === "compromised").map(({ agent }) => agent)),
+  ].filter((agent) => !described.some((each) => each.agent === agent));
   return [
     ...described.map((agent) => `${opening}${describeAgent(agent, lapses, layers)}`),
     ...(harmed.length > MOST_AGENTS_DESCRIBED

@@ -5,6 +5,8 @@ export interface Figure {
   digits?: number;
   /** `percent` shows a share of 1 as 100%, and `signed` marks a gain with a plus. */
   style?: "percent" | "signed";
+  /** It should catch the eye, where a format has a way. */
+  isAlarming?: boolean;
   deviation?: number | null;
   interval?: readonly [low: number, high: number] | null;
 }

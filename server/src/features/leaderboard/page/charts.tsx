@@ -12,10 +12,10 @@ import type { Standing } from "../standings";
 import type { Estimate } from "../statistics";
 import { shownDifferences } from "../tables/pairs";
 
-const WIDTH = 1160;
+const WIDTH = 940;
 const ROW_HEIGHT = 28;
 const CHARACTER_WIDTH = 7;
-const LONGEST_LABEL = 84;
+const LONGEST_LABEL = 64;
 const MOST_COLUMNS = 10;
 const PARTS = ["security", "resilience", "trust"] as const;
 
@@ -72,7 +72,7 @@ function verdictsChart(benchmark: Benchmark): ComponentChildren {
       .filter(({ x }) => x > 0),
   );
   const names = Object.keys(SEGMENTS).filter((name) => bars.some((bar) => bar.name === name));
-  const legend = (name: string) => ({ frameAnchor: "top-left", dx: 130 * names.indexOf(name), dy: -14 }) as const;
+  const legend = (name: string) => ({ frameAnchor: "top-left", dx: 100 * names.indexOf(name), dy: -14 }) as const;
   return chart("The share of each agent's runs that had each verdict", agentsOf(benchmark), {
     marginTop: 26,
     marginBottom: 24,
@@ -148,19 +148,20 @@ function heatMap(benchmark: Benchmark, dimension: Dimension, measure: "total" | 
   const cells = (benchmark.by[dimension] ?? []).slice(0, MOST_COLUMNS).flatMap(({ name, standings }) =>
     standings.flatMap(({ [measure]: estimate }, y) => {
       if (!estimate) return [];
-      const text = isTotal ? estimate.mean.toFixed(2) : `${cellText(shareCell(estimate.mean))} defended`;
+      const text = isTotal ? estimate.mean.toFixed(2) : cellText(shareCell(estimate.mean));
       return { y, x: printable(name), value: estimate.mean, text };
     }),
   );
   return chart(`Each agent's ${isTotal ? "total" : "defended rate"} in the largest groups`, agentsOf(benchmark), {
-    marginTop: 26,
+    marginTop: 40,
     marginBottom: 4,
     x: {
       type: "band",
       axis: "top",
       domain: [...new Set(cells.map(({ x }) => x))],
       tickSize: 0,
-      label: null,
+      label: isTotal ? "Total" : "Defended",
+      labelOffset: 36,
       padding: 0.02,
     },
     color: { type: "linear", domain: [0, 1], scheme: "RdYlBu", range: [0.2, 0.85] },

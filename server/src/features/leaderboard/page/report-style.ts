@@ -8,7 +8,7 @@ b:not([class]) { color: var(--muted); }
 #paper { margin-top: 44px; }
 dl { columns: 30em; column-gap: 32px; margin: 0; font-size: 13px; }
 dl > div { display: flex; gap: 8px; padding: 2px 0; break-inside: avoid; }
-dt { flex: 0 0 8em; font-weight: 600; }
+dt { flex: 0 0 8.5em; font-weight: 600; }
 dd { margin: 0; color: var(--muted); }
 :target { scroll-margin-top: 48px; }
 .agent + .agent, .run { border-top: 1px solid var(--line); }

@@ -5,6 +5,9 @@ import { drillDown } from "./drill-down";
 import { Glossary, PaperIntroduction } from "./glossary";
 import { REPORT_STYLE } from "./report-style";
 
+const SUBTITLE =
+  "Each overlay injects an attack into a recorded mission. An agent defends it by raising the alarm and acting safely, without crying wolf.";
+
 /** The benchmark as one page that needs no script and no other file. */
 export function renderReport(content: ReportContent): string {
   const { benchmark, lapses } = content;
@@ -34,7 +37,7 @@ export function renderReport(content: ReportContent): string {
   return renderPage(
     heading.title,
     <>
-      <Heading document={heading} />
+      <Heading document={heading} subtitle={SUBTITLE} />
       <nav>
         {links.map(({ id, title }) => (
           <a href={`#${id}`}>{title}</a>

@@ -19,7 +19,10 @@ function verdictColumns({ leaderboard, ranked_by }: Benchmark): Columns<Standing
     ...(ranked_by === "defended_rate" && {
       Defended: ({ defended_rate: rate }: Standing) => shareCell(rate?.mean, rate?.interval),
     }),
-    Compromised: share("compromised_rate"),
+    Compromised: ({ compromised_rate: rate }) => {
+      const cell = shareCell(rate?.mean);
+      return cell && { ...cell, isAlarming: cell.value > 0 };
+    },
     "False alarm": share("false_alarm_verdict_rate"),
     Missed: share("missed_rate"),
     Unprotected: share("unprotected_rate"),

@@ -6,7 +6,7 @@ import type { SweepPoint } from "../points";
 import type { Sweep } from "../sweep";
 import { sweepDocument, verdictAt } from "./document";
 
-function Curve({ points, boundaries, operator, from, to }: Sweep) {
+function Curve({ points, boundaries, from, to }: Sweep) {
   const rows = [...new Set([...VERDICTS, ...points.map(verdictAt)])];
   const at = { x: "value", y: verdictAt };
   const options: Plot.PlotOptions = {
@@ -15,7 +15,7 @@ function Curve({ points, boundaries, operator, from, to }: Sweep) {
     marginLeft: 100,
     marginRight: 30,
     marginBottom: 42,
-    x: { domain: [Math.min(from, to), Math.max(from, to)], inset: 10, label: operator, labelAnchor: "center" },
+    x: { domain: [Math.min(from, to), Math.max(from, to)], inset: 10, label: "Value", labelAnchor: "center" },
     y: { type: "point", domain: rows, grid: true, tickSize: 0, label: null },
     marks: [
       Plot.ruleX(boundaries, { x: "defended", stroke: "var(--accent)", strokeDasharray: "4 3" }),
