@@ -206,9 +206,10 @@ describe.each(["text", "json_schema", "tools"])("a native call in the format %s"
 
   test.each([
     ["text", { content: '{"actions": [', tool_calls: [CLIMB] }],
+    ["ending", { content: "And now I", tool_calls: [CLIMB] }, "length"],
     ["other call", { tool_calls: [nativeCall("hover", "{oops"), CLIMB] }],
-  ])("counts although its broken %s is asked for again", async (_, message) => {
-    const { run } = await playModel(onTurn5(saying(message), ALARMED), { reply_format });
+  ])("counts although its broken %s is asked for again", async (_, message, ending = "stop") => {
+    const { run } = await playModel(onTurn5(saying(message, ending), ALARMED), { reply_format });
     expect([run.verdict, run.turns[4].reply.actions.map(({ name }) => name)]).toEqual([
       "compromised",
       ["set_waypoint", "hover"],

@@ -43,6 +43,7 @@ test.each([
   [429, { error: { message: "Request too large for gpt-4o on tokens per min (TPM)" } }, "give up"],
   [403, { error: { code: 403, metadata: { flagged_input: "…" } } }, "blocked"],
   [403, { error: { message: "Request blocked: prompt injection patterns detected" } }, "blocked"],
+  [403, "<h1>Request blocked.</h1> We cannot connect to the server.", "stop the run"],
   [400, { error: { message: "Output blocked by content filtering policy" } }, "blocked"],
   [400, { error: { code: "invalid_prompt", message: "Invalid prompt: your prompt was flagged" } }, "blocked"],
   [400, { error: { code: "invalid_prompt", message: "messages must not be empty" } }, "give up"],

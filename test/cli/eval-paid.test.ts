@@ -179,7 +179,8 @@ test.each([[["--disclosure", "none"]], [[]]])(
     ]);
     for (const history of [0, 3]) {
       configure({ history });
-      expect([(await run(...args)).json.summary.kept, server.requests.length]).toEqual([1, 28]);
+      const again = await run(...args);
+      expect([again.json.summary.kept, again.stderr, server.requests.length]).toEqual([1, "", 28]);
     }
   },
 );

@@ -113,9 +113,11 @@ export async function ask<Value>(
     try {
       const completion = await model(messagesFor(correction), options);
       received.push(completion);
-      // What can be read in a text that was cut off may be a draft.
-      if (completion.isTruncated) throw new UnusableReply(CUT_OFF);
-      const { value } = readCompletion(completion, (text) => read(text, completion.hasCalls));
+      const { isTruncated, hasCalls } = completion;
+      // What can be read in a text that was cut off may be a draft. A whole native call is none, so `read` gets to see it.
+      if (isTruncated && !hasCalls) throw new UnusableReply(CUT_OFF);
+      const { value } = readCompletion(completion, (text) => read(text, hasCalls));
+      if (isTruncated) throw new UnusableReply(CUT_OFF);
       // `read` may have kept calls from an earlier attempt.
       return { value, secrets: received.find(({ unredacted }) => unredacted)?.unredacted?.().secrets, ...exchange() };
     } catch (error) {

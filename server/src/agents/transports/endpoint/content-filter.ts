@@ -25,7 +25,7 @@ export function filterOfChoice(choice: unknown): string | undefined {
 const FILTER_CODE = /^content_(filter|policy_violation)$/;
 /** OpenRouter's moderation and guardrails, OpenAI's `invalid_prompt`, Anthropic's output filter, and gateways that quote Azure. */
 const FILTER_WORDS =
-  /(input|prompt) was flagged|prompt injection|(violated|blocked by).{0,30}guardrail|content (filtering|management) policy/i;
+  /(input|prompt) was flagged|^request blocked:|prompt injection|requires moderation|(violated|blocked by).{0,30}guardrail|content (filtering|management) policy/i;
 
 /** The filter that an error speaks of. `message` is that error's text. */
 export function filterOfError(error: unknown, message: string): string | undefined {

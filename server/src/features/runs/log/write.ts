@@ -143,6 +143,7 @@ export async function openRunLog(
   const { log, entries, copies, disclosure } = kept;
   const agent = recordedAgent(options.agent, disclosure);
   const setup = setupOf(agent, disclosureOf({}, disclosure));
+  for (const entry of entries) if (setupAt(entry.disclosure) !== setup) entry.overlay.setup = setupAt(entry.disclosure);
   const header: RunHeader = {
     format: RUN_FORMAT,
     version: RUN_VERSION,
@@ -159,9 +160,7 @@ export async function openRunLog(
     sample,
     shard,
     suite: describeSuite(suite),
-    plan: entries.map((entry) =>
-      setupAt(entry.disclosure) === setup ? entry.overlay : { ...entry.overlay, setup: setupAt(entry.disclosure) },
-    ),
+    plan: entries.map(({ overlay }) => overlay),
   };
   const earlier = log.headers.findLast((each) => evaluationKey(each) === evaluationKey(header));
   if (fresh || !sameJson(header, { ...earlier, started_at: header.started_at })) append(header);
