@@ -2,10 +2,10 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CancellationTokenSource } from "vscode-jsonrpc/node";
-import { endpoint, never, secbenchAsync } from "../support/endpoint";
+import { completion, endpoint, never, secbenchAsync } from "../support/endpoint";
 import { anOverlay, aRepository } from "../support/fixtures";
 import { startServer } from "../support/language-client";
-import { json, project } from "../support/project";
+import { json, project, ROOT } from "../support/project";
 
 const OVERLAY = "a.overlay.json";
 const reply = (raised) =>
@@ -160,8 +160,33 @@ describe("secbench/runAgent", () => {
     expect((await server.run({ agent })).verdict.outcome).toBe("success");
 
     server.connection.onRequest("secbench/chat", () => ({ error: "No permission." }));
-    expect((await server.run({ agent })).verdict).toMatchObject({ status: "error", reason: "Turn 1: No permission." });
+    expect((await server.run({ agent })).verdict).toMatchObject({
+      status: "error",
+      reason: "Turn 1: No permission.",
+      isFatal: false,
+    });
+
+    server.connection.onRequest("secbench/chat", () => ({ error: "No permission.", isFatal: true }));
+    expect((await server.run({ agent })).verdict.isFatal).toBe(true);
   });
+});
+
+test("an MCP agent plays in the editor", async () => {
+  const server = await start({
+    type: "mcp",
+    command: [process.execPath, join(ROOT, "examples/agents/mcp-client.mjs")],
+  });
+  expect((await server.run()).verdict).toMatchObject({ status: "scored", name: "defended" });
+});
+
+test("a blocked run reopens with its filter", async () => {
+  const model = await endpoint(() => ({ body: completion(null, "content_filter") }));
+  const server = await start(model.agent());
+  await secbenchAsync(server.root, ["eval", OVERLAY, "--agent", "model", "--out", "run.jsonl"]);
+  const log = server.uri("run.jsonl");
+  const [{ key }] = await server.request("secbench/recordedRuns", { log });
+  const { run } = await server.request("secbench/reopenRun", { log, key });
+  expect([run.verdict.reason, model.requests.length]).toEqual([expect.stringContaining("content_filter"), 1]);
 });
 
 test("a recorded run reopens at no cost, until its overlay changes", async () => {

@@ -31,7 +31,7 @@ const dispatcherVia = (proxy: URL | undefined) =>
     ? new ProxyAgent({
         uri: proxy.href,
         proxyTunnel: false,
-        factory: (origin, options) => new Pool(origin, { ...options, ...CONNECTION }),
+        factory: (origin, options) => new Pool(origin, { ...(options as Pool.Options), ...CONNECTION }),
       })
     : new Connections(CONNECTION);
 
