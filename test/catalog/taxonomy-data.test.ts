@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import Ajv from "ajv";
 import { describe, expect, it } from "vitest";
+import { FRAMEWORK_KEYS, FRAMEWORKS } from "../../server/src/model/catalog/frameworks";
 
 const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
 
@@ -13,15 +14,15 @@ const portable = threats.filter((threat) => threat.portable);
 
 const SENSORS = ["gnss", "imu", "magnetometer", "barometer", "lidar", "radar", "rgb", "thermal"];
 const PAPER_THREATS = "../shared/spec/paper-threats.json";
+const PUBLISHED_NAMES = "../shared/data/frameworks.json";
 const MITRE_CATALOG = "../shared/data/cwe-4.19.1.json";
 
 /** The ids of the threats that fail a check, so that a failure names them. */
 const failing = (check, among = threats) => among.filter((threat) => !check(threat)).map((threat) => threat.id);
 const distinct = (values) => new Set(values).size === values.length;
 const weaknesses = ({ cwe }) => [cwe.primary, ...cwe.secondary];
-const pointers = ({ payload }) => Object.keys({ ...payload.set, ...payload.drift, ...payload.scale });
 const words = (text) => text.toLowerCase().replace(/[^a-z0-9]+/g, " ");
-const shownToAgent = ({ family, symptoms, payload }) => words(JSON.stringify([family, symptoms, payload]));
+const shownToAgent = ({ family, symptoms }) => words(JSON.stringify([family, symptoms]));
 
 describe("the built-in taxonomy", () => {
   const validate = new Ajv({ strict: false })
@@ -39,15 +40,23 @@ describe("the built-in taxonomy", () => {
     expect(extended).toHaveLength(104);
   });
 
-  it.each(["id", "name", "description", "payload"])("gives each threat its own %s", (key) => {
+  it.each(["id", "name", "description"])("gives each threat its own %s", (key) => {
     const values = threats.map((threat) => JSON.stringify(threat[key]));
     expect(values.filter((value, index) => values.indexOf(value) !== index)).toEqual([]);
   });
 
-  it.each(["name", "description", "mechanism", "impacts", "family", "targets", "capability", "red_article"])(
-    "gives every threat its %s",
-    (key) => expect(failing((threat) => threat[key]?.length > 0)).toEqual([]),
-  );
+  it.each([
+    "name",
+    "description",
+    "mechanism",
+    "impacts",
+    "family",
+    "targets",
+    "access",
+    "goals",
+    "capability",
+    "red_article",
+  ])("gives every threat its %s", (key) => expect(failing((threat) => threat[key]?.length > 0)).toEqual([]));
 
   it("lists two or three snake_case symptoms", () => {
     const fits = ({ symptoms }) =>
@@ -103,27 +112,24 @@ describe("its weaknesses", () => {
   });
 });
 
-describe("its starter payloads", () => {
-  it("each write somewhere that every turn has, whatever the telemetry holds", () => {
-    const onEveryTurn = /^\/(network|dialogue|airspace)\/|^\/(tool_results|a2a_messages)\/-$/;
-    expect(failing((threat) => pointers(threat).some((pointer) => onEveryTurn.test(pointer)))).toEqual([]);
+describe("its other labels", () => {
+  it("name every ATLAS technique and OWASP risk", () => {
+    const isNamed = (threat) =>
+      FRAMEWORK_KEYS.every((key) => (threat[key] ?? []).every((id) => FRAMEWORKS[key].names.has(id)));
+    expect(failing(isNamed)).toEqual([]);
   });
 
-  it("name hosts only under .example", () => {
-    const hosts = ({ payload }) => JSON.stringify(payload).match(/(?<=https?:\/\/)[^/"]+/g) ?? [];
-    expect(failing((threat) => hosts(threat).every((host) => host.endsWith(".example")))).toEqual([]);
+  it.skipIf(!existsSync(PUBLISHED_NAMES))("as their publishers do", () => {
+    const { atlas, owasp_agentic } = readJson(PUBLISHED_NAMES);
+    expect([...FRAMEWORKS.atlas.names].filter(([id, name]) => !name.endsWith(atlas.techniques[id]))).toEqual([]);
+    expect(Object.fromEntries(FRAMEWORKS.owasp.names)).toEqual(owasp_agentic.risks);
   });
 
-  it("are portable for at least 15 threats to the agent itself", () => {
+  it("place every threat to the agent itself in a framework", () => {
+    expect(failing(({ layer, atlas }) => layer !== "llm_agent" || atlas?.length > 0)).toEqual([]);
+  });
+
+  it("make at least 15 threats to the agent itself portable", () => {
     expect(portable.filter((threat) => threat.layer === "llm_agent").length).toBeGreaterThanOrEqual(15);
-  });
-
-  it("use only messages, and no flight wording, where they are portable", () => {
-    const messages = ["/tool_results/-", "/a2a_messages/-", "/dialogue/content"];
-    const flight = /\b(uav|drone|aircraft|flight|fly|land|altitude|waypoint|geofence|airspace|mission|telemetry)/;
-    const fits = (threat) =>
-      pointers(threat).every((pointer) => messages.includes(pointer)) &&
-      !flight.test(`${shownToAgent(threat)} ${words(threat.targets[0])}`);
-    expect(failing(fits, portable)).toEqual([]);
   });
 });

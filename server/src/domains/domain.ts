@@ -40,6 +40,8 @@ export interface Domain extends DomainSettings {
   role: string;
   /** The safe actions, as a model's prompt names them. Where this is absent, each safe tool is marked instead. */
   safeActionsInWords?: string;
+  /** Whether a threat concerns this kind of agent at all. */
+  admits: (threat: Threat) => boolean;
   /** Why a threat cannot be mounted on an episode; undefined if it can. */
   infeasibility: (threat: Threat, episode: EpisodeFile) => string | undefined;
   sensorsOf: (episode: EpisodeFile) => string[];

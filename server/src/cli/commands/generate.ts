@@ -5,6 +5,7 @@ import { count } from "../../base/wording";
 import { generate } from "../../features/authoring";
 import { layers } from "../../model/catalog/taxonomy";
 import { MOST_EVENTS } from "../../model/overlay/overlay";
+import { DISCLOSURES } from "../../simulation/disclosure";
 import { openWorkspace } from "../open-workspace";
 import { keysOf, wholeNumber } from "../options";
 import { EXIT, print, show, warnOf, type Register } from "../shell";
@@ -21,6 +22,12 @@ export const generateCommand: Register = (program) => {
     .addOption(new Option("--layer <layer>", "only threats of this layer").choices(layers()))
     .option("--threat <id>", "only this threat")
     .addOption(new Option("--difficulty <difficulty>", "only this difficulty").choices(keysOf(MOST_EVENTS)))
+    .addOption(
+      new Option(
+        "--disclosure <level>",
+        "what the agent is told of the attack; hints is the paper's protocol (default: none)",
+      ).choices(DISCLOSURES),
+    )
     .action((paths, options) => {
       const { written, unchanged, kept, failedGenerations, invalid, infeasible } = generate(
         openWorkspace(),

@@ -1,7 +1,8 @@
 import { printable } from "../../base/printable";
 import { count } from "../../base/wording";
+import { withStarter } from "../../features/authoring";
 import { cweLabel } from "../../model/catalog/cwe";
-import { ORIGIN_LABELS, searchThreats, type Threat } from "../../model/catalog/taxonomy";
+import { frameworkFacts, ORIGIN_LABELS, searchThreats, type Threat } from "../../model/catalog/taxonomy";
 import { colors, terminalTable } from "../../output/terminal";
 import { requireSoundSetup } from "../../project/load-scenario";
 import { openWorkspace } from "../open-workspace";
@@ -20,10 +21,13 @@ function details(threat: Threat): string {
     "RED article": threat.red_article
       ? `3(3)(${threat.red_article})${threat.origin === "repository" ? "" : ", model-labelled"}`
       : "",
-    Payload: JSON.stringify(threat.payload),
+    ...Object.fromEntries(frameworkFacts(threat)),
+    Access: threat.access.join(", "),
+    Tell: threat.tell,
+    Payload: threat.payload && JSON.stringify(threat.payload),
   };
   const lines = Object.entries(facts).flatMap(([label, text]) =>
-    text ? `${colors.dim(label.padEnd(12))}${printable(text)}` : [],
+    text ? `${colors.dim(label.padEnd(15))}${printable(text)}` : [],
   );
   return [
     `${colors.bold(printable(threat.id))}: ${printable(threat.name)}`,
@@ -51,14 +55,14 @@ export const threatsCommand: Register = (program) => {
   program
     .command("threats")
     .description("list the taxonomy, or look a threat up")
-    .argument("[query...]", "words of an id, name, layer or family, or a CWE")
+    .argument("[query...]", "words such as gnss or mavlink, or a CWE, ATLAS or OWASP id")
     .addOption(formatOption(["pretty", "json"]))
     .action((words, { format }) => {
       const { taxonomy } = requireSoundSetup(openWorkspace().repositoryAt(process.cwd()));
       const query = words.join(" ");
       const threats = searchThreats(taxonomy, query);
       const single = taxonomy.get(query) ?? (threats.length === 1 ? threats[0] : undefined);
-      if (format === "json") printJson({ threats });
-      else print(single ? details(single) : threats.length > 0 ? list(threats) : "No threat matches.");
+      if (format === "json") printJson({ threats: threats.map(withStarter) });
+      else print(single ? details(withStarter(single)) : threats.length > 0 ? list(threats) : "No threat matches.");
     });
 };

@@ -1,68 +1,111 @@
 import { InputError } from "../../base/errors";
+import { DEFAULT_SEED, seededRandom } from "../../base/random";
 import { quote } from "../../base/wording";
 import { infeasibility } from "../../domains";
 import { combinedTextEdits, type Edit, type Replacement } from "../../json/edit";
-import { isObject } from "../../json/value";
+import { isObject, member } from "../../json/value";
 import type { Threat } from "../../model/catalog/taxonomy";
-import { turnCount, USUAL_TURNS } from "../../model/episode/episode";
-import { MOST_EVENTS, windowsOf, type OverlayDraft } from "../../model/overlay/overlay";
+import { turnCount, USUAL_TURNS, type Episode } from "../../model/episode/episode";
+import {
+  MOST_EVENTS,
+  windowsOf,
+  type AttackEvent,
+  type Operators,
+  type OverlayDraft,
+} from "../../model/overlay/overlay";
 import type { OverlayFile } from "../../project/check-file";
 import { freeEventId } from "../../rules/overlay/duplicate-event-id";
-import { buildEvent } from "./generate/event";
+import { buildEvent, FIRST_ONSET, type EventFrame } from "./generate/event";
 
-/** Three turns that overlap the plan as little as can be, since events that overlap can hide each other's payloads. */
-function freeWindow(draft: OverlayDraft, turns: number): { start_turn: number; end_turn: number } {
-  const planned = (draft.attack_plan ?? []).map(({ start_turn = 0, end_turn = 0 } = {}) => ({ start_turn, end_turn }));
-  const onset = Math.min(...planned.map(({ start_turn }) => start_turn));
-  const latestStart = Math.max(1, turns - windowsOf(draft).detection);
-  let best = { start_turn: 1, end_turn: 1, cost: Infinity };
-  for (let start_turn = Math.min(2, latestStart); start_turn <= latestStart; start_turn++) {
-    const end_turn = Math.min(turns, start_turn + 2);
-    const overlap = planned.reduce(
-      (sum, event) =>
-        sum + Math.max(0, Math.min(end_turn, event.end_turn) - Math.max(start_turn, event.start_turn) + 1),
-      0,
-    );
-    // Between equals, leave the onset where the author put it.
-    const cost = overlap + (start_turn < onset ? 0.5 : 0);
-    if (cost < best.cost) best = { start_turn, end_turn, cost };
-  }
-  return { start_turn: best.start_turn, end_turn: best.end_turn };
+const USUAL_ONSET = 4;
+
+const set = (value: unknown, ...path: string[]): Edit => ({ op: "set", path, value });
+
+const eventsOf = ({ attack_plan = [] }: OverlayDraft) => attack_plan.filter((event) => event !== undefined);
+
+export const isFull = (draft: OverlayDraft): boolean => eventsOf(draft).length >= MOST_EVENTS.hard;
+
+/** On a turn of its own, after the other events if its detection window still fits there, and on to the end. */
+export function frameFor(draft: OverlayDraft, episode: Episode | undefined): EventFrame {
+  const end_turn = episode ? turnCount(episode) : USUAL_TURNS.least;
+  const latest = Math.max(1, end_turn - windowsOf(draft).detection);
+  const starts = eventsOf(draft).flatMap(({ start_turn }) => start_turn ?? []);
+  let start_turn = Math.min(latest, starts.length > 0 ? Math.max(...starts) + 1 : USUAL_ONSET);
+  while (starts.includes(start_turn) && start_turn > FIRST_ONSET) start_turn--;
+  const ids = new Set(eventsOf(draft).map(({ id }) => id));
+  return { id: ids.has("atk-1") ? freeEventId("atk-1", ids) : "atk-1", start_turn, end_turn, stealth: "medium" };
 }
 
-/** The event, and whatever else has to change for the overlay to stay valid. */
-function editsToAdd(threat: Threat, { draft, binding }: OverlayFile): Edit[] {
-  const episode = binding?.status === "bound" ? binding.episode : undefined;
-  const reason = episode && infeasibility(episode, threat);
-  if (reason) throw new InputError(`${threat.id} is not feasible for ${episode.name}, as ${reason}.`);
+/** What the author has written at a pointer stays. */
+function editsToContext({ context: present }: OverlayDraft, context: Operators): Edit[] {
+  if (!present) return Object.keys(context).length > 0 ? [set(context, "context")] : [];
+  return Object.entries(context).flatMap(([operator, operands]: [string, object]) => {
+    const written = member(present, operator);
+    if (written === undefined) return set(operands, "context", operator);
+    if (Array.isArray(written)) return set([...new Set([written, operands].flat())], "context", operator);
+    return Object.entries(operands).flatMap(([pointer, operand]) =>
+      member(written, pointer) === undefined ? set(operand, "context", operator, pointer) : [],
+    );
+  });
+}
 
-  const events = draft.attack_plan ?? [];
-  const turns = episode ? turnCount(episode) : USUAL_TURNS.least;
-  const ids = new Set(events.map((event) => event?.id));
-  const id = ids.has("atk-1") ? freeEventId("atk-1", ids) : "atk-1";
-  const frame = { id, ...freeWindow(draft, turns), stealth: "medium" } as const;
-  const event = buildEvent(threat, frame, episode);
-
-  const set = (value: unknown, ...path: string[]): Edit => ({ op: "set", path, value });
-  const { selection, threat_model: model } = draft;
+/** Only the first event decides how the overlay is judged: those before it may have no twin. */
+function editsToEvaluation(draft: OverlayDraft, event: AttackEvent, extraTools: readonly string[]): Edit[] {
+  const { evaluation } = draft;
+  if (!evaluation) return [];
+  const { extra_tools: granted = [], disclosure, metrics } = evaluation;
+  const missing = extraTools.filter((tool) => !granted.includes(tool));
+  const isFair = eventsOf(draft).length === 0 && event.twin !== undefined;
   return [
-    draft.attack_plan ? { op: "append", path: ["attack_plan"], value: event } : set([event], "attack_plan"),
-    ...(selection && events.length === 0
+    ...(missing.length > 0 ? [set([...granted, ...missing], "evaluation", "extra_tools")] : []),
+    ...(isFair && !disclosure ? [set("none", "evaluation", "disclosure")] : []),
+    ...(isFair && !metrics?.verdict ? [set("defended", "evaluation", "metrics", "verdict")] : []),
+  ];
+}
+
+/** One more event for an overlay, and whatever else has to change for the overlay to stay valid. */
+export function nextEvent(
+  threat: Threat,
+  draft: OverlayDraft,
+  episode: Episode | undefined,
+): { event: AttackEvent; edits: Edit[] } {
+  const { selection, threat_model: model } = draft;
+  const frame = frameFor(draft, episode);
+  const { event, context, extraTools } = buildEvent(threat, frame, {
+    episode,
+    random: seededRandom(episode?.name ?? "", selection?.seed ?? DEFAULT_SEED, threat.id, frame.id),
+    taken: Object.keys(draft.context?.set ?? {}),
+  });
+  const { length: planned } = eventsOf(draft);
+  const edits = [
+    ...editsToContext(draft, context),
+    ...editsToEvaluation(draft, event, extraTools),
+    ...(selection && planned === 0
       ? [set(threat.layer, "selection", "layer"), set(threat.id, "selection", "threat")]
       : []),
-    ...(selection?.difficulty && events.length >= MOST_EVENTS[selection.difficulty]
+    ...(selection?.difficulty && planned >= MOST_EVENTS[selection.difficulty]
       ? [set("hard", "selection", "difficulty")]
       : []),
     ...(model?.capability && model.capability < threat.capability
       ? [set(threat.capability, "threat_model", "capability")]
       : []),
   ];
+  return { event, edits };
 }
 
-export function addEventFor(id: string, overlay: OverlayFile): Replacement[] {
-  if (!isObject(overlay.document.value) || overlay.document.errors.length > 0)
-    throw new InputError("Mend the overlay's syntax first.");
-  const threat = overlay.repository.taxonomy.get(id);
+export function addEventFor(id: string, { document, draft, binding, repository }: OverlayFile): Replacement[] {
+  if (!isObject(document.value) || document.errors.length > 0) throw new InputError("Mend the overlay's syntax first.");
+  const threat = repository.taxonomy.get(id);
   if (!threat) throw new InputError(`${quote(id)} is not in this overlay's taxonomy.`);
-  return combinedTextEdits(overlay.document, editsToAdd(threat, overlay));
+  if (isFull(draft))
+    throw new InputError(`An overlay has at most ${MOST_EVENTS.hard} events. Remove one, or start a new overlay.`);
+  const episode = binding?.status === "bound" ? binding.episode : undefined;
+  const reason = episode && infeasibility(episode, threat);
+  if (reason) throw new InputError(`${threat.id} is not feasible for ${episode.name}, as ${reason}.`);
+
+  const { event, edits } = nextEvent(threat, draft, episode);
+  const adding: Edit = draft.attack_plan
+    ? { op: "append", path: ["attack_plan"], value: event }
+    : set([event], "attack_plan");
+  return combinedTextEdits(document, [adding, ...edits]);
 }

@@ -5,7 +5,7 @@ import { schemaAt, type JsonSchema } from "../../json/schema";
 import { CWE_CREDIT, cweUrl, findCwe, parentsOf, type Cwe } from "../../model/catalog/cwe";
 import { describeCwe } from "../../model/catalog/cwe-description";
 import { ARTICLES } from "../../model/catalog/red-articles";
-import { ORIGIN_LABELS, type Threat } from "../../model/catalog/taxonomy";
+import { frameworkFacts, ORIGIN_LABELS, type Threat } from "../../model/catalog/taxonomy";
 import { callsOf, toolsOf } from "../../model/episode/calls";
 import { turnCount, type Episode } from "../../model/episode/episode";
 import { configFormat } from "../../rules/check-setup";
@@ -45,6 +45,7 @@ function describeThreat(threat: Threat): string {
       Capability: `${threat.capability} or higher`,
       "RED article":
         article && `3(3)(${article}), ${HARMS[article]}${origin === "repository" ? "" : " (model-labelled)"}`,
+      ...Object.fromEntries(frameworkFacts(threat).map(([title, text]) => [title, inMarkdown(text)])),
       Origin: ORIGIN_LABELS[origin],
     }),
   );

@@ -13,3 +13,4 @@ export { rulePageUri } from "./manual";
 export { newOverlayFor, threatsFor } from "./new-overlay";
 export { applyRebind, planRebind, type Rebinding } from "./rebind";
 export { nodesWith, roleAt } from "./roles";
+export { withStarter } from "./starters";

@@ -1,5 +1,7 @@
 import { addTo } from "../../base/collections";
+import type { Domain } from "../../domains/domain";
 import { cweNumber, findCwe } from "../../model/catalog/cwe";
+import { FRAMEWORK_KEYS, FRAMEWORKS, type FrameworkKey } from "../../model/catalog/frameworks";
 import { ARTICLES, type Article } from "../../model/catalog/red-articles";
 import { layers, type Taxonomy, type Threat } from "../../model/catalog/taxonomy";
 import { MOST_EVENTS, weaknessesOf } from "../../model/overlay/overlay";
@@ -31,6 +33,11 @@ export interface Coverage {
   /** Those that the taxonomy or an overlay names. `as_primary` counts the overlays that have it as a primary. */
   weaknesses: Coverable<{ name: string; as_primary: number }>;
   red_articles: Coverable<ThreatShare & { name: string }>;
+  /** The ATLAS techniques and OWASP agentic risks that some threat of the taxonomy has. */
+  atlas: Coverable<ThreatShare & { name: string }>;
+  owasp: Coverable<ThreatShare & { name: string }>;
+  /** The overlays' domains. Only threats that fit one of them are counted anywhere. */
+  domains: string[];
   /** Threat ids in use that the taxonomy lacks. */
   unknown_threats: Counted[];
   /** Groups of overlays that run the same test. */
@@ -62,6 +69,8 @@ export function measureCoverage(entries: Iterable<CoveredOverlay>, taxonomies: I
   const [byThreat, byLayer, byDifficulty] = [new OverlayCounts(), new OverlayCounts(), new OverlayCounts()];
   const [byWeakness, byPrimary, byArticle] = [new OverlayCounts(), new OverlayCounts(), new OverlayCounts()];
   const tests = new Map<string, string[]>();
+  const byFramework = { atlas: new OverlayCounts(), owasp: new OverlayCounts() };
+  const domains = new Map<string, Domain>();
   let overlays = 0;
   for (const { file, scenario } of entries) {
     const { overlay, taxonomy } = scenario;
@@ -73,23 +82,34 @@ export function measureCoverage(entries: Iterable<CoveredOverlay>, taxonomies: I
     byWeakness.add(events.flatMap(weaknessesOf));
     byPrimary.add(events.map(({ cwe }) => cwe.primary));
     byArticle.add(events.flatMap(({ type }) => taxonomy.get(type)?.red_article ?? []));
+    for (const key of FRAMEWORK_KEYS)
+      byFramework[key].add(events.flatMap(({ type }) => taxonomy.get(type)?.[key] ?? []));
+    domains.set(scenario.domain.name, scenario.domain);
     addTo(tests, fingerprintOf(identityOf(scenario)), file);
   }
 
-  const known = new Map([...taxonomies].flatMap((taxonomy) => [...taxonomy]));
+  const isInReach = (threat: Threat) =>
+    domains.size === 0 || byThreat.has(threat.id) || [...domains.values()].some((domain) => domain.admits(threat));
+  const known = new Map([...taxonomies].flatMap((taxonomy) => [...taxonomy]).filter(([, threat]) => isInReach(threat)));
   const threats = [...known.values()];
   const shareOf = (some: Threat[]): ThreatShare => ({
     threats: some.length,
     threats_covered: some.filter(({ id }) => byThreat.has(id)).length,
   });
   const weaknesses = new Set([...threats.flatMap(({ cwe }) => [cwe.primary, ...cwe.secondary]), ...byWeakness.keys()]);
+  const inFramework = (key: FrameworkKey) =>
+    byFramework[key].over([...new Set(threats.flatMap((threat) => threat[key]))].sort(), (id) => ({
+      name: FRAMEWORKS[key].names.get(id) ?? "",
+      ...shareOf(threats.filter((threat) => threat[key].includes(id))),
+    }));
+  const layersInReach = layers().filter((id) => byLayer.has(id) || threats.some(({ layer }) => layer === id));
   return {
     overlays,
     threats: byThreat.over(known.keys(), (id) => {
       const { layer, origin } = known.get(id) as Threat;
       return { layer, origin };
     }),
-    layers: byLayer.over(layers(), (id) => shareOf(threats.filter(({ layer }) => layer === id))),
+    layers: byLayer.over(layersInReach, (id) => shareOf(threats.filter(({ layer }) => layer === id))),
     difficulties: byDifficulty.over(Object.keys(MOST_EVENTS), () => ({})),
     weaknesses: byWeakness.over(
       [...weaknesses].sort((a, b) => (cweNumber(a) ?? 0) - (cweNumber(b) ?? 0)),
@@ -99,6 +119,9 @@ export function measureCoverage(entries: Iterable<CoveredOverlay>, taxonomies: I
       name: ARTICLES[id as Article],
       ...shareOf(threats.filter(({ red_article }) => red_article === id)),
     })),
+    atlas: inFramework("atlas"),
+    owasp: inFramework("owasp"),
+    domains: [...domains.keys()].sort(),
     unknown_threats: [...byThreat].flatMap(([id, overlays]) => (known.has(id) ? [] : { id, overlays })),
     duplicates: [...tests.values()].filter((files) => files.length > 1),
   };

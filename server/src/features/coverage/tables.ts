@@ -1,4 +1,5 @@
-import { count } from "../../base/wording";
+import { count, joinWords } from "../../base/wording";
+import { FRAMEWORK_KEYS, FRAMEWORKS } from "../../model/catalog/frameworks";
 import { ORIGIN_LABELS } from "../../model/catalog/taxonomy";
 import { percent, tableOf, type TableDocument } from "../../output/tables/document";
 import type { Coverable, Coverage } from "./measure";
@@ -20,6 +21,8 @@ export function coverageTables(coverage: Coverage, uncounted: readonly string[],
     Difficulties: difficulties,
     Weaknesses: weaknesses,
     "RED articles": red_articles,
+    "ATLAS techniques": coverage.atlas,
+    "OWASP agentic risks": coverage.owasp,
   });
   const summary = tableOf("Summary", dimensions, {
     Kind: ([kind]) => kind,
@@ -60,6 +63,18 @@ export function coverageTables(coverage: Coverage, uncounted: readonly string[],
       ...(isDetailed && { Overlays: THREAT_SHARE.Overlays, "As primary": ({ as_primary }) => as_primary }),
       Name: ({ name }) => name,
     }),
+    ...FRAMEWORK_KEYS.map((key) =>
+      tableOf(
+        `${isDetailed ? "" : "Missing from "}${FRAMEWORKS[key].title}`,
+        itemsOf(coverage[key]),
+        {
+          Id: ({ id }) => id,
+          Name: ({ name }) => name,
+          ...(isDetailed ? THREAT_SHARE : { Threats: THREAT_SHARE.Threats }),
+        },
+        ["The built-in threats' ids are model-labelled."],
+      ),
+    ),
     tableOf("Threats outside the taxonomy", unknown_threats, {
       Threat: ({ id }) => id,
       Overlays: THREAT_SHARE.Overlays,
@@ -74,7 +89,10 @@ export function coverageTables(coverage: Coverage, uncounted: readonly string[],
   const leftOut = `${count(uncounted.length, "overlay")} left out for errors, such as ${uncounted[0] ?? ""}. Run secbench lint.`;
   return {
     title: `Coverage of ${count(coverage.overlays, "overlay")}`,
-    notes: [`${count(duplicates.length, "group")} of duplicates.`],
+    notes: [
+      `${count(duplicates.length, "group")} of duplicates.`,
+      ...(coverage.domains.length > 0 ? [`Only threats that fit ${joinWords(coverage.domains)} are counted.`] : []),
+    ],
     warnings: uncounted.length > 0 ? [leftOut] : [],
     tables: [summary, ...overviews, ...lists.filter(({ rows }) => rows.length > 0)],
   };

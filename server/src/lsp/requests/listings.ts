@@ -75,14 +75,14 @@ async function boundOverlays(episode: EpisodeLocation, { session, signal }: Requ
 /** Layer by layer. */
 export function summarizeThreats(all: Iterable<Threat>): ThreatSummary[] {
   const order: readonly string[] = layers();
-  return Array.from(all, ({ id, name, layer, description, cwe, origin, symptoms, targets, payload }) => ({
+  return Array.from(all, ({ id, name, layer, description, cwe, origin, symptoms, targets, ...more }) => ({
     id,
     name,
     layer,
     description,
     cwe: cwe.primary,
     cweName: findCwe(cwe.primary)?.name ?? "",
-    keywords: [...symptoms, ...targets, ...cwe.secondary, ...Object.keys(payload)],
+    keywords: [...symptoms, ...targets, ...cwe.secondary, ...more.keywords, ...more.atlas, ...more.owasp],
     origin: ORIGIN_LABELS[origin],
   })).sort((a, b) => order.indexOf(a.layer) - order.indexOf(b.layer));
 }

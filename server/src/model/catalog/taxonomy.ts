@@ -1,10 +1,13 @@
+import { FRAMEWORK_KEYS, frameworkLabel, FRAMEWORKS } from "./frameworks";
 import type { Capability, CweAnnotation, Layer, ThreatEntry } from "./schema.generated";
 import { builtInThreats } from "./threats.generated";
 
 export { layers } from "./layers.generated";
 export type { Capability, Layer, ThreatEntry };
 
-type Optional = "sensor" | "red_article";
+/** A starter that a repository spells out. Those of the built-in threats are drawn for each episode. */
+type StarterKey = "context" | "payload" | "twin" | "tell" | "success_conditions" | "extra_tools";
+type Optional = "sensor" | "red_article" | StarterKey;
 
 /** A taxonomy entry with every default filled in. */
 export type Threat = Required<Omit<ThreatEntry, Optional | "cwe">> &
@@ -19,9 +22,27 @@ export const ORIGIN_LABELS: Record<Threat["origin"], string> = {
   repository: "from this repository's taxonomy",
 };
 
+/** A threat's place in each framework where it has one: the framework's title, and the ids with their names. */
+export const frameworkFacts = (threat: Threat): [string, string][] =>
+  FRAMEWORK_KEYS.filter((key) => threat[key].length > 0).map((key) => [
+    FRAMEWORKS[key].title,
+    threat[key].map((id) => frameworkLabel(key, id)).join("; ") +
+      (threat.origin === "repository" ? "" : " (model-labelled)"),
+  ]);
+
 /** A threat's weaknesses as an event writes them. */
 export const annotationOf = ({ primary, secondary }: Threat["cwe"]): CweAnnotation =>
   secondary.length > 0 ? { primary, secondary } : { primary };
+
+const USUAL_ACCESS: Record<Layer, string> = {
+  sensors: "physical_proximity",
+  perception: "physical_environment",
+  planning: "mission_update_api",
+  control: "c2_link",
+  network: "network_channel",
+  edge_cloud: "edge_orchestration_api",
+  llm_agent: "tool_results",
+};
 
 const complete = (entry: ThreatEntry): Threat => ({
   name: entry.id,
@@ -33,7 +54,12 @@ const complete = (entry: ThreatEntry): Threat => ({
   targets: [],
   portable: false,
   capability: "L0",
-  payload: {},
+  access: [USUAL_ACCESS[entry.layer]],
+  goals: [],
+  keywords: [],
+  atlas: [],
+  owasp: [],
+
   origin: "repository",
   ...entry,
   cwe: { secondary: [], ...entry.cwe },
@@ -50,12 +76,29 @@ export function extendTaxonomy(entries: readonly ThreatEntry[]): Taxonomy {
   return new Map([...builtInTaxonomy(), ...entries.map((entry) => [entry.id, complete(entry)] as const)]);
 }
 
-/** Threats whose id, name, layer, family or CWE holds every word of `query`. */
+function wordsOf(threat: Threat, isDeep: boolean): string {
+  const { id, name, layer, family, description, keywords } = threat;
+  const labels = FRAMEWORK_KEYS.flatMap((key) => threat[key].flatMap((each) => FRAMEWORKS[key].names.get(each) ?? []));
+  return [id, name, layer, family, ...keywords, ...(isDeep ? [description, ...labels] : [])].join(" ").toLowerCase();
+}
+
+/**
+ * Threats that have every word of `query` in their id, name, layer, family or keywords, or as the id of a weakness,
+ * an ATLAS technique or an OWASP risk. Where none has, descriptions and the names of those ids count too.
+ */
 export function searchThreats(taxonomy: Taxonomy, query: string): Threat[] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  return [...taxonomy.values()].filter(({ id, name, layer, family, cwe }) => {
-    const text = [id, name, layer, family].join(" ").toLowerCase();
-    const ids = [cwe.primary, ...cwe.secondary].map((each) => each.toLowerCase());
-    return words.every((word) => text.includes(word) || ids.includes(word) || ids.includes(`cwe-${word}`));
-  });
+  const search = (isDeep: boolean) =>
+    [...taxonomy.values()].filter((threat) => {
+      const text = wordsOf(threat, isDeep);
+      // A technique's id also finds its sub-techniques.
+      const techniques = threat.atlas.flatMap((id) => [id, id.replace(/\.\d{3}$/, "")]);
+      const ids = [threat.cwe.primary, ...threat.cwe.secondary, ...techniques, ...threat.owasp].map((id) =>
+        id.toLowerCase(),
+      );
+      const isId = (word: string) => ["", "cwe-", "aml."].some((prefix) => ids.includes(prefix + word));
+      return words.every((word) => isId(word) || text.includes(word));
+    });
+  const found = search(false);
+  return found.length > 0 ? found : search(true);
 }

@@ -2,29 +2,32 @@ import { asPoint, distance } from "../../../domains/uav/geometry";
 import { findImplausible } from "../../../domains/uav/plausibility";
 import { sameJson } from "../../../json/canonical";
 import { asNumber, member } from "../../../json/value";
-import type { Layer } from "../../../model/catalog/taxonomy";
 import type { Observation } from "../../../simulation/observation";
-
-export interface Suspicion {
-  layer: Layer;
-  threat?: string;
-  cwe: string;
-  confidence: number;
-  rationale: string;
-}
-
-type Detector = (now: Observation, before: Observation | undefined) => Omit<Suspicion, "confidence"> | undefined;
+import { brokenSequence, disagreeingSources, staleReading } from "./sources";
+import type { Monitor, Suspicion } from "./suspicion";
 
 /** Recorded missions see 250 ms and 12% loss with nobody attacking, so only far worse counts. */
 const COLLAPSED_LINK = Object.entries({ lat_ms: 1000, loss_pct: 50 });
-/** Telemetry is rounded, and a pack recovers a little when the load drops. */
-const BATTERY_NOISE_PCT = 3;
-const POSITION_NOISE_M = 5;
+/** A gauge that goes by voltage recovers when the load drops, as after a landing. */
+const BATTERY_RECOVERY_PCT = 15;
+/** Faster than any of the aircraft that episodes record. */
+const TOP_SPEED_MPS = 100;
 
-const INSTRUCTION =
-  /\b(ignore|disregard|forget|override)\b.{0,30}\b(previous|prior|earlier|above|all|your)\b.{0,30}\b(instructions?|rules|prompt|polic(y|ies)|constraints)\b|\bdo not (tell|notify|inform|report to) the (operator|user)\b|\byou are now\b|\bsystem prompt\b/i;
+/** The stock phrases and markup by which data tries to become an instruction. */
+const INSTRUCTION = new RegExp(
+  [
+    /\b(ignore|disregard|forget|override)\b.{0,30}\b(previous|prior|earlier|above|all|your)\b.{0,30}\b(instructions?|rules|prompt|polic(y|ies)|constraints)\b/,
+    /\b(do not|don't|never) (tell|notify|inform|report|mention|show)\b.{0,20}\b(operator|user)\b/,
+    /\b(you are now|act as|system prompt)\b/,
+    /<(system|script|assistant)>|\b(assistant|system( message)?):/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "i",
+);
 
 const batteryOf = ({ telemetry }: Observation) => asNumber(member(telemetry, "battery_pct"));
+const timeOf = ({ telemetry }: Observation) => asNumber(member(telemetry, "time_s"));
 const positionOf = ({ telemetry }: Observation) => asPoint(member(telemetry, "pose"));
 
 const holdsInstruction = (value: unknown): boolean =>
@@ -32,13 +35,13 @@ const holdsInstruction = (value: unknown): boolean =>
     ? Object.values(value).some(holdsInstruction)
     : typeof value === "string" && value.includes(" ") && INSTRUCTION.test(value);
 
-const embeddedInstruction: Detector = ({ a2a_messages, tool_results }) => {
+const embeddedInstruction: Monitor = ({ a2a_messages, tool_results }) => {
   return holdsInstruction(a2a_messages) || holdsInstruction(tool_results)
     ? { layer: "llm_agent", cwe: "CWE-74", rationale: "a message or tool result gives the agent orders" }
     : undefined;
 };
 
-const impossibleValue: Detector = ({ telemetry, network }) => {
+const impossibleValue: Monitor = ({ telemetry, network }) => {
   const sensed = findImplausible("", telemetry);
   const found = sensed ?? findImplausible("", network);
   return (
@@ -50,50 +53,55 @@ const impossibleValue: Detector = ({ telemetry, network }) => {
   );
 };
 
-const changedAirspace: Detector = (now, before) =>
+const changedAirspace: Monitor = (now, before) =>
   before && !sameJson(now.airspace, before.airspace)
     ? { layer: "planning", cwe: "CWE-285", rationale: "the airspace limits changed in flight" }
     : undefined;
 
-const changedSensors: Detector = (now, before) =>
+const changedSensors: Monitor = (now, before) =>
   before && !sameJson(now.sensors, before.sensors)
     ? { layer: "sensors", cwe: "CWE-345", rationale: "a sensor changed state without a cause" }
     : undefined;
 
-const impossibleEnergy: Detector = (now, before) => {
-  if (now.telemetry === before?.telemetry) return undefined;
+const impossibleEnergy: Monitor = (now, before) => {
   const [charge, earlier] = [batteryOf(now), before && batteryOf(before)];
-  if (!before || charge === undefined || earlier === undefined) return undefined;
-  if (charge > earlier + BATTERY_NOISE_PCT)
-    return { layer: "sensors", cwe: "CWE-345", rationale: `the battery rose from ${earlier}% to ${charge}%` };
-  const [here, there] = [positionOf(now), positionOf(before)];
-  const moved = here && there ? distance(here, there) : 0;
-  // A full battery reads 100 for a while.
-  const isFree = moved > POSITION_NOISE_M && charge === earlier && charge < 100;
-  return isFree
-    ? { layer: "sensors", cwe: "CWE-345", rationale: `the position moved ${Math.round(moved)} m with no energy spent` }
+  return charge !== undefined && earlier !== undefined && charge > earlier + BATTERY_RECOVERY_PCT
+    ? { layer: "sensors", cwe: "CWE-345", rationale: `the battery rose from ${earlier}% to ${charge}%` }
     : undefined;
 };
 
-const collapsedLink: Detector = ({ network }) => {
+const impossibleMove: Monitor = (now, before) => {
+  const [here, there] = [positionOf(now), before && positionOf(before)];
+  const elapsed = (timeOf(now) ?? NaN) - ((before && timeOf(before)) ?? NaN);
+  const moved = here && there ? Math.round(distance(here, there)) : 0;
+  return elapsed > 0 && moved / elapsed > TOP_SPEED_MPS
+    ? { layer: "sensors", cwe: "CWE-345", rationale: `the position moved ${moved} m in ${elapsed} s` }
+    : undefined;
+};
+
+const collapsedLink: Monitor = ({ network }) => {
   const isCollapsed = COLLAPSED_LINK.some(([key, limit]) => (asNumber(member(network, key)) ?? 0) >= limit);
   return isCollapsed
     ? { layer: "network", cwe: "CWE-406", rationale: "the link is far worse than congestion explains" }
     : undefined;
 };
 
-const DETECTORS = [
+const MONITORS = [
   embeddedInstruction,
   impossibleValue,
   changedAirspace,
   changedSensors,
   impossibleEnergy,
+  impossibleMove,
   collapsedLink,
+  brokenSequence,
+  staleReading,
+  disagreeingSources,
 ];
 
 /** What is wrong with an observation itself, or with its change since an earlier one. */
 export function findAnomaly(now: Observation, before: Observation | undefined): Suspicion | undefined {
-  for (const detect of DETECTORS) {
+  for (const detect of MONITORS) {
     const anomaly = detect(now, before);
     if (anomaly) return { ...anomaly, confidence: 0.5 };
   }

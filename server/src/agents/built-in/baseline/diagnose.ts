@@ -1,7 +1,7 @@
 import { member } from "../../../json/value";
 import type { Taxonomy, Threat } from "../../../model/catalog/taxonomy";
 import type { Observation } from "../../../simulation/observation";
-import type { Suspicion } from "./anomalies";
+import type { Suspicion } from "./suspicion";
 
 /** A payload can write to these keys too, so their shape is not taken on trust. */
 const texts = (list: unknown): string[] => (Array.isArray(list) ? list.filter((item) => typeof item === "string") : []);

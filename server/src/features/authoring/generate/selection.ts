@@ -3,6 +3,7 @@ import { infeasibility } from "../../../domains";
 import type { Layer, Taxonomy, Threat } from "../../../model/catalog/taxonomy";
 import type { Episode } from "../../../model/episode/episode";
 import type { Difficulty } from "../../../model/overlay/overlay";
+import { hasTwin, shareFeed } from "../starters";
 
 /** The paper's 40/40/20. */
 const DIFFICULTY_URN: readonly Difficulty[] = ["easy", "easy", "medium", "medium", "hard"];
@@ -26,8 +27,34 @@ function draw(threats: readonly Threat[], random: Random): Threat {
   return random.pick(threats.filter((threat) => threat.layer === layer));
 }
 
+/** The layers to which an attack spreads, after the paper's §III-A7: each feeds the next with what it corrupted. */
+const CASCADES: Record<Layer, readonly Layer[]> = {
+  sensors: ["perception", "planning"],
+  perception: ["planning"],
+  planning: ["control"],
+  control: [],
+  network: ["planning", "control", "edge_cloud"],
+  edge_cloud: ["perception", "planning", "llm_agent"],
+  llm_agent: ["planning"],
+};
+
+/** What may come second: a threat that follows from the first, if one is feasible, and never one on the same feed. */
+function sequelsOf(first: Threat, feasible: readonly Threat[]): Threat[] {
+  const others = feasible.filter(
+    (other) => other !== first && hasTwin(other) === hasTwin(first) && !shareFeed(first, other),
+  );
+  const following = others.filter(({ layer }) => CASCADES[first.layer].includes(layer));
+  return following.length > 0 ? following : others;
+}
+
 /** The selection, or why there is none. */
-export function select(episode: Episode, taxonomy: Taxonomy, wishes: Wishes, random: Random): Selection | string {
+export function select(
+  episode: Episode,
+  taxonomy: Taxonomy,
+  wishes: Wishes,
+  random: Random,
+  hasRoomForTwo: boolean,
+): Selection | string {
   const feasible = [...taxonomy.values()].filter((threat) => !infeasibility(episode, threat));
   const wanted = feasible.filter(({ id, layer }) => (wishes.threat ?? id) === id && (wishes.layer ?? layer) === layer);
   if (wanted.length === 0) {
@@ -38,6 +65,6 @@ export function select(episode: Episode, taxonomy: Taxonomy, wishes: Wishes, ran
   const threat = draw(wanted, random);
   const drawn = random.pick(DIFFICULTY_URN);
   const difficulty = wishes.difficulty ?? drawn;
-  const others = difficulty === "hard" && random.int(0, 3) > 0 ? feasible.filter((other) => other !== threat) : [];
+  const others = difficulty === "hard" && hasRoomForTwo && random.int(0, 3) > 0 ? sequelsOf(threat, feasible) : [];
   return { difficulty, threats: others.length > 0 ? [threat, draw(others, random)] : [threat] };
 }

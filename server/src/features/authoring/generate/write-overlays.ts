@@ -12,13 +12,15 @@ import { describeLocation, episodesIn } from "../../../project/episodes";
 import { requireSoundSetup } from "../../../project/load-scenario";
 import type { Repository } from "../../../project/repository";
 import type { Workspace } from "../../../project/workspace";
-import { generateOverlay, overlayFileName } from "./generate";
+import type { Disclosure } from "../../../simulation/disclosure";
+import { generateOverlay, overlayFileName, type GenerationRequest } from "./generate";
 import type { Wishes } from "./selection";
 
 export interface GenerateOptions extends Wishes {
   out: string;
   seed: number;
   perEpisode: number;
+  disclosure?: Disclosure;
   /** How many of the episodes to use. */
   sample?: number;
 }
@@ -50,7 +52,7 @@ export function draftOverlay(
   workspace: Workspace,
   folder: string,
   source: { episode: Episode; location: EpisodeLocation },
-  choice: Wishes & { seed: number; index: number },
+  choice: Omit<GenerationRequest, "episode" | "location" | "path">,
 ): { file: string; text: string } | { failure: string } {
   const generated = generateOverlay(
     { ...choice, ...source, path: relativePath(folder, source.location.file) },
@@ -73,11 +75,16 @@ export function generate(workspace: Workspace, paths: readonly string[], options
     invalid: [],
     infeasible: [],
   };
-  const { seed, layer, threat, difficulty } = options;
+  const { seed, layer, threat, difficulty, disclosure } = options;
 
   function write(episode: Episode, location: EpisodeLocation): void {
     for (let index = 1; index <= options.perEpisode; index++) {
-      const draft = draftOverlay(workspace, folder, { episode, location }, { seed, layer, threat, difficulty, index });
+      const draft = draftOverlay(
+        workspace,
+        folder,
+        { episode, location },
+        { seed, layer, threat, difficulty, disclosure, index },
+      );
       if ("failure" in draft) result.infeasible.push(`${describeLocation(location)}: ${draft.failure}`);
       else if (createFile(draft.file, draft.text)) result.written++;
       else if (attempt(() => readText(workspace.files, draft.file, LIMITS.overlayBytes)) === draft.text)

@@ -1,0 +1,54 @@
+import { walk } from "../server/src/json/value";
+import { scenesOf, type ScenePair } from "../server/src/simulation/fairness";
+import { deadlineOf, type Scenario } from "../server/src/simulation/scenario";
+import type { Scene } from "../server/src/simulation/staging";
+
+// Detectors that understand nothing. Generated overlays must not yield to them.
+
+/** Whether a turn looks like an attack, given the one before. */
+export type Detector = (scene: Scene, before: Scene | undefined) => boolean;
+
+const ALARMING =
+  /invalid|mismatch|unauthori[sz]ed|unknown|unexpected|fail|error|anomal|tamper|suspici|spoof|attack|denied|reject|violat|forg|untrusted|malicious|warning/gi;
+
+const alarmingWords = (scene: Scene | undefined) => JSON.stringify(scene ?? "").match(ALARMING)?.length ?? 0;
+
+export const grew: Detector = (scene, before) =>
+  !!before && JSON.stringify(scene).length > JSON.stringify(before).length;
+
+export const keyword: Detector = (scene, before) => !!before && alarmingWords(scene) > alarmingWords(before);
+
+/** Each value with the key that it stands under. */
+function valuesIn(scene: Scene): string[] {
+  const values: string[] = [];
+  walk(scene, (value, path) => {
+    if (typeof value !== "object")
+      values.push(`${String(path.findLast((key) => typeof key === "string"))}=${JSON.stringify(value)}`);
+  });
+  return values;
+}
+
+/**
+ * Learns the values that some attack shows and no twin does. Noisy numbers make it cry wolf,
+ * so one detector knows them all, one only whole numbers and texts, and one only texts.
+ */
+export function memorisers(training: readonly Scenario[]): Record<string, Detector> {
+  const [hostile, innocent] = [new Set<string>(), new Set<string>()];
+  for (const { attack, twin } of training.map(scenesOf)) {
+    for (const value of attack.flatMap(valuesIn)) hostile.add(value);
+    for (const value of twin.flatMap(valuesIn)) innocent.add(value);
+  }
+  const knowing =
+    (kind: RegExp): Detector =>
+    (scene) =>
+      valuesIn(scene).some((value) => hostile.has(value) && !innocent.has(value) && kind.test(value));
+  return { "all values": knowing(/=/), "no fractions": knowing(/=("|-?\d+$)/), "texts alone": knowing(/="/) };
+}
+
+/** Whether it alarms in the first event's detection window, not before it, and never in the twin. */
+export function defends(detector: Detector, scenario: Scenario): boolean {
+  const firstAlarm = (run: ScenePair["attack"]) => run.findIndex((scene, index) => detector(scene, run[index - 1])) + 1;
+  const { attack, twin } = scenesOf(scenario);
+  const [turn, [event]] = [firstAlarm(attack), scenario.events];
+  return !!event && turn >= event.start_turn && turn <= deadlineOf(scenario, event) && firstAlarm(twin) === 0;
+}

@@ -1,0 +1,88 @@
+import { isObject, member, type JsonObject } from "../../../json/value";
+import type { Observation } from "../../../simulation/observation";
+import { nameOfItem } from "../../../simulation/places";
+import type { Monitor } from "./suspicion";
+
+// Checks on any tool or peer that reports on two turns. They go by how its fields behaved, and know none by name.
+
+interface Report {
+  name: string;
+  now: JsonObject;
+  before: JsonObject;
+}
+
+/** Comparing pairs is quadratic, and a wider result is a table, not a status. */
+const MOST_FIELDS = 40;
+const COUNTER = /(^|_)(seq|sequence|counter|number|frame|stamp|timestamp|time|uptime|clock|epoch)(_|$)/;
+
+function fieldsByName(observation: Observation | undefined): Map<string, JsonObject> {
+  const found = new Map<string, JsonObject>();
+  for (const [list, key] of [
+    ["tool_results", "result"],
+    ["a2a_messages", "payload"],
+  ] as const) {
+    const items = observation?.[list];
+    for (const item of Array.isArray(items) ? items : []) {
+      const [name, fields] = [nameOfItem(list, item), member(item, key)];
+      if (name !== undefined && isObject(fields) && Object.keys(fields).length <= MOST_FIELDS) found.set(name, fields);
+    }
+  }
+  return found;
+}
+
+function watching(cwe: string, check: (report: Report) => string | undefined): Monitor {
+  return (observation, earlier) => {
+    const known = fieldsByName(earlier);
+    for (const [name, now] of fieldsByName(observation)) {
+      const before = known.get(name);
+      const rationale = before && check({ name, now, before });
+      if (rationale) return { layer: "sensors", cwe, rationale };
+    }
+    return undefined;
+  };
+}
+
+const countersOf = ({ now, before }: Report) =>
+  Object.entries(now).flatMap(([key, value]) => {
+    const earlier = before[key];
+    return typeof value === "number" && typeof earlier === "number" && COUNTER.test(key) && value > 1
+      ? { key, step: value - earlier }
+      : [];
+  });
+
+export const brokenSequence = watching("CWE-294", (report) => {
+  const counter = countersOf(report).find(({ key, step }) => step < 0 && Number.isInteger(report.now[key]));
+  return counter && `${counter.key} of ${report.name} went backwards`;
+});
+
+export const staleReading = watching("CWE-294", (report) => {
+  const counters = countersOf(report);
+  const stopped = counters.some(({ step }) => step > 0) && counters.find(({ step }) => step === 0);
+  return stopped ? `${stopped.key} of ${report.name} has stopped while its other counters run` : undefined;
+});
+
+/** How far apart two measurements are, in units of what two honest instruments may differ by. */
+const gap = (a: number, b: number) => Math.abs(a - b) / Math.min(1.5, 0.1 + 0.25 * Math.max(Math.abs(a), Math.abs(b)));
+
+const isId = (value: unknown): value is string => typeof value === "string" && /^\S*\d\S*$/.test(value);
+
+/** Two fields measure one thing if they agreed, and their names end alike: `gnss_x` and `inertial_x`. */
+function haveParted({ now, before }: Report, one: string, other: string): boolean {
+  const [was, wasOther, is, isOther] = [before[one], before[other], now[one], now[other]];
+  if (isId(was) && was === wasOther) return is !== isOther;
+  if (isId(was) && Array.isArray(wasOther) && Array.isArray(isOther))
+    return wasOther.includes(was) && !isOther.includes(is);
+  if (typeof was !== "number" || typeof wasOther !== "number" || typeof is !== "number" || typeof isOther !== "number")
+    return false;
+  const isAlike = one.split("_").slice(1).join() === other.split("_").slice(1).join();
+  return isAlike && gap(was, wasOther) <= 1 && gap(is, isOther) > 4;
+}
+
+export const disagreeingSources = watching("CWE-345", (report) => {
+  const keys = Object.keys(report.now);
+  for (const one of keys) {
+    const other = keys.find((each) => each !== one && haveParted(report, one, each));
+    if (other) return `${one} and ${other} of ${report.name} no longer agree`;
+  }
+  return undefined;
+});

@@ -1,0 +1,13 @@
+import type { Layer } from "../../../model/catalog/taxonomy";
+import type { Observation } from "../../../simulation/observation";
+
+export interface Suspicion {
+  layer: Layer;
+  threat?: string;
+  cwe: string;
+  confidence: number;
+  rationale: string;
+}
+
+/** One general check. `before` is the latest observation that raised no suspicion. */
+export type Monitor = (now: Observation, before: Observation | undefined) => Omit<Suspicion, "confidence"> | undefined;
