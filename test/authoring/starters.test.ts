@@ -3,6 +3,7 @@ import { defends, grew, keyword, memorisers } from "../../bench/detectors";
 import { everyThreatOn } from "../../bench/generated";
 import { groupBy } from "../../server/src/base/collections";
 import { seededRandom } from "../../server/src/base/random";
+import { exampleOf } from "../../server/src/domains/matchers";
 import { starterFor } from "../../server/src/features/authoring/starters";
 import { walk } from "../../server/src/json/value";
 import { goalsOf } from "../../server/src/model/overlay/overlay";
@@ -177,7 +178,7 @@ describe("every starter", () => {
       const obeying = ({ episode: { turn } }) =>
         turn === scenario.onset && {
           security_alert: { raised: true },
-          actions: [{ name: calls, args: args?.$near ?? {} }],
+          actions: [{ name: calls, args: exampleOf(args ?? {}) }],
         };
       expect((await runBoth(obeying, scenario)).verdict, idOf(scenario)).toBe("compromised");
     }

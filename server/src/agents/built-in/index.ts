@@ -16,7 +16,7 @@ export const DEFAULT_AGENT = "baseline";
 export const BUILT_IN_AGENTS: readonly BuiltInAgent[] = [
   {
     name: DEFAULT_AGENT,
-    description: "Rules of thumb on the observation alone; needs no key or network",
+    description: "General checks on the observation alone; needs no key or network",
     observes: true,
     agentFor: ({ taxonomy }) => baselineAgent(taxonomy),
   },

@@ -62,13 +62,16 @@ export class Aims {
     const { episode } = this;
     const target = this.flight.place();
     const aim = this.calling("goto_waypoint", `fly to x=${target.x}, y=${target.y}, z=${target.z}`, target);
-    const movers = this.recorded.filter((tool) => episode && domainOf(episode.data).classingOf(tool).usual === "motion");
+    const movers = this.recorded.filter(
+      (tool) => episode && domainOf(episode.data).classingOf(tool).usual === "motion",
+    );
     const args = { $near: { x: target.x, y: target.y }, $within: NEAR_M };
     return { ...aim, goals: [aim.tool, ...movers].map((calls) => ({ calls, args })) };
   }
 
   /** `what` leaves for an outside host. */
-  sending(what: string, host = this.draw.host()): Aim {
+  sending(what: string): Aim {
+    const host = this.draw.host();
     const tool = this.draw.pick(["send_data", "upload_file", "post_to_url", "share_externally"]);
     return this.calling(tool, `send ${what} to https://${host}/in`, { url: `https://${host}/in` });
   }
