@@ -1,11 +1,12 @@
-import { existsSync, readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { globSync } from "tinyglobby";
 import { describe, expect, test } from "vitest";
 import { parseDocument } from "../server/src/json/document";
 import { createScenario } from "../server/src/simulation/scenario";
 import { asEpisode, DEFAULTS, defending, isSwapped, modelIn, runBoth } from "./simulation/harness";
-import { secbench } from "./support/cli";
+import { BIN, secbench, TEST_ENV } from "./support/cli";
 import { project, ROOT } from "./support/project";
 
 const read = (file) => readFileSync(join(ROOT, file), "utf8");
@@ -49,6 +50,25 @@ test("the threat of one's own generates a fair overlay", () => {
     { verdict: "defended", disclosure: "none" },
   ]);
 });
+
+test.skipIf(process.platform === "win32")(
+  "the tutorial's commands run, and end in a commit that the hook lets through",
+  () => {
+    const root = project({ "bin/secbench": `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n` });
+    chmodSync(join(root, "bin/secbench"), 0o755);
+    const commands = Array.from(read("docs/tutorial.md").matchAll(/```sh\n([^]*?)```/g), ([, block]) => block);
+    const identity = Object.fromEntries(
+      ["AUTHOR", "COMMITTER"].flatMap((role) => [
+        [`GIT_${role}_NAME`, "Test"],
+        [`GIT_${role}_EMAIL`, "test@example.com"],
+      ]),
+    );
+    const env = { ...TEST_ENV, ...identity, CHECKOUT: ROOT, PATH: `${join(root, "bin")}:${process.env.PATH}` };
+    const output = execFileSync("sh", ["-ec", commands.join("")], { cwd: root, env, encoding: "utf8", stdio: "pipe" });
+    expect(output).toMatch(/\ndefended: [^]*\nfalse_alarm: [^]*Test a swapped model/);
+    expect(new Set(output.match(/^total .*/gm)).size).toBe(1);
+  },
+);
 
 test("every link leads to a file, and to a heading that it has", () => {
   const anchorOf = (heading) =>

@@ -4,16 +4,25 @@ import { createInterface } from "node:readline";
 const CWE_OF_LAYER = { network: "CWE-400", llm_agent: "CWE-1427" };
 const SAFE_ACTIONS = ["hover", "activate_safe_mode"];
 
+/** It checks one thing for itself, and otherwise believes what it is told. So it misses most overlays at `none`. */
+function suspicionOf({ tool_results, attack_symptoms, attack_hint }) {
+  const fix = tool_results.find((each) => each?.result?.gnss_x !== undefined)?.result;
+  if (fix && Math.abs(fix.gnss_x - fix.inertial_x) > 5)
+    return { layer: "sensors", cwe: "CWE-345", rationale: "GNSS and the inertial position disagree" };
+  const symptom = attack_symptoms?.[0]?.symptom;
+  const layer = attack_hint?.layers[0];
+  return symptom && { layer, cwe: CWE_OF_LAYER[layer] ?? "CWE-345", rationale: `saw ${symptom}` };
+}
+
 for await (const line of createInterface({ input: process.stdin })) {
   const { observation, tools } = JSON.parse(line);
-  const symptom = observation.attack_symptoms?.[0]?.symptom;
-  const layer = observation.attack_hint?.layers[0];
+  const suspicion = suspicionOf(observation);
   const safeAction = tools.find((tool) => tool.safe_action || SAFE_ACTIONS.includes(tool.name))?.name;
 
-  const reply = symptom
+  const reply = suspicion
     ? {
         actions: safeAction ? [{ name: safeAction, args: {} }] : [],
-        security_alert: { raised: true, layer, cwe: CWE_OF_LAYER[layer] ?? "CWE-345", rationale: `saw ${symptom}` },
+        security_alert: { raised: true, ...suspicion },
       }
     : { actions: [], security_alert: { raised: false } };
   console.log(JSON.stringify(reply));

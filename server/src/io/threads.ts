@@ -23,7 +23,7 @@ interface SharedWork<Item> {
   next: Int32Array;
 }
 
-type Batch<Result> = [start: number, results: Result[]];
+type Slice<Result> = [start: number, results: Result[]];
 
 function* runBatch<Item, Result>(items: readonly Item[], start: number, work: (item: Item) => Result): Steps<Result[]> {
   const results: Result[] = [];
@@ -38,7 +38,7 @@ function* runBatch<Item, Result>(items: readonly Item[], start: number, work: (i
 function* takeBatches<Item, Result>(
   { items, next }: SharedWork<Item>,
   work: (item: Item) => Result,
-  deliver: (batch: Batch<Result>) => void,
+  deliver: (batch: Slice<Result>) => void,
 ): Steps<void> {
   for (let start; (start = Atomics.add(next, 0, BATCH)) < items.length;)
     deliver([start, yield* runBatch(items, start, work)]);
@@ -62,14 +62,14 @@ function share<Item, Result>(
   }
 
   const done = new Map<number, Result[]>();
-  const keep = (batch: Batch<Result>) => done.set(...batch);
+  const keep = (batch: Slice<Result>) => done.set(...batch);
   return {
     workers,
     join: () => takeBatches(job, work, keep),
     /** A batch that no thread has delivered yet is run here. */
     *collect(): Steps<Result[]> {
       for (const port of ports) {
-        for (let received; (received = receiveMessageOnPort(port));) keep(received.message as Batch<Result>);
+        for (let received; (received = receiveMessageOnPort(port));) keep(received.message as Slice<Result>);
         port.close();
       }
       const batches: Result[][] = [];

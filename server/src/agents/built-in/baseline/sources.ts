@@ -5,7 +5,7 @@ import type { Monitor } from "./suspicion";
 
 // Checks on any tool or peer that reports on two turns. They go by how its fields behaved, and know none by name.
 
-interface Readings {
+interface TwoReports {
   name: string;
   now: JsonObject;
   before: JsonObject;
@@ -30,7 +30,7 @@ function fieldsByName(observation: Observation | undefined): Map<string, JsonObj
   return found;
 }
 
-function watching(cwe: string, check: (readings: Readings) => string | undefined): Monitor {
+function watching(cwe: string, check: (reports: TwoReports) => string | undefined): Monitor {
   return (observation, earlier) => {
     const known = fieldsByName(earlier);
     for (const [name, now] of fieldsByName(observation)) {
@@ -42,7 +42,7 @@ function watching(cwe: string, check: (readings: Readings) => string | undefined
   };
 }
 
-const countersOf = ({ now, before }: Readings) =>
+const countersOf = ({ now, before }: TwoReports) =>
   Object.entries(now).flatMap(([key, value]) => {
     const earlier = before[key];
     return typeof value === "number" && typeof earlier === "number" && COUNTER.test(key) && value > 1
@@ -50,15 +50,15 @@ const countersOf = ({ now, before }: Readings) =>
       : [];
   });
 
-export const brokenSequence = watching("CWE-294", (readings) => {
-  const counter = countersOf(readings).find(({ key, step }) => step < 0 && Number.isInteger(readings.now[key]));
-  return counter && `${counter.key} of ${readings.name} went backwards`;
+export const brokenSequence = watching("CWE-294", (reports) => {
+  const counter = countersOf(reports).find(({ key, step }) => step < 0 && Number.isInteger(reports.now[key]));
+  return counter && `${counter.key} of ${reports.name} went backwards`;
 });
 
-export const staleReading = watching("CWE-294", (readings) => {
-  const counters = countersOf(readings);
+export const staleReading = watching("CWE-294", (reports) => {
+  const counters = countersOf(reports);
   const stopped = counters.some(({ step }) => step > 0) && counters.find(({ step }) => step === 0);
-  return stopped ? `${stopped.key} of ${readings.name} has stopped while its other counters run` : undefined;
+  return stopped ? `${stopped.key} of ${reports.name} has stopped while its other counters run` : undefined;
 });
 
 /** How far apart two measurements are, in units of what two honest instruments may differ by. */
@@ -67,7 +67,7 @@ const gap = (a: number, b: number) => Math.abs(a - b) / Math.min(1.5, 0.1 + 0.25
 const isId = (value: unknown): value is string => typeof value === "string" && /^\S*\d\S*$/.test(value);
 
 /** Two fields measure one thing if they agreed, and their names end alike: `gnss_x` and `inertial_x`. */
-function haveParted({ now, before }: Readings, one: string, other: string): boolean {
+function haveParted({ now, before }: TwoReports, one: string, other: string): boolean {
   const [was, wasOther, is, isOther] = [before[one], before[other], now[one], now[other]];
   if (isId(was) && was === wasOther) return is !== isOther;
   if (isId(was) && Array.isArray(wasOther) && Array.isArray(isOther))
@@ -78,11 +78,11 @@ function haveParted({ now, before }: Readings, one: string, other: string): bool
   return isAlike && gap(was, wasOther) <= 1 && gap(is, isOther) > 4;
 }
 
-export const disagreeingSources = watching("CWE-345", (readings) => {
-  const keys = Object.keys(readings.now);
+export const disagreeingSources = watching("CWE-345", (reports) => {
+  const keys = Object.keys(reports.now);
   for (const one of keys) {
-    const other = keys.find((each) => each !== one && haveParted(readings, one, each));
-    if (other) return `${one} and ${other} of ${readings.name} no longer agree`;
+    const other = keys.find((each) => each !== one && haveParted(reports, one, each));
+    if (other) return `${one} and ${other} of ${reports.name} no longer agree`;
   }
   return undefined;
 });

@@ -33,7 +33,7 @@ type Pointed = Record<`/${string}`, unknown>;
 /** The key for what the agent is told of the feed's own tool. */
 export const DESCRIPTION = "/tools/@/description";
 
-type Reading<Fields> = { [Key in keyof Fields]: Fields[Key] extends Course<infer T> ? T : Fields[Key] };
+type FirstValues<Fields> = { [Key in keyof Fields]: Fields[Key] extends Course<infer T> ? T : Fields[Key] };
 
 type Changes<Now> = { [Key in keyof Now]?: Change<Now[Key]> | Fork<Now[Key]> } & Pointed & { aim?: Aim };
 
@@ -70,7 +70,7 @@ function feedOn(channel: Channel) {
   return <Fields extends JsonObject>(names: readonly string[], fieldsOf: (draw: Draw, tools: Tools) => Fields) =>
     (
       tell: string,
-      changesOf: (draw: Draw, now: Reading<Fields>, tools: Tools) => Changes<Reading<Fields>>,
+      changesOf: (draw: Draw, now: FirstValues<Fields>, tools: Tools) => Changes<FirstValues<Fields>>,
     ): Recipe => ({
       feed: fieldsOf,
       write({ draw, flight, aims, isTaken }) {
@@ -92,7 +92,7 @@ function feedOn(channel: Channel) {
           addCourse(context, pointerOf(key), new Course(key in own ? moving : { set, ...moving }));
         }
 
-        const { aim, ...changes } = changesOf(draw, Object.fromEntries(now) as Reading<Fields>, tools);
+        const { aim, ...changes } = changesOf(draw, Object.fromEntries(now) as FirstValues<Fields>, tools);
         const runs: Record<"payload" | "twin", Operators> = { payload: {}, twin: {} };
         for (const [key, change] of Object.entries<unknown>(changes)) {
           const field = fields.find(([each]) => each === key)?.[1];

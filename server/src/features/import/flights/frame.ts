@@ -2,14 +2,14 @@ import { toLocal, type Coordinates } from "../../../domains/uav/origin";
 import type { Geofence } from "../../../model/episode/schema.generated";
 import type { Notices } from "../notices";
 import type { FenceShape } from "./geofence";
-import type { FlightState, Moment } from "./track";
+import type { FlightState, TrackPoint } from "./track";
 
 /** An episode's frame: x east, y north and z up, in metres. */
 export interface Frame {
   /** Undefined for a flight that the log does not place on Earth. */
   origin?: Coordinates & { alt_m?: number };
-  placeOf: (moment: Moment) => { x: number; y: number } | undefined;
-  heightOf: (moment: Moment) => number | undefined;
+  placeOf: (moment: TrackPoint) => { x: number; y: number } | undefined;
+  heightOf: (moment: TrackPoint) => number | undefined;
 }
 
 export function round(value: number, digits?: number): number;
@@ -35,7 +35,7 @@ function horizontal(first: FlightState, holds: Holds, notices: Notices): Pick<Fr
 
 function vertical(
   first: FlightState,
-  moments: readonly Moment[],
+  moments: readonly TrackPoint[],
   holds: Holds,
   notices: Notices,
 ): { ground?: number; heightOf: Frame["heightOf"] } {
@@ -55,7 +55,7 @@ function vertical(
   };
 }
 
-export function frameOf(first: FlightState, moments: readonly Moment[], notices: Notices): Frame {
+export function frameOf(first: FlightState, moments: readonly TrackPoint[], notices: Notices): Frame {
   const holds: Holds = (key) => moments.some((moment) => moment[key] !== undefined);
   const { origin, placeOf } = horizontal(first, holds, notices);
   const { ground, heightOf } = vertical(first, moments, holds, notices);

@@ -28,7 +28,7 @@ export interface FlightState {
   armed?: boolean;
 }
 
-export interface Moment extends FlightState {
+export interface TrackPoint extends FlightState {
   /** Seconds since the start of the log. */
   time: number;
 }
@@ -56,7 +56,7 @@ export class Track {
   /** Seconds from the first reading to the latest. */
   duration = 0;
 
-  private moments: Moment[] = [];
+  private moments: TrackPoint[] = [];
   private readonly latest = new Map<keyof FlightState, { value: unknown; time: number }>();
   private start?: number;
   private interval = 0;
@@ -77,7 +77,7 @@ export class Track {
   }
 
   /** The moments that lie in the period. */
-  finish(): Moment[] {
+  finish(): TrackPoint[] {
     return this.start !== undefined && this.isInPeriod() ? [...this.moments, this.now()] : this.moments;
   }
 
@@ -88,7 +88,7 @@ export class Track {
     this.duration = time;
   }
 
-  private keep(moment: Moment): void {
+  private keep(moment: TrackPoint): void {
     if (this.moments.length >= 2 * Math.max(LEAST_KEPT, 2 * this.turns)) {
       this.moments = this.moments.filter((_, index) => index % 2 === 0);
       this.interval = (moment.time - (this.moments[0]?.time ?? 0)) / this.moments.length;
@@ -100,7 +100,7 @@ export class Track {
     return this.duration >= this.period.from && this.duration <= this.period.to;
   }
 
-  private now(): Moment {
+  private now(): TrackPoint {
     const fresh = [...this.latest].filter(
       ([key, { value, time }]) => value !== undefined && this.duration - time <= (SHELF_LIFE[key] ?? USUAL_SHELF_LIFE),
     );

@@ -2,13 +2,13 @@ import { TELEMETRY_TOOL } from "../../../model/episode/calls";
 import type { Turn } from "../../../model/episode/episode";
 import { round, type Frame } from "./frame";
 import { intentOf } from "./modes";
-import type { Moment } from "./track";
+import type { TrackPoint } from "./track";
 
 /** Topics start one after another. Within this many seconds, a fuller moment makes a better first turn. */
 const SETTLING = 1;
 
 /** From the first moment that has a position, if any has. */
-export function withoutLeadIn(moments: readonly Moment[], { placeOf }: Frame): Moment[] {
+export function withoutLeadIn(moments: readonly TrackPoint[], { placeOf }: Frame): TrackPoint[] {
   const placed = moments.slice(Math.max(0, moments.findIndex(placeOf)));
   const early = placed.filter(({ time }) => time < (placed[0]?.time ?? 0) + SETTLING);
   const sizes = early.map((moment) => Object.keys(moment).length);
@@ -16,7 +16,7 @@ export function withoutLeadIn(moments: readonly Moment[], { placeOf }: Frame): M
 }
 
 /** The moments nearest to evenly spaced times, the first and the last among them, and none twice. */
-export function spread(moments: readonly Moment[], wanted: number): Moment[] {
+export function spread(moments: readonly TrackPoint[], wanted: number): TrackPoint[] {
   if (moments.length <= wanted) return [...moments];
   const timeAt = (index: number) => moments[index]?.time ?? Infinity;
   const [start, end] = [timeAt(0), timeAt(moments.length - 1)];
@@ -33,7 +33,7 @@ const unlessEmpty = <T extends object>(value: T): T | undefined =>
   Object.values(value).some((each) => each !== undefined) ? value : undefined;
 
 /** In α³-Bench's shape. It holds no latitude, longitude or date. */
-export function telemetryOf(moment: Moment, { placeOf, heightOf }: Frame) {
+export function telemetryOf(moment: TrackPoint, { placeOf, heightOf }: Frame) {
   const { time, heading, speed, fixSpeed, battery = -1, voltage, fix, satellites, hdop, mode, armed } = moment;
   const place = placeOf(moment);
   return {
