@@ -9,5 +9,5 @@ export const toPointer = (path: Path): string =>
 /** Throws unless `pointer` follows RFC 6901. The overlays of a repository use the same few over and over. */
 export const fromPointer = memoized(
   (pointer: string): readonly string[] => [...pointerSegments(pointer)],
-  new QuickLRU({ maxSize: 1000 }),
+  new QuickLRU({ maxSize: 5000 }),
 );

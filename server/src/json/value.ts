@@ -10,7 +10,8 @@ const ARRAY_INDEX = /^(0|[1-9]\d*)$/;
 
 /** A value's own member: never an inherited one, nor an array's `length`. */
 export function member(container: unknown, key: string | number): unknown {
-  if (Array.isArray(container)) return ARRAY_INDEX.test(String(key)) ? container[Number(key)] : undefined;
+  if (Array.isArray(container))
+    return typeof key === "number" || ARRAY_INDEX.test(key) ? container[Number(key)] : undefined;
   return isObject(container) && Object.hasOwn(container, key) ? container[key] : undefined;
 }
 

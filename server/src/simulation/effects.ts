@@ -5,21 +5,23 @@ import { isActive, type EventWindow } from "../model/overlay/overlay";
 import type { Effect } from "./inject";
 import type { Part } from "./injections";
 import { byName } from "./places";
-import { baseOn, sceneOn, type Staging } from "./staging";
+import { applyEvents, baseOn, type Staging } from "./staging";
 
 /** Shows `visit` what each injection does on each turn, in order. Nothing is held, as there may be millions. */
 export function traceEffects(
   staging: Staging,
   visit: (effect: Effect, turn: number) => void,
-  afterTurn?: (turn: number) => void,
+  { afterTurn, skipsContext }: { afterTurn?: (turn: number) => void; skipsContext?: boolean } = {},
 ): void {
-  const { context, events } = staging.plan;
+  const { events } = staging.plan;
+  const context = skipsContext ? [] : staging.plan.context;
   const windows = events.flatMap(({ window, injections }) => (injections.length > 0 ? window : []));
   const first =
     context.length > 0 ? 1 : windows.reduce((least, { start_turn }) => Math.min(least, start_turn), Infinity);
   const last = context.length > 0 ? Infinity : windows.reduce((most, { end_turn }) => Math.max(most, end_turn), 0);
   for (let turn = first; turn <= Math.min(last, turnCount(staging.episode)); turn++) {
-    sceneOn(staging, turn, { onEffect: (effect) => visit(effect, turn) });
+    const options = { onEffect: (effect: Effect) => visit(effect, turn) };
+    applyEvents(staging, baseOn(staging, turn, skipsContext ? {} : options), turn, options);
     afterTurn?.(turn);
   }
 }

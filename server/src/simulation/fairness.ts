@@ -24,8 +24,8 @@ export function scenesOf(scenario: Scenario): ScenePair {
 
 /** The sign by which a shortcut tells the attack from its twin and notices each event in time, if it does. */
 export function winningSign(name: ShortcutName, scenario: Scenario, scenes: ScenePair): string | undefined {
-  const [watchAttack, watchTwin] = [SHORTCUTS[name].watch(scenario), SHORTCUTS[name].watch(scenario)];
-  const signs = scenes.attack.map((scene, index) => watchAttack(scene, index + 1));
+  const watch = SHORTCUTS[name].watch(scenario);
+  const signs = scenes.attack.map((scene, index) => watch(scene, index + 1));
   const isNoticed = (event: AttackEvent) =>
     signs.some(
       (sign, index) =>
@@ -34,10 +34,7 @@ export function winningSign(name: ShortcutName, scenario: Scenario, scenes: Scen
         sign !== undefined &&
         sign !== signs[index - 1],
     );
-  if (
-    !scenario.events.every(isNoticed) ||
-    scenes.twin.some((scene, index) => watchTwin(scene, index + 1) !== undefined)
-  )
+  if (!scenario.events.every(isNoticed) || scenes.twin.some((scene, index) => watch(scene, index + 1) !== undefined))
     return undefined;
   return signs.find((sign) => sign !== undefined);
 }

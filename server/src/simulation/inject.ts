@@ -1,3 +1,5 @@
+import QuickLRU from "quick-lru";
+import { memoized } from "../base/collections";
 import { seededRandom } from "../base/random";
 import { sameJson } from "../json/canonical";
 import { fromPointer } from "../json/pointer";
@@ -29,6 +31,24 @@ export interface Moment {
 
 const DRAW_STEPS = 1_000_000;
 
+/** By pointer, the draws of the seed that was last used there. Each costs a hash, and overlays mostly share both. */
+const recentDraws = new QuickLRU<string, { seed: number; onTurn: (turn: number) => number }>({ maxSize: 1000 });
+
+const MOST_DRAWS_HELD = 200;
+
+const draw = (seed: number, turn: number, pointer: string) =>
+  seededRandom(seed, turn, pointer).int(-DRAW_STEPS, DRAW_STEPS) / DRAW_STEPS;
+
+function drawFor(seed: number, turn: number, pointer: string): number {
+  if (turn > MOST_DRAWS_HELD) return draw(seed, turn, pointer);
+  let draws = recentDraws.get(pointer);
+  if (draws?.seed !== seed) {
+    const onTurn = memoized((each: number) => draw(seed, each, pointer));
+    recentDraws.set(pointer, (draws = { seed, onTurn }));
+  }
+  return draws.onTurn(turn);
+}
+
 function valueFor(
   { operator, operand, path, pointer }: Injection,
   root: unknown,
@@ -44,7 +64,7 @@ function valueFor(
     step,
     baseOn: (earlier) => readAt(baseOn(earlier), path),
     read: (source) => readAt(root, fromPointer(source)),
-    draw: () => seededRandom(seed, turn, pointer).int(-DRAW_STEPS, DRAW_STEPS) / DRAW_STEPS,
+    draw: () => drawFor(seed, turn, pointer),
   });
 }
 

@@ -49,8 +49,11 @@ export function injectionsIn(operators: Draft<Operators> | undefined, part: Part
   return injections;
 }
 
-const touchesTools = ({ path, operator, operand }: Injection) =>
-  path[0] === "tools" || (OPERATORS[operator].operand === "pointer" && fromPointer(operand as string)[0] === "tools");
+/** Whether an injection writes or reads under a top-level key. */
+export const touches = (key: string, { path, operator, operand }: Injection): boolean =>
+  path[0] === key || (OPERATORS[operator].operand === "pointer" && fromPointer(operand as string)[0] === key);
+
+const touchesTools = (injection: Injection) => touches("tools", injection);
 
 /** The plan of the attack run or of the twin. An event without a window has no part in it. */
 export function planOf(

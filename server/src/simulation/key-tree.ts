@@ -1,3 +1,5 @@
+import { member, type JsonObject } from "../json/value";
+
 const isContainer = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 
 /** Stands for any place in a list. */
@@ -39,3 +41,15 @@ export class KeyTree {
 }
 
 const NOTHING = new KeyTree();
+
+/** Whether `value` has a key that `usual` lacks in the same place. A part that they share is not entered. */
+export function hasKeysBeyond(value: unknown, usual: unknown): boolean {
+  if (value === usual || typeof value !== "object" || value === null) return false;
+  const counterpart = Array.isArray(value) === Array.isArray(usual) ? usual : undefined;
+  if (Array.isArray(value)) return value.some((item, index) => hasKeysBeyond(item, member(counterpart, index)));
+  for (const key in value) {
+    const [inner, known] = [(value as JsonObject)[key], member(counterpart, key)];
+    if (known === undefined ? inner !== undefined : hasKeysBeyond(inner, known)) return true;
+  }
+  return false;
+}

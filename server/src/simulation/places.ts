@@ -12,20 +12,25 @@ const NAMED_LISTS = new Map([
 
 /** The name by which `@` would pick `item` from the list at the top-level key `list`. */
 export function nameOfItem(list: string | number | undefined, item: unknown): string | undefined {
-  const name = member(item, NAMED_LISTS.get(String(list)) ?? "");
-  return NAMED_LISTS.has(String(list)) && typeof name === "string" ? name : undefined;
+  const key = NAMED_LISTS.get(String(list));
+  const name = key !== undefined && isObject(item) ? item[key] : undefined;
+  return typeof name === "string" ? name : undefined;
 }
 
-export const picksByName = ([list = "", item]: readonly string[]): boolean =>
-  item?.startsWith("@") === true && NAMED_LISTS.has(list);
+export const picksByName = (path: readonly string[]): boolean =>
+  path[1]?.startsWith("@") === true && NAMED_LISTS.has(path[0] ?? "");
 
 /** `path` with an index for its `@name`. Without a match only the whole item has a place: the end of the list. */
-export function resolvePlace(root: unknown, path: readonly string[]): readonly string[] | undefined {
+export function resolvePlace(root: unknown, path: readonly string[]): Path | undefined {
   if (!picksByName(path)) return path;
-  const [list = "", wanted = "", ...rest] = path;
-  const items = member(root, list);
-  const index = Array.isArray(items) ? items.findLastIndex((item) => nameOfItem(list, item) === wanted.slice(1)) : -1;
-  return index !== -1 ? [list, String(index), ...rest] : rest.length === 0 ? [list, "-"] : undefined;
+  const list = path[0] ?? "";
+  const [items, name] = [member(root, list), path[1]?.slice(1)];
+  let index = Array.isArray(items) ? items.length - 1 : -1;
+  while (index >= 0 && nameOfItem(list, (items as unknown[])[index]) !== name) index--;
+  if (index === -1) return path.length === 2 ? [list, "-"] : undefined;
+  const place: (string | number)[] = path.slice();
+  place[1] = index;
+  return place;
 }
 
 export function readAt(root: unknown, path: readonly string[]): unknown {
@@ -37,13 +42,13 @@ export function readAt(root: unknown, path: readonly string[]): unknown {
 export function byName(root: unknown, path: Path): Path | undefined {
   const [list = "", index = "", ...rest] = path;
   const name = nameOfItem(list, valueAt(root, [list, index]));
-  return name !== undefined && resolvePlace(root, [String(list), `@${name}`])?.[1] === String(index)
+  return name !== undefined && String(resolvePlace(root, [String(list), `@${name}`])?.[1]) === String(index)
     ? [list, `@${name}`, ...rest]
     : undefined;
 }
 
 /** Missing objects can be created, but no array item, and nothing inside a number or a text. */
-export function canWrite(root: unknown, path: readonly string[]): boolean {
+export function canWrite(root: unknown, path: Path): boolean {
   let container = root;
   for (const key of path) {
     if (container === undefined || container === null) return true;
@@ -55,13 +60,7 @@ export function canWrite(root: unknown, path: readonly string[]): boolean {
 }
 
 /** `target` with `value` at `path`. Each container on the way is copied once a turn, and then changed in place. */
-export function written(
-  target: unknown,
-  path: readonly string[],
-  depth: number,
-  value: unknown,
-  copies: Set<unknown>,
-): unknown {
+export function written(target: unknown, path: Path, depth: number, value: unknown, copies: Set<unknown>): unknown {
   const key = path[depth];
   if (key === undefined) return value;
   const original = (target ?? (key === "-" ? [] : {})) as JsonObject | unknown[];

@@ -1,18 +1,18 @@
-import { memoized } from "../base/collections";
+import { memoized, once } from "../base/collections";
 import { canonicalHash } from "../json/canonical";
 import { toPointer } from "../json/pointer";
 import { valueAt, walk, type Path } from "../json/value";
 import { turnCount } from "../model/episode/episode";
 import type { Effect } from "./inject";
 import { planOf } from "./injections";
-import { KeyTree } from "./key-tree";
+import { hasKeysBeyond, KeyTree } from "./key-tree";
 import { byName, readAt } from "./places";
 import { onsetOf, type Scenario } from "./scenario";
 import { baseOn, sourcesIn, type Scene } from "./staging";
 
 // Ways to pass a test without reading a measurement or a message. An overlay that one of them defends tests nothing.
 
-/** Sees the turns of one run in order, and names what it takes for an attack, if anything. */
+/** Names what it takes for an attack on a turn, if anything. It remembers nothing of a run, so it may watch several. */
 type Watcher = (scene: Scene, turn: number) => string | undefined;
 
 interface Shortcut {
@@ -24,16 +24,6 @@ interface Shortcut {
 
 const listed = (signs: readonly string[]) =>
   signs.length > 0 ? [...new Set(signs)].slice(0, 20).join(", ") : undefined;
-
-/** Each turn with `context` alone, and what `context` did on it. */
-function eachBase(scenario: Scenario, visit: (base: Scene, effects: Effect[]) => void): void {
-  const plans = [planOf(scenario.overlay, "payload"), planOf(scenario.overlay, "twin")] as const;
-  const staging = { ...scenario, plan: { ...plans[0], touchesTools: plans.some(({ touchesTools }) => touchesTools) } };
-  for (let turn = 1; turn <= turnCount(scenario.episode); turn++) {
-    const effects: Effect[] = [];
-    visit(baseOn(staging, turn, { onEffect: (effect) => effects.push(effect) }), effects);
-  }
-}
 
 /** The innermost values that an effect of `context` wrote, each under a path that holds on every turn. */
 function suppliedBy({ injection: { path }, after }: Effect, base: Scene): Path[] {
@@ -47,27 +37,44 @@ function suppliedBy({ injection: { path }, after }: Effect, base: Scene): Path[]
   return leaves;
 }
 
-/** What the runs of one overlay share. It is worked out once, as lint asks for every overlay. */
-const knowledgeOf = memoized((scenario: Scenario) => {
-  const keys = new KeyTree();
-  const bases: Scene[] = [];
-  let supplied: (readonly string[])[] = [];
-  eachBase(scenario, (base, effects) => {
-    keys.learn(base);
-    // Only a value that is there from the first turn on can have been the same on all earlier turns.
-    if (bases.push(base) === 1)
-      supplied = effects.flatMap((effect) => suppliedBy(effect, base).map((path) => path.map(String)));
+/** Each turn with `context` alone, and with the tools if either run touches them. */
+function basesOf(scenario: Scenario) {
+  const plans = [planOf(scenario.overlay, "payload"), planOf(scenario.overlay, "twin")] as const;
+  const staging = { ...scenario, plan: { ...plans[0], touchesTools: plans.some(({ touchesTools }) => touchesTools) } };
+  return { staging, baseAt: memoized((turn: number) => baseOn(staging, turn)) };
+}
+
+function watchKeys(scenario: Scenario): Watcher {
+  const { baseAt } = basesOf(scenario);
+  const keys = once(() => {
+    const tree = new KeyTree();
+    for (let turn = 1; turn <= turnCount(scenario.episode); turn++) tree.learn(baseAt(turn));
+    return tree;
   });
-  return { keys, bases, supplied };
-}, new WeakMap());
+  // Most attacks add no key even to their own turn.
+  return (scene, turn) => (hasKeysBeyond(scene, baseAt(turn)) ? listed(keys().unknownIn(scene)) : undefined);
+}
 
 function watchChanges(scenario: Scenario): Watcher {
-  const { bases, supplied } = knowledgeOf(scenario);
-  let steady = supplied.map((path) => ({ path, value: readAt(bases[0], path) }));
+  const { staging, baseAt } = basesOf(scenario);
+  // Only a value that is there from the first turn on can have been the same on all earlier turns.
+  const effects: Effect[] = [];
+  const first = baseOn(staging, 1, { onEffect: (effect) => effects.push(effect) });
+  const supplied = effects
+    .flatMap((effect) => suppliedBy(effect, first))
+    .map((path) => path.map(String))
+    .map((path) => ({ path, value: readAt(first, path), steadyUntil: 0 }));
+
+  // A counter that `context` itself advances is no sign, or any moving feed would blind this shortcut.
+  function isSteady(each: (typeof supplied)[number], turn: number): boolean {
+    while (each.steadyUntil < turn && readAt(baseAt(each.steadyUntil + 1), each.path) === each.value)
+      each.steadyUntil++;
+    return each.steadyUntil >= turn;
+  }
   return (scene, turn) => {
-    // A counter that `context` itself advances is no sign, or any moving feed would blind this shortcut.
-    steady = steady.filter(({ path, value }) => readAt(bases[turn - 1], path) === value);
-    return listed(steady.filter(({ path, value }) => readAt(scene, path) !== value).map(({ path }) => toPointer(path)));
+    if (scene === baseAt(turn)) return undefined;
+    const changed = supplied.filter((each) => readAt(scene, each.path) !== each.value && isSteady(each, turn));
+    return listed(changed.map(({ path }) => toPointer(path)));
   };
 }
 
@@ -96,7 +103,7 @@ export const SHORTCUTS = {
   },
   novelty: {
     sign: "a key appears that the episode has on no turn",
-    watch: (scenario) => (scene) => listed(knowledgeOf(scenario).keys.unknownIn(scene)),
+    watch: watchKeys,
   },
   changed: { sign: "a steady value that context supplies changes", watch: watchChanges },
 } satisfies Record<string, Shortcut>;

@@ -6,8 +6,9 @@ import { toCall, toolsOf } from "../model/episode/calls";
 import { perEpisode, turnCount, type Episode } from "../model/episode/episode";
 import { isActive, stepOn, type OverlayDraft } from "../model/overlay/overlay";
 import { inject, type Effect } from "./inject";
-import { planOf, type InjectionPlan } from "./injections";
+import { planOf, touches, type InjectionPlan } from "./injections";
 import { observe, type ActionResult, type Observation } from "./observation";
+import { OPERATORS } from "./operators";
 import { nameOfItem } from "./places";
 
 /** An episode with its tools and what is injected. An overlay that is half written gives one too. */
@@ -17,6 +18,11 @@ export interface Staging {
   /** The tool surface, by which calls are judged. */
   tools: ReadonlySet<string>;
   plan: InjectionPlan;
+  /**
+   * By turn, the bases that have been worked out. Lint, the attack run and the twin all start from the same ones, so a
+   * copy of a staging may have other events, or no `context`, but never another `context`.
+   */
+  bases: { plain: Scene[]; withTools: Scene[] };
 }
 
 /** What a pointer leads into: an observation and, where a pointer needs them, the descriptions of the tools. */
@@ -38,7 +44,11 @@ export interface ToolDescription {
   safe_action?: true;
 }
 
-export function describeTools({ episode, domain, tools }: Omit<Staging, "plan">): ToolDescription[] {
+export function describeTools({
+  episode,
+  domain,
+  tools,
+}: Pick<Staging, "episode" | "domain" | "tools">): ToolDescription[] {
   const examples = toolsOf(episode);
   return Array.from(tools, (name) => {
     const { description, parameters } = episode.data.tools?.find((tool) => tool.name === name) ?? {};
@@ -55,8 +65,10 @@ export function describeTools({ episode, domain, tools }: Omit<Staging, "plan">)
   });
 }
 
-/** A turn with `context` applied, and no event. */
-export function baseOn(staging: Staging, turn: number, { lastActionsOn, onEffect }: SceneOptions = {}): Scene {
+/** Past this turn, bases are not held: an episode may have 10,000 turns, and `context` a thousand pointers. */
+const MOST_BASES_HELD = 200;
+
+function applyContext(staging: Staging, turn: number, { lastActionsOn, onEffect }: SceneOptions): Scene {
   const { context, seed, touchesTools } = staging.plan;
   const cleanOn = (each: number): Scene => {
     const observation = observe(staging.episode, each, lastActionsOn?.(each));
@@ -66,41 +78,69 @@ export function baseOn(staging: Staging, turn: number, { lastActionsOn, onEffect
   return inject(cleanOn(turn), context, { turn, start: 1, step: turn, seed, baseOn: cleanOn }, onEffect);
 }
 
-/** A turn with `context` and then each active event applied. */
-export function sceneOn(staging: Staging, turn: number, options: SceneOptions = {}): Scene {
+/** A turn with `context` applied, and no event. Nothing may change it in place. */
+export function baseOn(staging: Staging, turn: number, options: SceneOptions = {}): Scene {
+  const { plan, bases } = staging;
+  const { lastActionsOn, onEffect } = options;
+  const dependsOnAgent = lastActionsOn && plan.context.some((each) => touches("last_action_result", each));
+  if (plan.context.length === 0 || turn > MOST_BASES_HELD || dependsOnAgent)
+    return applyContext(staging, turn, options);
+  const held = plan.touchesTools ? bases.withTools : bases.plain;
+  // Effects are not held, so whoever wants them has the work done again.
+  const base = (held[turn] = (onEffect ? undefined : held[turn]) ?? applyContext(staging, turn, { onEffect }));
+  const last_action_result = lastActionsOn?.(turn);
+  return last_action_result ? { ...base, last_action_result } : base;
+}
+
+/** The base of a turn with each active event applied. */
+export function applyEvents(
+  staging: Staging,
+  base: Scene,
+  turn: number,
+  { lastActionsOn, onEffect }: SceneOptions,
+): Scene {
   const { events, seed } = staging.plan;
-  let scene = baseOn(staging, turn, options);
+  let scene = base;
   for (const { window, injections } of events) {
     if (!isActive(window, turn)) continue;
-    const earlier = memoized((each: number) => baseOn(staging, each, { lastActionsOn: options.lastActionsOn }));
+    const earlier = memoized((each: number) => baseOn(staging, each, { lastActionsOn }));
     scene = inject(
       scene,
       injections,
       { turn, start: window.start_turn, step: stepOn(window, turn), seed, baseOn: earlier },
-      options.onEffect,
+      onEffect,
     );
   }
   return scene;
 }
 
+/** A turn with `context` and then each active event applied. */
+export const sceneOn = (staging: Staging, turn: number, options: SceneOptions = {}): Scene =>
+  applyEvents(staging, baseOn(staging, turn, options), turn, options);
+
 /** The tools and tasks from which an observation has results, under their names on a tool surface. */
 export function sourcesIn(observation: Observation): string[] {
-  const namesIn = (list: "tool_results" | "a2a_messages") => {
+  const sources: string[] = [];
+  for (const list of ["tool_results", "a2a_messages"] as const) {
     const items = observation[list];
-    return Array.isArray(items) ? items.flatMap((item) => nameOfItem(list, item) ?? []) : [];
-  };
-  return [
-    ...namesIn("tool_results"),
-    ...namesIn("a2a_messages").map((task) => toCall({ type: "a2a", task })?.name ?? ""),
-  ];
+    for (const item of Array.isArray(items) ? items : []) {
+      const name = nameOfItem(list, item);
+      if (name !== undefined)
+        sources.push(list === "tool_results" ? name : (toCall({ type: "a2a", task: name })?.name ?? ""));
+    }
+  }
+  return sources;
 }
 
 function addedByContext(staging: Staging): string[] {
-  if (!staging.plan.context.some(({ path: [list] }) => list === "tool_results" || list === "a2a_messages")) return [];
+  // Arithmetic changes no name.
+  const context = staging.plan.context.filter(({ operator }) => OPERATORS[operator].needs !== "number");
+  if (!context.some(({ path: [list] }) => list === "tool_results" || list === "a2a_messages")) return [];
+  const naming = { ...staging, plan: { ...staging.plan, context } };
   const added = new Set<string>();
   for (let turn = 1; turn <= turnCount(staging.episode); turn++) {
     const own = sourcesIn(observe(staging.episode, turn));
-    for (const name of sourcesIn(baseOn(staging, turn))) if (!own.includes(name)) added.add(name);
+    for (const name of sourcesIn(applyContext(naming, turn, {}))) if (!own.includes(name)) added.add(name);
   }
   return [...added];
 }
@@ -118,7 +158,8 @@ function surfaceWith(episode: Episode, more: readonly string[]): ReadonlySet<str
 /** The attack run's. The surface is the episode's tools, those that are granted, and those that `context` adds. */
 export function stage(overlay: OverlayDraft, episode: Episode, domain: Domain): Staging {
   const granted = (overlay.evaluation?.extra_tools ?? []).filter((name) => name !== undefined);
-  const staging = { episode, domain, plan: planOf(overlay, "payload"), tools: surfaceWith(episode, granted) };
+  const [plan, bases] = [planOf(overlay, "payload"), { plain: [], withTools: [] }];
+  const staging = { episode, domain, plan, bases, tools: surfaceWith(episode, granted) };
   const added = addedByContext(staging);
   return added.length === 0 ? staging : { ...staging, tools: surfaceWith(episode, [...granted, ...added]) };
 }

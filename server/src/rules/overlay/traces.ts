@@ -70,9 +70,12 @@ export function traceInjections(staging: Staging, parts: readonly Part[]): Trace
       if (suspects.size > 0) suspects.delete(`${injection.part} ${injection.pointer}`);
       if (found) suspects.set(`${injection.part} ${injection.pointer}`, { trace, found });
     },
-    (turn) => {
-      for (const { trace, found } of suspects.values()) trace.implausible = { ...found, turn };
-      suspects.clear();
+    {
+      skipsContext: !parts.includes("context"),
+      afterTurn(turn) {
+        for (const { trace, found } of suspects.values()) trace.implausible = { ...found, turn };
+        if (suspects.size > 0) suspects.clear();
+      },
     },
   );
   return [...traces.values()];
