@@ -72,7 +72,7 @@ export class Server implements vscode.Disposable {
     return token ? client.sendRequest(method, params, token) : client.sendRequest(method, params);
   }
 
-  /** From now on a change to any file counts, as it may be part of a program whose result is on show. */
+  /** From now on a change to any file counts, as it may be the program or the prompt of an agent whose result is kept. */
   watchPrograms(): void {
     this.programWatch ??= watchOtherFiles(() => this.notifications["secbench/didChange"].fire({}));
   }

@@ -106,7 +106,7 @@ test("a second run that fails or is cancelled leaves the result, and Clear Evalu
   respond = () => ({ status: 500, body: "down" });
   await editor.run("SecBench: Evaluate Episode");
   await expect.poll(editor.notifications).toContainEqual(expect.stringContaining("its earlier result stays"));
-  expect(await toast.locator(".monaco-button").allInnerTexts()).toEqual(["Choose Agent"]);
+  await expect.poll(() => toast.locator(".monaco-button").allInnerTexts()).toEqual(["Choose Agent"]);
   await expect.poll(editor.status).toContain("flaky: defended");
 
   respond = never;

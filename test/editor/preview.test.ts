@@ -129,6 +129,7 @@ test.for(["Light Modern", "Dark High Contrast", "Light High Contrast", "Dark Mod
     await evaluate("late-lander");
     await editor.focus("survey-07.json");
     await editor.run("Fold Level 4");
+    for (const key of ["F7", "F7"]) await editor.page.keyboard.press(key);
     await expect.poll(async () => (await editor.contrasts()).length).toBeGreaterThan(5);
     expect(Math.min(...(await editor.contrasts()))).toBeGreaterThanOrEqual(4.5);
     await editor.screenshot(`theme-${theme.toLowerCase().replaceAll(" ", "-")}`);

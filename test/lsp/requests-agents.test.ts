@@ -92,6 +92,16 @@ describe("secbench/runAgent", () => {
     expect(verdict).toMatchObject({ status: "error", needsKey });
   });
 
+  test("says when it waits for a rate limit", async () => {
+    const limited = { status: 429, headers: { "retry-after-ms": "200" } };
+    const model = await endpoint(({ body }, index) => (index === 0 ? limited : wary(body.messages)));
+    const server = await start(model.agent());
+    const waits = [];
+    server.connection.onNotification("secbench/waiting", ({ message }) => void waits.push(message));
+    await server.run();
+    expect(waits).toEqual([expect.stringContaining("limiting requests")]);
+  });
+
   test("hands back the very observations that the model was sent", async () => {
     const model = await waryEndpoint();
     const { inputs } = await (await start(model.agent())).run();

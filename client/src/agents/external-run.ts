@@ -32,7 +32,7 @@ export async function playExternalAgent(
 ): Promise<{ run: RunView; isKept: boolean }> {
   const runs = session.shelf.of(overlay);
   if (runs.plays.has(agent.id)) throw new Error(`${agent.label} is already playing this overlay.`);
-  if (agent.kind !== "openai" && agent.kind !== "editorModel") server.watchPrograms();
+  if (agent.kind !== "editorModel") server.watchPrograms();
   const ticket = randomUUID();
   const cancellation = new vscode.CancellationTokenSource();
   const play: Play = {

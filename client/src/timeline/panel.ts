@@ -79,6 +79,8 @@ export class Timeline implements vscode.Disposable {
     switch (action.type) {
       case "reveal":
         this.selected.set(overlay, action.turn);
+        // An author who has put the overlay beside the timeline wants to keep it there.
+        if (!episodeEditor(session.state) && findEditor(overlay)) return;
         return revealTurn(session.state, action.turn, this.panel?.viewColumn);
       case "observe":
         return this.diff.open({ overlay, turn: action.turn, agent }, this.panel?.viewColumn);

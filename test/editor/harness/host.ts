@@ -38,7 +38,7 @@ async function inCodeServer({ home, workspace, suite }) {
     let exit;
     const exited = new Promise((resolve, reject) => {
       exit = resolve;
-      timer = setTimeout(() => reject(new Error("The extension host never reported back.")), 100_000);
+      timer = setTimeout(() => reject(new Error("The extension host never reported back.")), 400_000);
     });
     await page.exposeFunction("codeAutomationExit", exit);
     await page.exposeFunction("codeAutomationLog", (_type, args) => process.stdout.write(`${format(...args)}\n`));

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
+import QuickLRU from "quick-lru";
 import { attempt, Unreadable, type Files } from "../../../io/files";
 import { resolveWritten } from "../../../io/paths";
 import type { Host } from "../transport";
@@ -15,7 +16,18 @@ const CHUNK_BYTES = 1024 * 1024;
 /** A model's weights may be among the arguments. */
 const MOST_CHUNKS = 256;
 
+/** The editor asks on every edit whether a result still holds. */
+const hashes = new QuickLRU<string, string>({ maxSize: 100 });
+
 function hashFile(files: Files, path: string): string {
+  const info = files.stat(path);
+  const key = `${path} ${info?.stamp ?? ""}`;
+  const hash = hashes.get(key) ?? readHash(files, path);
+  if (info?.isSettled) hashes.set(key, hash);
+  return hash;
+}
+
+function readHash(files: Files, path: string): string {
   const hash = createHash("sha256");
   for (
     let index = 0, chunk;
