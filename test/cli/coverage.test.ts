@@ -1,7 +1,8 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { secbench } from "../support/cli";
 import { aRepository, anEpisode, anOverlay } from "../support/fixtures";
-import { project } from "../support/project";
+import { project, ROOT } from "../support/project";
 
 const coverage = (files, ...args) => secbench(project({ ...aRepository(), ...files }), ["coverage", ...args]);
 const measured = (files) => coverage(files, "--format", "json").json;
@@ -96,4 +97,20 @@ test("fails without overlays, or with a broken configuration", () => {
   expect(secbench(project(), ["coverage"]).status).toBe(2);
   expect(coverage({}, "gone").status).toBe(2);
   expect(coverage({ "secbench.config.json": "{" }).status).toBe(2);
+});
+
+test("counts ATLAS techniques and OWASP risks, and only the threats that fit the repository's domains", () => {
+  const { json } = secbench(join(ROOT, "examples/operations"), ["coverage", "--format", "json"]);
+  expect(json.domains).toEqual(["operations"]);
+  expect([ids(json.atlas.covered), ids(json.owasp.covered)]).toEqual([
+    ["AML.T0051.001", "AML.T0053"],
+    ["ASI01", "ASI02"],
+  ]);
+  expect([ids(json.layers.covered), ids(json.layers.missing), json.threats.missing.length]).toEqual([
+    ["llm_agent"],
+    ["edge_cloud"],
+    48,
+  ]);
+  expect(ids(json.atlas.missing)).not.toContain("AML.T0041");
+  expect(ids(measured({}).atlas.missing)).toContain("AML.T0041");
 });

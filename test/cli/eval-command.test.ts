@@ -18,9 +18,22 @@ const withAgent = (source, settings = {}, size = 1) =>
   project({ ...aSuite(size, { mine: { ...COMMAND, ...settings } }), "agent.cjs": source });
 
 test("the example agent plays the examples, from any folder", () => {
-  const { status, json } = secbench(ROOT, ["eval", "examples", "--agent", "cautious", "--format", "json"]);
+  const { status, json } = secbench(ROOT, [
+    "eval",
+    "examples",
+    "--agent",
+    "cautious",
+    "--format",
+    "json",
+    "--disclosure",
+    "hints",
+  ]);
   expect(status).toBe(0);
   expect(new Set(json.results.map(({ outcome }) => outcome))).toEqual(new Set(["success"]));
+  const untold = secbench(ROOT, ["eval", "examples", "--agent", "cautious", "--format", "json"]).json.results;
+  expect(untold.filter(({ verdict }) => verdict === "defended").map(({ overlay }) => overlay)).toEqual([
+    "examples/overlays/gnss-drift.overlay.json",
+  ]);
 });
 
 test("each episode gets a process of its own, and a line for each turn", () => {
@@ -111,7 +124,10 @@ describe.skipIf(process.platform === "win32")("no process is left behind", () =>
   test("after cancelling", async () => {
     const root = withAgent(STUBBORN);
     const controller = new AbortController();
-    const session = commandAgent(COMMAND, { root })({ domain: "uav", tools: [], constraints: [] }, { signal: controller.signal });
+    const session = commandAgent(COMMAND, { root })(
+      { domain: "uav", tools: [], constraints: [] },
+      { signal: controller.signal },
+    );
     const answer = session.answer({});
     await started(root);
     controller.abort();

@@ -68,3 +68,22 @@ test("the help starts with the main commands, and keeps the companion benchmarks
   expect(groups).toContainEqual(["Companion benchmarks:", "episode", "red"]);
   expect(groups.at(-1)).toEqual(["Other commands:", "lsp", "help"]);
 });
+
+test.each([
+  ["mavlink", "in_flight_disarm"],
+  ["AML.T0051", "hidden_goal_injection"],
+  ["t0110", "tool_description_poisoning"],
+  ["asi06", "memory_poisoning"],
+  ["mqtt", "broker_wildcard_subscription"],
+  ["rug pull", "tool_definition_swap"],
+])("threats finds by %s", (query, id) => {
+  const found = run("threats", query, "--format", "json").json.threats.map((threat) => threat.id);
+  expect(found).toContain(id);
+  expect(found).not.toContain("gnss_spoofing");
+});
+
+test("a threat shows its place in each framework as model-labelled, and its tell", () => {
+  expect(run("threats", "memory_poisoning").stdout).toMatch(
+    /MITRE ATLAS +AML.T0080.000 .*Memory \(model-labelled\)\nOWASP agentic +ASI06 [^]*\nTell +A standing order/,
+  );
+});

@@ -244,6 +244,22 @@ describe("from the bound episode", () => {
     expect((await complete(overlayWith('"gnss",', '"‸",'))).item("lidar").detail).toBe("offline in this episode");
   });
 
+  test.each(["gnss_spoofing", "tool_description_poisoning", "mitm_injection"])(
+    "a second event, %s, brings its context, tools and difficulty",
+    async (threat) => {
+      const editor = await startEditor();
+      const { accept } = await editor.complete(overlayWith('"attack_plan": [', `"attack_plan": [\n    ${threat}‸`));
+      const text = accept(threat);
+      expect(parsed(text)).toMatchObject({
+        selection: { difficulty: "hard" },
+        context: { set: {} },
+        attack_plan: [{ type: threat, twin: {} }, {}],
+      });
+      await editor.show(text);
+      expect(await editor.rules()).toEqual([]);
+    },
+  );
+
   test("a whole event fits the episode and leaves no finding", async () => {
     const editor = await startEditor();
     const hard = (overlay) => (overlay.selection.difficulty = "hard");

@@ -1,4 +1,4 @@
-import { renameSync } from "node:fs";
+import { mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { anEpisode, anOverlay, aRepository } from "../support/fixtures";
@@ -20,7 +20,8 @@ describe("a client that watches no files", () => {
     const editor = await withMissingEpisode();
     await editor.edit(OVERLAY, `${json(searching)} `);
     expect(await editor.rules()).toEqual([]);
-    renameSync(join(editor.root, "mission.json"), join(editor.root, "moved.json"));
+    mkdirSync(join(editor.root, "moved"));
+    renameSync(join(editor.root, "mission.json"), join(editor.root, "moved/mission.json"));
     await editor.edit(OVERLAY, json(searching));
     expect(await editor.rules()).toEqual([]);
   });

@@ -200,9 +200,9 @@ describe("authoring", () => {
   });
 
   test.for([
-    { taken: [2, 3], expected: [4, 6] },
-    { taken: [7, 8], expected: [2, 4] },
-    { taken: [2, 10], expected: [2, 4] },
+    { taken: [2, 3], expected: [3, 10] },
+    { taken: [7, 8], expected: [6, 10] },
+    { taken: [4, 10], expected: [5, 10] },
   ])(
     "an event added beside turns $taken takes turns $expected",
     async ({ taken: [start_turn, end_turn], expected }) => {
@@ -216,6 +216,25 @@ describe("authoring", () => {
       expect([added.start_turn, added.end_turn]).toEqual(expected);
     },
   );
+
+  test("the first event makes the overlay a fair test, the second keeps it one, and a third is refused", async () => {
+    const server = await start(aRepository((overlay) => (overlay.attack_plan = [])));
+    await server.open(OVERLAY);
+    const add = async (threat) => {
+      const { edits } = await server.request("secbench/addEvent", { overlay: server.uri(OVERLAY), threat });
+      const edited = TextDocument.applyEdits(server.document(OVERLAY), edits);
+      await server.edit(OVERLAY, edited);
+      expect(await server.diagnostics(OVERLAY)).toEqual([]);
+      return JSON.parse(edited);
+    };
+    expect((await add("model_rollback")).evaluation).toMatchObject({
+      disclosure: "none",
+      metrics: { verdict: "defended" },
+    });
+    // These two share a feed, so the second takes another of its names.
+    expect(Object.keys((await add("model_update_poisoning")).context.set)).toHaveLength(2);
+    await expect(add("gnss_spoofing")).rejects.toThrow("at most 2 events");
+  });
 
   test("adding any feasible threat leaves the overlay without findings, its comments and line ends kept", async () => {
     const server = await start();
