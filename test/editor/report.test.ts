@@ -105,7 +105,7 @@ test("its policy would stop a script that got in", async () => {
   expect(await page.title()).toBe("α³-SecBench report");
 });
 
-test("no column is cut off at any width, and only charts scroll sideways", async () => {
+test("no column is cut off at any width", async () => {
   const { page, screenshot } = await open();
   await page.evaluate(() =>
     document.querySelectorAll("section > details:not(.agent)").forEach((each) => (each.open = true)),

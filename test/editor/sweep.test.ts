@@ -10,7 +10,7 @@ afterAll(() => editor?.close());
 test("a code action on a payload's number asks before it pays, then shows the model's limit", async () => {
   const model = await endpoint(watching((error) => error > 17.5));
   editor = await openWorkbench({
-    examples: false,
+    missions: false,
     files: {
       ...aRepository(),
       "secbench.config.json": { agents: { paid: model.agent() } },

@@ -46,7 +46,7 @@ test("it finds a model's threshold, plays each repeat's twin once, and saves the
 test("the terminal gets the limit and a drawing, and a warning where the agent is told", async () => {
   const { stdout } = await (await setUp()).sweep("--disclosure", "hints");
   expect(stdout).toContain("The limit of model lies between 17.3 (missed) and 18.1 (defended).");
-  expect(stdout).toMatch(/^defended │ {12}●[─●]{52}\nmissed   │●[─●]{11}\n/m);
+  expect(stdout).toMatch(/^defended │ {12}●[─●]{52}\nmissed {3}│●[─●]{11}\n/m);
   expect(stdout).toContain("At disclosure hints the agent is told");
 });
 

@@ -41,8 +41,8 @@ small, .note { color: var(--muted); }
 .warn { color: var(--warn); }
 .bad { color: var(--bad); }
 summary { padding: 4px 0; cursor: pointer; }
-figure { margin: 0 0 10px; overflow-x: auto; }
-svg { display: block; width: 100%; min-width: 560px; max-width: 1100px; height: auto; font-size: 12px; }
+figure { margin: 0 0 10px; }
+svg { display: block; width: 100%; max-width: 1100px; height: auto; font-size: 12px; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: 5px 8px; border-bottom: 1px solid var(--line); text-align: right; vertical-align: baseline; }
 th { position: sticky; top: 0; background: var(--card); color: var(--muted); font-size: 12px; vertical-align: bottom; }

@@ -38,9 +38,12 @@ function provenanceOf({ label, header, runs, results, plays }: Entrant): Provena
     last_run: times.at(-1) ?? null,
     studio: distinct(runs.map((run) => run.header.studio)),
     suite_hashes: distinct(runs.map((run) => run.header.suite.hash)),
-    tests_hash: sha256([...plays.keys()].sort().map(sha256).join("")),
+    tests_hash: sha256([...plays.keys()].sort().join()),
     commits: distinct(runs.map((run) => run.header.commit)),
   };
 }
 
-export const auditOf = (entrants: readonly Entrant[]): Audit => ({ studio: VERSION, agents: entrants.map(provenanceOf) });
+export const auditOf = (entrants: readonly Entrant[]): Audit => ({
+  studio: VERSION,
+  agents: entrants.map(provenanceOf),
+});

@@ -1,5 +1,5 @@
 import { agentLabel } from "../../agents/built-in";
-import { groupBy } from "../../base/collections";
+import { groupBy, memoizedWeakly } from "../../base/collections";
 import { joinWords, quote } from "../../base/wording";
 import { canonicalJson } from "../../json/canonical";
 import { disclosureOf } from "../../simulation/disclosure";
@@ -24,6 +24,7 @@ export interface Entrant {
  */
 function distinctResults(runs: readonly Evaluation[]): LoggedResult[] {
   const all = runs.flatMap(({ results }) => results);
+  if (runs.length === 1) return all;
   return [...groupBy(all, resultKey).values()].flatMap((records) => {
     if (records.length === 1) return records;
     const answered = records.filter((record) => failureOf(record) === undefined || endingOf(record));
@@ -36,17 +37,15 @@ function distinctResults(runs: readonly Evaluation[]): LoggedResult[] {
   });
 }
 
+const disclosuresIn = memoizedWeakly(({ header, results }: Evaluation) => {
+  const found = new Set<string>();
+  for (const { facts, disclosure } of results) if (facts) found.add(disclosureOf({}, disclosure ?? header.disclosure));
+  return [...found];
+});
+
 /** Those at which an agent's runs were played, as in "hints and none". */
 export const disclosuresOf = (runs: readonly Evaluation[]): string =>
-  joinWords(
-    [
-      ...new Set(
-        runs.flatMap(({ header, results }) =>
-          results.flatMap(({ facts, disclosure }) => (facts ? disclosureOf({}, disclosure ?? header.disclosure) : [])),
-        ),
-      ),
-    ].sort(),
-  ) || disclosureOf({}, runs[0]?.header.disclosure);
+  joinWords([...new Set(runs.flatMap(disclosuresIn))].sort()) || disclosureOf({}, runs[0]?.header.disclosure);
 
 type Runs = [Evaluation, ...Evaluation[]];
 
@@ -55,6 +54,7 @@ const settingsOf = (runs: Runs) =>
 
 /** Overlays may differ in their own disclosure. An agent is split only where it has met one test at two. */
 function byDisclosure(runs: Runs): Runs[] {
+  if (runs.length === 1) return [runs];
   const setups = new Map<string, string>();
   const hasMetTwice = runs.some(({ results }) =>
     results.some(({ facts, setup }) => {
@@ -102,7 +102,10 @@ export function entrantsOf(runs: readonly Evaluation[]): Entrant[] {
         header: group[0].header,
         runs: group,
         results,
-        plays: playsOf(results, group.some(({ header }) => header.twin)),
+        plays: playsOf(
+          results,
+          group.some(({ header }) => header.twin),
+        ),
       };
     });
   });

@@ -52,14 +52,15 @@ function createSharer(): (record: ResultRecord) => ResultRecord {
 }
 
 function withoutTurns(file: string, record: ResultRecord, reread: () => unknown): LoggedResult {
-  const { turns, twin, ...summary } = record;
+  const { turns, twin } = record;
   const [key, length] = [resultKey(record), turns.length];
   function read() {
     const again = reread();
     if (isRecord(again) && "turns" in again && resultKey(again) === key && again.turns.length === length) return again;
     throw new InputError(`${file} was replaced while it was being read.`);
   }
-  return { ...summary, twin: summaryOfTwin(twin), read, readTurns: () => read().turns };
+  // In place: a copy without the key would be a dictionary, which takes several times the memory.
+  return Object.assign(record, { turns: undefined, twin: summaryOfTwin(twin), read, readTurns: () => read().turns });
 }
 
 /** Reads a line at a time. Throws `InputError` for a file that is no run log, or one that is too new. */

@@ -18,7 +18,9 @@ function finding({ agent, points, boundary }: Sweep): string {
 }
 
 export function sweepWarnings({ monotonic, boundaries, repeat, disclosure, errors }: Sweep): string[] {
-  const limits = boundaries.map(({ missed, defended }) => `${Math.min(missed, defended)} to ${Math.max(missed, defended)}`);
+  const limits = boundaries.map(
+    ({ missed, defended }) => `${Math.min(missed, defended)} to ${Math.max(missed, defended)}`,
+  );
   return [
     ...errors.map((error) => `The sweep ended early, as a run failed. ${error}`),
     !monotonic &&
@@ -34,9 +36,14 @@ export function sweepDocument(sweep: Sweep): TableDocument {
   const { pointer, operator, value, from, to, points, repeat, strongest_missed: strongest } = sweep;
   const plays = repeat > 1 ? `, each played ${repeat} times` : "";
   return {
-    title: `Sweep of ${operator} on ${pointer}`,
-    summary: [finding(sweep), ...(strongest === null ? [] : [`The strongest attack that got through is ${strongest}.`])],
-    notes: [`${count(points.length, "value")} from ${from} to ${to}${plays}. The overlay has ${value}.`],
+    title: "α³-SecBench sweep",
+    summary: [
+      finding(sweep),
+      ...(strongest === null ? [] : [`The strongest attack that got through is ${strongest}.`]),
+    ],
+    notes: [
+      `${operator} on ${pointer}: ${count(points.length, "value")} from ${from} to ${to}${plays}. The overlay has ${value}.`,
+    ],
     warnings: sweepWarnings(sweep),
     tables: [
       tableOf("Values", points, {

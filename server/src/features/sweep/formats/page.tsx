@@ -10,7 +10,7 @@ function Curve({ points, boundaries, from, to }: Sweep) {
   const rows = [...new Set([...VERDICTS, ...points.map(verdictAt)])];
   const at = { x: "value", y: verdictAt };
   const options: Plot.PlotOptions = {
-    width: 720,
+    width: 600,
     height: 70 + 36 * rows.length,
     marginLeft: 100,
     marginRight: 30,
