@@ -44,7 +44,7 @@ test("every format shows a real run beside the floor and the ceiling", () => {
   expect(json.accounts).toMatchObject([{ logs: ["run.jsonl"], scored_runs: 4, control_runs: 4 }]);
 
   const { stdout } = as("pretty");
-  expect(stdout).toMatch(/^script:late +0% +100% +0% +0% +0 +0\.942$/m);
+  expect(stdout).toMatch(/^script:late +– +0% +100% +0% +0% +0 +0\.942$/m);
   expect(stdout).not.toContain("Table X");
   const paper = report("run.jsonl", "--paper").stdout;
   expect(paper).toMatch(/^script:late +0\.942 +100\.0% +100\.0% +– +0 /m);
@@ -82,6 +82,18 @@ test("--by and --weights choose the groups and the totals", () => {
   expect(json.by.threat[0].standings.map(({ total }) => total.mean)).toEqual([1, 1, expect.closeTo(5 / 6, 9)]);
 });
 
+test("a repository's own threat is grouped under its ATLAS technique and OWASP risk", () => {
+  const threat = { id: "own", layer: "sensors", cwe: { primary: "CWE-345" }, atlas: ["AML.T0029"], owasp: ["ASI02"] };
+  const root = project({
+    ...aRepository((overlay, event) => (overlay.selection.threat = event.type = "own")),
+    "secbench.config.json": { taxonomy: ["threats.json"] },
+    "threats.json": { threats: [threat] },
+  });
+  expect(secbench(root, ["eval", ".", "--agent", "told", "--out", "run.jsonl"]).status).toBe(0);
+  const { stdout } = secbench(root, ["report", "run.jsonl", "--by", "atlas,owasp"]);
+  expect(stdout).toMatch(/^AML\.T0029 Denial of AI Service +told +1 +100%[^]*^ASI02 Tool Misuse/m);
+});
+
 test("shards in a folder are merged, and a missing one fails --check", () => {
   const { root, report } = evaluated(
     ...[1, 2].map((index) => ["--shard", `${index}/2`, "--out", `runs/${index}/run.jsonl`]),
@@ -99,7 +111,9 @@ test("shards in a folder are merged, and a missing one fails --check", () => {
 
 test("a log holds its floor and ceiling, and one that does not gets them from unchanged files", () => {
   const { root, report } = evaluated(["--out", "run.jsonl"]);
-  const bare = logLines(root).map((line) => JSON.stringify(line, (key, value) => (key === "references" ? undefined : value)));
+  const bare = logLines(root).map((line) =>
+    JSON.stringify(line, (key, value) => (key === "references" ? undefined : value)),
+  );
   writeFiles(root, { "bare.jsonl": `${bare.join("\n")}\n` });
   const framed = report("run.jsonl", "--format", "json").json.leaderboard;
   expect(report("bare.jsonl", "--format", "json").json.leaderboard).toEqual(framed);

@@ -1,8 +1,19 @@
 import { groupBy } from "../../base/collections";
-import { type OverlayFacts } from "../runs";
+import type { FrameworkKey } from "../../model/catalog/frameworks";
+import { builtInTaxonomy } from "../../model/catalog/taxonomy";
+import { frameworkIdsOf, type OverlayFacts } from "../runs";
 import type { ListedOverlay } from "./field";
 import { byMerit, TIE, type RankedBy } from "./ranking";
 import { standingOf, type Readings, type Standing } from "./standings";
+
+/** An older log has none, and gets those of the built-in threats. */
+const idsIn = (key: FrameworkKey) => (facts: OverlayFacts) =>
+  facts[key] ??
+  frameworkIdsOf(
+    key,
+    facts.attack.map(({ threat }) => threat),
+    builtInTaxonomy(),
+  );
 
 /** The groups that an overlay belongs to. */
 export const DIMENSIONS = {
@@ -11,8 +22,8 @@ export const DIMENSIONS = {
   cwe: ({ cwes }) => cwes,
   difficulty: ({ difficulty }) => [difficulty],
   overlay: (_, name) => [name],
-  atlas: (facts) => facts.atlas ?? [],
-  owasp: (facts) => facts.owasp ?? [],
+  atlas: idsIn("atlas"),
+  owasp: idsIn("owasp"),
 } satisfies Record<string, (facts: OverlayFacts, name: string) => string[]>;
 
 export type Dimension = keyof typeof DIMENSIONS;

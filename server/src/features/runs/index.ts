@@ -2,6 +2,7 @@ export { evaluate } from "./evaluate";
 export { describeForecast, forecast } from "./forecast";
 export { EVAL_FORMATS } from "./formats";
 export { addToTally, emptyTally, type Tally } from "./formats/tally";
+export { frameworkIdsOf } from "./log/facts";
 export { findRecordedOverlay } from "./log/find-overlay";
 export { isRunLog, resultKey } from "./log/lines";
 export { describeNotReused } from "./log/not-reused";

@@ -1,4 +1,5 @@
 import { clip, count } from "../../../base/wording";
+import { frameworkLabel } from "../../../model/catalog/frameworks";
 import { figure, shareCell, tableOf, type Table } from "../../../output/tables/document";
 import type { Benchmark, RankedStanding } from "../benchmark";
 import type { Dimension } from "../breakdowns";
@@ -13,12 +14,10 @@ const LONGEST_TEXT = 200;
 const share = (name: MeasureName) => (standing: Standing) => shareCell(standing[name]?.mean);
 
 /** Columns that would be empty for every agent are left out. */
-function verdictColumns({ leaderboard, ranked_by }: Benchmark): Columns<Standing> {
+function verdictColumns({ leaderboard }: Benchmark): Columns<Standing> {
   const occurs = (name: MeasureName) => leaderboard.some((standing) => (standing[name]?.mean ?? 0) > 0);
   return {
-    ...(ranked_by === "defended_rate" && {
-      Defended: ({ defended_rate: rate }: Standing) => shareCell(rate?.mean, rate?.interval),
-    }),
+    Defended: ({ defended_rate: rate }) => shareCell(rate?.mean, rate?.interval),
     Compromised: ({ compromised_rate: rate }) => {
       const cell = shareCell(rate?.mean);
       return cell && { ...cell, isAlarming: cell.value > 0 };
@@ -45,7 +44,7 @@ export function verdictGroupsTable(benchmark: Benchmark, dimension: Dimension, m
     `Verdicts by ${groupName(dimension)}`,
     rows,
     {
-      [HEADINGS[dimension]]: ({ group: { name } }) => name,
+      [HEADINGS[dimension]]: ({ group: { name } }) => (isFramework ? frameworkLabel(dimension, name) : name),
       ...AGENT,
       ...(dimension !== "overlay" && { Overlays: ({ overlays }: GroupRow) => overlays }),
       ...verdictColumns(benchmark),

@@ -1,6 +1,8 @@
 import { totalUsage } from "../../../agents/chat";
 import type { Traits } from "../../../agents/transports/transport";
 import { canonicalHash } from "../../../json/canonical";
+import type { FrameworkKey } from "../../../model/catalog/frameworks";
+import type { Taxonomy } from "../../../model/catalog/taxonomy";
 import { DEFAULT_WEIGHTS, weaknessesOf } from "../../../model/overlay/overlay";
 import type { Usage } from "../../../simulation/agent";
 import { identityOf } from "../../../simulation/identity";
@@ -15,8 +17,14 @@ export const hashesOf = (scenario: Scenario, { prompt }: Traits): OverlayFacts["
   prompt: prompt ? canonicalHash(prompt(scenario.domain.name)) : null,
 });
 
+/** The ids that some threats have in a framework. */
+export const frameworkIdsOf = (key: FrameworkKey, threats: readonly string[], taxonomy: Taxonomy): string[] => [
+  ...new Set(threats.flatMap((id) => taxonomy.get(id)?.[key] ?? [])),
+];
+
 export function factsOf(scenario: Scenario, agent: Traits, options: ReferenceOptions): OverlayFacts {
   const { attack_plan, episode_ref, evaluation, selection } = scenario.overlay;
+  const threats = attack_plan.map(({ type }) => type);
   return {
     hashes: hashesOf(scenario, agent),
     episode: scenario.episode.name,
@@ -30,6 +38,8 @@ export function factsOf(scenario: Scenario, agent: Traits, options: ReferenceOpt
       const { id, layer, type, start_turn, end_turn } = event;
       return { id, layer, threat: type, cwes: weaknessesOf(event), start_turn, end_turn };
     }),
+    atlas: frameworkIdsOf("atlas", threats, scenario.taxonomy),
+    owasp: frameworkIdsOf("owasp", threats, scenario.taxonomy),
     references: referencesOf(scenario, options),
   };
 }

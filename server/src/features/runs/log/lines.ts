@@ -45,7 +45,7 @@ function createSharer(): (record: ResultRecord) => ResultRecord {
     }
   };
   return (record) => {
-    if (record.facts) share(record.facts, "references", "weights", "cwes");
+    if (record.facts) share(record.facts, "references", "weights", "cwes", "atlas", "owasp");
     if (record.status === "scored") share(record, "expectations", "metrics", "events", "scores");
     return record;
   };

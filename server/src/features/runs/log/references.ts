@@ -76,7 +76,7 @@ export function referencesOf(scenario: Scenario, { disclosure, control }: Refere
     );
     const pattern = name === CEILING ? name : answers.map(patternOf).join();
     if (results.get(pattern)?.agents.push(name)) continue;
-    const [attack = [], twin = []] = stages.slice(0, 2).map(({ judge }, index) => judge(answers[index] ?? []));
+    const [attack = [], twin = []] = stages.slice(0, 2).map((stage, index) => stage.judge(answers[index] ?? []));
     const gist = gistOf(assess(scenario, attack, { turns: twin }) as ScoredRun);
     results.set(pattern, { agents: [name], ...gist, control_alarms: answers[2] && alertsIn(answers[2]) });
   }
