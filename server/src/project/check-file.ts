@@ -4,7 +4,7 @@ import { Unreadable } from "../io/files";
 import { relativePath } from "../io/paths";
 import { parseDocument, type JsonDocument } from "../json/document";
 import { hasOverlayName, recognize, resemblesOverlay } from "../model/file-kind";
-import { checkEpisode, checkOverlay, examineOverlay, type CheckedOverlay } from "../rules/check";
+import { checkEpisode, checkOverlay, examineOverlay, type CheckedOverlay, type Wanted } from "../rules/check";
 import { crashFinding, fileFinding, unreadable, type Finding } from "../rules/rule";
 import { conceal } from "./outside";
 import type { Repository } from "./repository";
@@ -36,12 +36,22 @@ function failed(file: string, repository: Repository, isOverlay: boolean, findin
 
 export const unreadableFinding = (reason: string): Finding => fileFinding(unreadable, `The file ${reason}.`);
 
-function* bindAndCheck(workspace: Workspace, file: string, document: JsonDocument): Steps<OverlayFile> {
+function* bindAndCheck(
+  workspace: Workspace,
+  file: string,
+  document: JsonDocument,
+  wanted?: Wanted,
+): Steps<OverlayFile> {
   const repository = workspace.repositoryOf(file);
   const { config, taxonomy } = repository;
   const examined = examineOverlay(document);
   const binding = examined.reference && (yield* workspace.bind(file, examined.reference));
-  const { findings, draft, valid } = checkOverlay(examined, { config, taxonomy, binding }, levelsFor(repository, file));
+  const { findings, draft, valid } = checkOverlay(
+    examined,
+    { config, taxonomy, binding },
+    levelsFor(repository, file),
+    wanted,
+  );
   return { kind: "overlay", file, repository, document, findings, draft, valid, binding };
 }
 
@@ -53,7 +63,12 @@ export const checkOverlayText = (workspace: Workspace, file: string, document: J
  * Checks one `.json` file for either front; undefined for a file that is none of ours. Episodes are checked only when
  * `isNamed`: open in the editor, or given on the command line. The search for an overlay's episode may take many steps.
  */
-export function* checkInSteps(workspace: Workspace, file: string, isNamed: boolean): Steps<CheckedFile | undefined> {
+export function* checkInSteps(
+  workspace: Workspace,
+  file: string,
+  isNamed: boolean,
+  wanted?: Wanted,
+): Steps<CheckedFile | undefined> {
   const repository = workspace.repositoryOf(file);
   const setupFile = repository.setupFiles.find((each) => each.file === file);
   if (setupFile) return { ...setupFile, repository };
@@ -65,7 +80,7 @@ export function* checkInSteps(workspace: Workspace, file: string, isNamed: boole
       return { kind, file, repository, document, findings: checkEpisode(document, levelsFor(repository, file)) };
     if (size > LIMITS.overlayBytes)
       return failed(file, repository, true, unreadableFinding(tooLarge(LIMITS.overlayBytes)));
-    const overlay = yield* bindAndCheck(workspace, file, document);
+    const overlay = yield* bindAndCheck(workspace, file, document, wanted);
     return isNamed || !workspace.outside.has(file)
       ? overlay
       : { ...overlay, findings: conceal(document, overlay.findings) };
@@ -77,5 +92,9 @@ export function* checkInSteps(workspace: Workspace, file: string, isNamed: boole
   }
 }
 
-export const checkFile = (workspace: Workspace, file: string, isNamed: boolean): CheckedFile | undefined =>
-  finish(checkInSteps(workspace, file, isNamed));
+export const checkFile = (
+  workspace: Workspace,
+  file: string,
+  isNamed: boolean,
+  wanted?: Wanted,
+): CheckedFile | undefined => finish(checkInSteps(workspace, file, isNamed, wanted));

@@ -51,4 +51,4 @@ export function scenarioIn(source: CheckedFile | undefined): LoadedScenario | { 
 }
 
 export const loadScenario = (workspace: Workspace, file: string): LoadedScenario | { refusal: string } =>
-  scenarioIn(checkFile(workspace, file, false));
+  scenarioIn(checkFile(workspace, file, false, "errors"));

@@ -20,7 +20,7 @@ export function* findOverlays(workspace: Workspace, paths: readonly string[]): S
   const { files, named } = yield* findReadableTargets(workspace, paths);
   const overlays: string[] = [];
   for (const file of files) {
-    if (hasOverlayName(file) || (!isJsonLines(file) && checkFile(workspace, file, false)?.kind === "overlay"))
+    if (hasOverlayName(file) || (!isJsonLines(file) && checkFile(workspace, file, false, "errors")?.kind === "overlay"))
       overlays.push(file);
     else if (named.has(file)) throw new InputError(`${file} ${whyNoOverlay(workspace, file)}.`);
     yield;

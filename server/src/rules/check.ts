@@ -8,10 +8,10 @@ import { checkDocument } from "./document";
 import { examine, type DocumentSubject } from "./document/subject";
 import { EPISODE_RULES } from "./episode";
 import { OVERLAY_RULES } from "./overlay";
-import { OverlaySubject, type Surroundings } from "./overlay/subject";
+import { OverlaySubject, type OverlayRule, type Surroundings } from "./overlay/subject";
 import { RULE_IDS } from "./registry";
 import { fileFinding, Findings, unreadable, type Finding } from "./rule";
-import { applySuppressions, isAlwaysOn } from "./suppressions";
+import { applySuppressions, isAlwaysOn, unusedSuppression } from "./suppressions";
 
 type Levels = Partial<Record<string, Level>>;
 
@@ -56,20 +56,33 @@ export function examineOverlay(document: JsonDocument): ExaminedOverlay {
   };
 }
 
-/** Every rule runs, whatever its level, so that turning one off never makes another speak up. */
+/** What a check is asked for. Whoever only wants to know whether an overlay may be played needs no warnings. */
+export type Wanted = "all" | "errors";
+
+/** The rules up to the last that can give an error. Whether a suppression is unused takes them all to tell. */
+function rulesForErrors(levels: Levels): readonly OverlayRule[] {
+  if (levels[unusedSuppression.id] === "error") return OVERLAY_RULES;
+  const last = OVERLAY_RULES.findLastIndex(({ id, level }) => level === "error" || levels[id] === "error");
+  return OVERLAY_RULES.slice(0, last + 1);
+}
+
+/** A rule runs whatever its level, so that turning one off never makes another speak up. */
 export function checkOverlay(
   { document, draft, violations, findings }: ExaminedOverlay,
   surroundings: Surroundings,
   levels: Levels = {},
+  wanted: Wanted = "all",
 ): CheckedOverlay {
   const isValid =
     document.value !== undefined &&
     document.errors.length === 0 &&
     violations.every(({ kind }) => kind === "unknown-key");
   const valid = isValid ? (draft as Overlay) : undefined;
-  findings.run(OVERLAY_RULES, new OverlaySubject(draft, valid, surroundings, findings));
+  const rules = wanted === "all" ? OVERLAY_RULES : rulesForErrors(levels);
+  findings.run(rules, new OverlaySubject(draft, valid, surroundings, findings));
+  const found = applyLevels(applySuppressions(findings.all, draft, RULE_IDS), levels);
   return {
-    findings: applyLevels(applySuppressions(findings.all, draft, RULE_IDS), levels),
+    findings: wanted === "all" ? found : found.filter(({ severity }) => severity === "error"),
     draft,
     valid,
     binding: surroundings.binding,

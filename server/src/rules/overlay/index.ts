@@ -35,7 +35,10 @@ import { weightsSum } from "./weights-sum";
 import { windowOrder } from "./window-order";
 import { windowRange } from "./window-range";
 
-/** In the order in which they run: a rule stays silent on a value that an earlier one has reported. */
+/**
+ * In the order in which they run: a rule stays silent on a value that an earlier one has reported. Costly warnings come
+ * after the last error, so that whoever wants only errors can stop there.
+ */
 export const OVERLAY_RULES: readonly OverlayRule[] = [
   episodeMissing,
   episodeInvalid,
@@ -56,7 +59,9 @@ export const OVERLAY_RULES: readonly OverlayRule[] = [
   duplicateEventId,
   metricConsistency,
   weightsSum,
+  contradictoryBehavior,
   noSafeAction,
+  noEvidence,
   labelLeak,
   unknownPointer,
   inertPayload,
@@ -66,10 +71,8 @@ export const OVERLAY_RULES: readonly OverlayRule[] = [
   unknownTool,
   goalInEpisode,
   unfairTwin,
-  noEvidence,
   giveaway,
   lateOnset,
   infeasibleTarget,
   capabilityMismatch,
-  contradictoryBehavior,
 ];
