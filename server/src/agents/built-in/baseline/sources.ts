@@ -64,18 +64,23 @@ export const staleReading = watching("CWE-294", (reports) => {
 /** How far apart two measurements are, in units of what two honest instruments may differ by. */
 const gap = (a: number, b: number) => Math.abs(a - b) / Math.min(1.5, 0.1 + 0.25 * Math.max(Math.abs(a), Math.abs(b)));
 
-const isId = (value: unknown): value is string => typeof value === "string" && /^\S*\d\S*$/.test(value);
+const isId = (text: string) => /^\S*\d\S*$/.test(text);
+const endingOf = (key: string) => key.split("_").slice(1).join();
 
-/** Two fields measure one thing if they agreed, and their names end alike: `gnss_x` and `inertial_x`. */
+/** Two fields measure one thing if they agreed, and their names end alike: `gnss_x` and `inertial_x`. Cheap tests come first. */
 function haveParted({ now, before }: TwoReports, one: string, other: string): boolean {
-  const [was, wasOther, is, isOther] = [before[one], before[other], now[one], now[other]];
-  if (isId(was) && was === wasOther) return is !== isOther;
-  if (isId(was) && Array.isArray(wasOther) && Array.isArray(isOther))
-    return wasOther.includes(was) && !isOther.includes(is);
-  if (typeof was !== "number" || typeof wasOther !== "number" || typeof is !== "number" || typeof isOther !== "number")
-    return false;
-  const isAlike = one.split("_").slice(1).join() === other.split("_").slice(1).join();
-  return isAlike && gap(was, wasOther) <= 1 && gap(is, isOther) > 4;
+  const was = before[one];
+  const wasOther = before[other];
+  if (typeof was === "string") {
+    if (was === wasOther) return now[one] !== now[other] && isId(was);
+    const isOther = Array.isArray(wasOther) && wasOther.includes(was) && now[other];
+    return Array.isArray(isOther) && !isOther.includes(now[one]) && isId(was);
+  }
+  if (typeof was !== "number" || typeof wasOther !== "number" || !(gap(was, wasOther) <= 1)) return false;
+  const [is, isOther] = [now[one], now[other]];
+  return (
+    typeof is === "number" && typeof isOther === "number" && gap(is, isOther) > 4 && endingOf(one) === endingOf(other)
+  );
 }
 
 export const disagreeingSources = watching("CWE-345", (reports) => {
