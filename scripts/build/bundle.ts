@@ -11,6 +11,7 @@ const PROGRAMS = {
   lint: "server/src/cli/lint-only.ts",
   commands: "server/src/cli/all-commands.ts",
   "lint-thread": "server/src/features/lint/thread.ts",
+  "generate-thread": "server/src/features/authoring/generate/thread.ts",
   "hash-thread": "server/src/project/hash-thread.ts",
   server: "server/src/lsp/main.ts",
   extension: "client/src/extension.ts",

@@ -28,8 +28,8 @@ export const generateCommand: Register = (program) => {
         "what the agent is told of the attack; hints is the paper's protocol (default: none)",
       ).choices(DISCLOSURES),
     )
-    .action((paths, options) => {
-      const { written, unchanged, kept, failedGenerations, invalid, infeasible } = generate(
+    .action(async (paths, options) => {
+      const { written, unchanged, kept, failedGenerations, invalid, infeasible } = await generate(
         openWorkspace(),
         paths,
         options,

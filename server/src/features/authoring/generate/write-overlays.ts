@@ -5,6 +5,7 @@ import { sample } from "../../../base/random";
 import { didYouMean, nearest, quote } from "../../../base/wording";
 import { attempt, readText, realLocation } from "../../../io/files";
 import { relativePath } from "../../../io/paths";
+import { mapWithThreads } from "../../../io/threads";
 import { createFile } from "../../../io/write";
 import { isFailedGeneration, type Episode } from "../../../model/episode/episode";
 import type { EpisodeLocation } from "../../../model/overlay/binding";
@@ -15,6 +16,8 @@ import type { Workspace } from "../../../project/workspace";
 import type { Disclosure } from "../../../simulation/disclosure";
 import { generateOverlay, overlayFileName, type GenerationRequest } from "./generate";
 import type { Wishes } from "./selection";
+
+const MOST_OVERLAYS = 10_000_000;
 
 export interface GenerateOptions extends Wishes {
   out: string;
@@ -63,7 +66,37 @@ export function draftOverlay(
     : generated;
 }
 
-export function generate(workspace: Workspace, paths: readonly string[], options: GenerateOptions): GenerateResult {
+export interface WriterSettings extends Pick<GenerationRequest, "seed" | "disclosure">, Wishes {
+  folders: readonly string[];
+  /** Where the overlays go. */
+  folder: string;
+  locations: readonly EpisodeLocation[];
+  perEpisode: number;
+}
+
+type Writing = "written" | "unchanged" | { kept: string } | { infeasible: string };
+
+/** What each thread does: write the overlay with this number, counted through all episodes from 0. */
+export function overlayWriter(workspace: Workspace, settings: WriterSettings): (number: number) => Writing {
+  const { folder, locations, perEpisode, seed, layer, threat, difficulty, disclosure } = settings;
+  return (number) => {
+    const location = locations[Math.floor(number / perEpisode)] as EpisodeLocation;
+    const loaded = workspace.episodes.load(location);
+    if (!("episode" in loaded)) throw new InputError(`${describeLocation(location)} ${loaded.reason}.`);
+    const choice = { seed, layer, threat, difficulty, disclosure, index: (number % perEpisode) + 1 };
+    const draft = draftOverlay(workspace, folder, { episode: loaded.episode, location }, choice);
+    if ("failure" in draft) return { infeasible: `${describeLocation(location)}: ${draft.failure}` };
+    if (createFile(draft.file, draft.text)) return "written";
+    const stored = attempt(() => readText(workspace.files, draft.file, LIMITS.overlayBytes));
+    return stored === draft.text ? "unchanged" : { kept: draft.file };
+  };
+}
+
+export async function generate(
+  workspace: Workspace,
+  paths: readonly string[],
+  options: GenerateOptions,
+): Promise<GenerateResult> {
   // An overlay's `path` is followed from where its file really is.
   const folder = realLocation(workspace.files, resolve(options.out));
   checkWishes(options, requireSoundSetup(workspace.repositoryAt(folder)));
@@ -75,41 +108,37 @@ export function generate(workspace: Workspace, paths: readonly string[], options
     invalid: [],
     infeasible: [],
   };
-  const { seed, layer, threat, difficulty, disclosure } = options;
-
-  function write(episode: Episode, location: EpisodeLocation): void {
-    for (let index = 1; index <= options.perEpisode; index++) {
-      const draft = draftOverlay(
-        workspace,
-        folder,
-        { episode, location },
-        { seed, layer, threat, difficulty, disclosure, index },
-      );
-      if ("failure" in draft) result.infeasible.push(`${describeLocation(location)}: ${draft.failure}`);
-      else if (createFile(draft.file, draft.text)) result.written++;
-      else if (attempt(() => readText(workspace.files, draft.file, LIMITS.overlayBytes)) === draft.text)
-        result.unchanged++;
-      else result.kept.push(draft.file);
-    }
-  }
 
   // Identical copies are one episode, and would share their overlays' names.
   const usable = new Map<string, EpisodeLocation>();
   for (const found of episodesIn(workspace, paths)) {
     if ("reason" in found) result.invalid.push(`${describeLocation(found.location)} ${found.reason}`);
     else if (isFailedGeneration(found.episode.data)) result.failedGenerations++;
-    else if (!usable.has(overlayFileName(found.episode, 1))) {
+    else if (!usable.has(overlayFileName(found.episode, 1)))
       usable.set(overlayFileName(found.episode, 1), found.location);
-      if (options.sample === undefined) write(found.episode, found.location);
-    }
-  }
-  for (const [, location] of options.sample === undefined
-    ? []
-    : sample([...usable], options.sample, seed, ([name]) => name)) {
-    const loaded = workspace.episodes.load(location);
-    if ("episode" in loaded) write(loaded.episode, location);
   }
   if (usable.size + result.invalid.length + result.failedGenerations === 0)
     throw new InputError(`No episode was found in ${paths.join(", ")}.`);
+
+  const chosen =
+    options.sample === undefined ? [...usable] : sample([...usable], options.sample, options.seed, ([name]) => name);
+  const settings = {
+    ...options,
+    folders: workspace.folders,
+    folder,
+    locations: chosen.map(([, location]) => location),
+  };
+  const total = chosen.length * options.perEpisode;
+  if (total > MOST_OVERLAYS)
+    throw new InputError(
+      `That is ${total} overlays, and one run writes at most ${MOST_OVERLAYS}. Lower --per-episode.`,
+    );
+  const numbers = Array.from({ length: total }, (_, number) => number);
+  const script = join(__dirname, "generate-thread.js");
+  for (const writing of await mapWithThreads(numbers, overlayWriter(workspace, settings), script, settings)) {
+    if (typeof writing === "string") result[writing]++;
+    else if ("kept" in writing) result.kept.push(writing.kept);
+    else result.infeasible.push(writing.infeasible);
+  }
   return result;
 }
