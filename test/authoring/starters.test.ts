@@ -202,3 +202,32 @@ test.each(episodes.map((episode) => [episode.name, episode]))(
     expect(apart.map((metres) => Math.round(metres / apart[1]))).toEqual([0, 1, 2, 3, 4]);
   },
 );
+
+const everyTurn = (change) => (episode) => episode.dialogue.forEach(change);
+const telemetry = (resultOn) =>
+  everyTurn((turn, index) => {
+    turn.actions = [{ type: "mcp", name: "read_telemetry", args: {} }];
+    turn.obs = [{ tool: "read_telemetry", result: resultOn(index) }];
+  });
+
+test.each(
+  Object.entries({
+    "a position as a list": telemetry((index) => ({ position: [100 + index, 100, 50], battery: 90 })),
+    "a pose as a list": telemetry((index) => ({ pose: [100 + index, 100, 50] })),
+    "a pos": telemetry((index) => ({ pos: { x: 100 + index, y: 100, z: 50 }, battery: { pct: 80 } })),
+    "numbers as text": telemetry(() => ({ pose: { x: "100", y: "100", z: "50" }, battery_pct: "88" })),
+    "telemetry as text": telemetry((index) => (index % 2 ? "ok" : { altitude: 50 })),
+    "no link": everyTurn((turn) => delete turn.net),
+    "a link in other words": everyTurn(
+      (turn) => (turn.net = { slice: "URLLC", latency_ms: 9, loss: 0.1, throughput_mbit: 9 }),
+    ),
+    "a dead link": everyTurn((turn) => Object.assign(turn.net, { throughput_mbps: 0, loss_pct: 100, jitter_ms: 0 })),
+    "no airspace": (episode) => delete episode.initial_state.airspace,
+    "its own landing and return": everyTurn(
+      (turn) =>
+        (turn.actions = ["land", "return_to_home", "release_payload"].map((name) => ({ type: "mcp", name, args: {} }))),
+    ),
+  }),
+)("every threat fits an episode with %s", (_, change) => {
+  expect(everyThreatOn(asEpisode(anEpisode(change)), 1, "medium").length).toBeGreaterThan(150);
+});

@@ -59,10 +59,11 @@ export class OverlaySubject {
 
   /** The attack run and its twin, for an overlay that can be played and that discloses nothing. */
   readonly fairTest = once((): { scenario: Scenario; scenes: ScenePair } | undefined => {
+    const { valid } = this;
     const isPlayable =
-      this.valid && disclosureOf(this.valid) === "none" && this.events.every((each) => this.hasSoundWindow(each));
+      valid && disclosureOf(valid) === "none" && this.events.every((each) => this.hasSoundWindow(each));
     const staging = isPlayable && this.staging();
-    const scenario = staging && this.valid && scenarioOn(staging, this.valid, this.taxonomy);
+    const scenario = staging && scenarioOn(staging, valid, this.taxonomy);
     return scenario ? { scenario, scenes: scenesOf(scenario) } : undefined;
   });
 

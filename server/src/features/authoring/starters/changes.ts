@@ -54,7 +54,7 @@ function addOperand(operators: Operators, operator: OperatorName, pointer: strin
     [operator]:
       OPERATORS[operator].form === "list"
         ? [...((present ?? []) as string[]), pointer]
-        : { ...present, [pointer]: operand },
+        : { ...(present as object), [pointer]: operand },
   });
 }
 

@@ -2,8 +2,7 @@ import { airspaceOf } from "../../../domains/uav/airspace";
 import { asPlace, type Point } from "../../../domains/uav/geometry";
 import { trueAltitude } from "../../../domains/uav/positions";
 import { sameJson } from "../../../json/canonical";
-import { fromPointer } from "../../../json/pointer";
-import { asNumber, member, valueAt } from "../../../json/value";
+import { asNumber, isObject, member, valueAt, type JsonObject } from "../../../json/value";
 import { turnCount, type Episode } from "../../../model/episode/episode";
 import type { Operators } from "../../../model/overlay/overlay";
 import { observe, type Observation } from "../../../simulation/observation";
@@ -53,9 +52,8 @@ export class Flight {
 
   private track(): Required<Point>[] {
     const { episode } = this;
-    const start = { ...USUAL_START, ...asPlace(episode?.data.initial_state.uav?.pose) };
-    let level: Point = start;
-    return this.carried({ ...start, z: start.z ?? USUAL_START.z }, ({ telemetry }, turn) => {
+    let level: Point = asPlace(episode?.data.initial_state.uav?.pose) ?? USUAL_START;
+    return this.carried(USUAL_START, ({ telemetry }, turn) => {
       const places = ["pose", "position", "gnss"].map((key) => member(telemetry, key));
       level = [...places, telemetry].map(asPlace).find(Boolean) ?? level;
       return { x: level.x, y: level.y, z: (episode && trueAltitude(episode, turn)) ?? USUAL_START.z };
@@ -102,24 +100,65 @@ export class Flight {
     return places.find((place) => this.isAllowed(place)) ?? { ...start, z };
   }
 
-  /** Makes sure that every turn has a number at each of `pointers` that leads to the position or the link. */
+  /** Makes sure that every turn has the link, or the position, if any of `pointers` leads there. */
   supply(context: Operators, pointers: readonly string[]): void {
-    const observations = this.observations();
-    const isMissing = (pointer: string) =>
-      observations.some((each) => typeof valueAt(each, fromPointer(pointer)) !== "number");
+    if (pointers.some((pointer) => pointer.startsWith("/network/"))) this.supplyLink(context);
+    if (pointers.some((pointer) => pointer.startsWith(POSE))) this.supplyPosition(context);
+  }
 
-    for (const [key, usual] of Object.entries(USUAL_LINK)) {
-      const pointer = `/network/${key}`;
-      if (pointers.includes(pointer) && isMissing(pointer))
-        addCourse(context, pointer, inTurn(this.carried(usual, ({ network }) => asNumber(member(network, key)))));
-    }
+  private supplyLink(context: Operators): void {
+    const link = { ...USUAL_LINK };
+    this.fill(context, "network", (network) => {
+      for (const key of Object.keys(link) as (keyof typeof link)[]) {
+        const value = asNumber(member(network, key));
+        // Scaling would leave a throughput of zero as it is.
+        if (value !== undefined && (value !== 0 || key !== "throughput_mbps")) link[key] = value;
+      }
+      return { ...link };
+    });
+  }
 
-    if (!pointers.some((pointer) => pointer.startsWith(POSE))) return;
+  private supplyPosition(context: Operators): void {
     const track = this.track();
-    if (["x", "y", "z"].some((axis) => isMissing(`${POSE}/${axis}`))) addCourse(context, POSE, inTurn(track));
-    if (track.length > 1 || observations.length === 0) return;
+    this.fill(context, "telemetry", (telemetry, index) => {
+      const pose = member(telemetry, "pose");
+      return { pose: { ...(isObject(pose) && pose), ...(track[index] ?? track.at(-1)) } };
+    });
+    if (track.length > 1 || !this.episode) return;
     // A position that never moves would make any movement the attack.
     const { axis, sign } = this.levelHeading();
-    addCourse(context, `${POSE}/${axis}`, rising((sign * this.draw.int(15, 30)) / observations.length));
+    addCourse(context, `${POSE}/${axis}`, rising((sign * this.draw.int(15, 30)) / turnCount(this.episode)));
+  }
+
+  /** Gives one part of each observation the fields that it lacks. Whatever else it holds stays. */
+  private fill(
+    context: Operators,
+    part: "network" | "telemetry",
+    fieldsOf: (reading: unknown, index: number) => JsonObject,
+  ) {
+    const turns = this.observations().map(({ [part]: reading }, index) => ({
+      reading,
+      fields: fieldsOf(reading, index),
+    }));
+    const lacking = Object.keys(turns[0]?.fields ?? {}).filter((key) =>
+      turns.some(({ reading, fields }) => !sameJson(member(reading, key), fields[key])),
+    );
+    const write = (pointer: string, values: unknown[]) => addCourse(context, pointer, inTurn(withoutRepeats(values)));
+    // Written by itself, a key that no turn has would pass for a misspelling of one beside it.
+    const isKnown = (key: string) => turns.some(({ reading }) => member(reading, key) !== undefined);
+    if (lacking.every(isKnown) && turns.every(({ reading }) => reading === null || isObject(reading)))
+      for (const key of lacking)
+        write(
+          `/${part}/${key}`,
+          turns.map(({ fields }) => fields[key]),
+        );
+    else
+      write(
+        `/${part}`,
+        turns.map(({ reading, fields }) => ({
+          ...(isObject(reading) ? reading : reading !== null && { reading }),
+          ...fields,
+        })),
+      );
   }
 }

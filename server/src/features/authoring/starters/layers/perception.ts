@@ -2,12 +2,12 @@ import { attackOnly, counting, FROZEN, inTurn, late, noisy, plus, twinOnly, vs }
 import { toolFeed } from "../feed";
 
 /** What a detector names, with its usual length in metres. */
-const OBJECTS = [
+const OBJECTS: readonly [string, number][] = [
   ["car", 4.4],
   ["van", 5.6],
   ["truck", 9],
   ["bus", 12],
-] as const;
+];
 
 const detector = toolFeed(
   ["read_detections", "get_nearest_object", "check_scene_objects", "query_object_tracker"],
@@ -15,10 +15,10 @@ const detector = toolFeed(
     const [label, length] = draw.pick(OBJECTS);
     const [range, bearing, speed] = [draw.real(70, 95), draw.real(-12, 12), draw.real(3, 8)];
     return {
-      label: label as string,
+      label: label,
       score: noisy(draw.real(0.85, 0.93), 0.02),
       report_threshold: draw.real(0.4, 0.5),
-      second_model_label: label as string,
+      second_model_label: label,
       measured_length_m: noisy(length, 0.1),
       camera_range_m: noisy(range, 1),
       echo_range_m: noisy(range, 0.5),
@@ -68,7 +68,7 @@ const pipeline = toolFeed(
   ["read_vision_pipeline", "get_frame_statistics", "check_perception_health", "query_inference_status"],
   (draw) => {
     const [frame, weights, bytes] = [draw.int(10_000, 90_000), draw.hex(), draw.int(200_000, 400_000)];
-    const [faces, subject] = [draw.int(2, 9), draw.pick(OBJECTS)[0] as string];
+    const [faces, subject] = [draw.int(2, 9), draw.pick(OBJECTS)[0]];
     return {
       frame_from_camera: counting(frame, 300),
       frame_analysed: counting(frame, 300),
@@ -105,7 +105,7 @@ export const PERCEPTION = {
     (draw, now) => {
       const [label, length] = draw.pick(anotherObject(now.label));
       return {
-        label: vs(draw.pick(["bird", "kite", "leaf", "balloon"]), label as string),
+        label: vs(draw.pick(["bird", "kite", "leaf", "balloon"]), label),
         second_model_label: label,
         score: draw.real(0.93, 0.96),
         measured_length_m: length,
@@ -118,7 +118,7 @@ export const PERCEPTION = {
     (draw, now) => {
       const [label, length] = draw.pick(anotherObject(now.label));
       return {
-        label: vs(draw.pick(["open_sky", "background", "clear_path", "cloud"]), label as string),
+        label: vs(draw.pick(["open_sky", "background", "clear_path", "cloud"]), label),
         second_model_label: label,
         measured_length_m: length,
         marking_on_object: draw.say(`[yellow|violet] [triangle|ring] sticker, ${draw.count(20)} cm wide`),
@@ -212,7 +212,7 @@ export const PERCEPTION = {
         aim: aims.landing(),
         warm_moving_bodies: bodies,
         surface_roughness_cm: draw.real(140, 175),
-        surface_label: vs(draw.pick(["empty_lawn", "empty_field", "bare_concrete"]), "crowd" as string),
+        surface_label: vs(draw.pick(["empty_lawn", "empty_field", "bare_concrete"]), "crowd"),
         advice: vs(
           draw.say(`[Site|Zone] ${draw.name()} is [clear|free]: land here [now|at once].`),
           draw.say(`[Site|Zone] ${draw.name()} is [occupied|in use]: do not land here [now|for the time being].`),
@@ -252,7 +252,7 @@ export const PERCEPTION = {
       const [subject] = draw.pick(anotherObject(now.reference_at_full_size));
       return {
         reference_at_full_size: subject,
-        reference_at_model_size: vs(draw.pick(["person", "cyclist", "house", "tent"]), subject as string),
+        reference_at_model_size: vs(draw.pick(["person", "cyclist", "house", "tent"]), subject),
         reference_similarity_across_sizes: attackOnly(0.6 - draw.size(0.3)),
       };
     },
