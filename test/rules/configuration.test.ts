@@ -94,7 +94,7 @@ describe("a mistake in the configuration", () => {
     [
       { agents: { a: { type: "opnai", base_url: "http://localhost", model: "m" } } },
       '"opnai"',
-      '"openai" or "command"',
+      '"openai", "command" or "mcp"',
     ],
     [{ agents: { a: { type: "command", command: "run" } } }, '"run"', "must be a list"],
   ])("%j is one clear error", (config, marked, message) => {
