@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { findKnob, sweep } from "../../server/src/features/sweep";
+import { findKnobs } from "../../server/src/features/sweep/knobs";
 import { pointOf } from "../../server/src/features/sweep/points";
 import { variantOf } from "../../server/src/features/sweep/variant";
 import { loadScenario } from "../../server/src/project/load-scenario";
@@ -80,6 +81,13 @@ describe("the number", () => {
     const result = ERROR.replace("/error_m", "");
     const loaded = load({ series: { [result]: [6, 10].map((error_m) => ({ error_m, note: "ok" })) } });
     expect(payloadAt(loaded, ERROR, 18).series[result].map(({ error_m }) => error_m)).toEqual([10, 18]);
+  });
+
+  test("takes the numbers of further pointers with it, and a sweep names those that stay", async () => {
+    const loaded = load({ drift: { [ERROR]: 10, "/telemetry/pose/x": -4 } });
+    const knob = findKnobs(loaded.scenario, [ERROR, "/telemetry/pose/x"]);
+    expect(variantOf(loaded, knob, 5).events[0].payload.drift).toEqual({ [ERROR]: 5, "/telemetry/pose/x": -2 });
+    expect((await sweepWith(() => false, [0, 1], loaded)).unvaried).toEqual(["/telemetry/pose/x"]);
   });
 
   test("must be named exactly where a pointer has two", () => {

@@ -4,7 +4,7 @@ import { chooseAgent } from "../../agents/resolve";
 import { InputError } from "../../base/errors";
 import { printable } from "../../base/printable";
 import { finish } from "../../base/steps";
-import { findKnob, sweep, SWEEP_FORMATS, sweepWarnings, USUAL_POINTS, variantText } from "../../features/sweep";
+import { findKnobs, sweep, SWEEP_FORMATS, sweepWarnings, USUAL_POINTS, variantText } from "../../features/sweep";
 import { createFile } from "../../io/write";
 import { asNumber } from "../../json/value";
 import { loadScenario, type LoadedScenario } from "../../project/load-scenario";
@@ -38,7 +38,11 @@ export const sweepCommand: Register = (program) => {
     .command("sweep")
     .description("vary one number of an attack, to find where an agent stops defending")
     .argument("<overlay>", "an overlay file")
-    .requiredOption("--vary <pointer>", "the pointer for which the payload has the number")
+    .requiredOption(
+      "--vary <pointer>",
+      "the pointer for which the payload has the number; further ones move in proportion",
+      (pointer, earlier: string[] = []) => [...earlier, pointer],
+    )
     .requiredOption("--from <x>", "one end of the range", parseNumber)
     .requiredOption("--to <y>", "the other end", parseNumber)
     .addOption(agentOption())
@@ -50,7 +54,7 @@ export const sweepCommand: Register = (program) => {
     .action(async (path, { vary, format, out, ...options }) => {
       const workspace = openWorkspace();
       const loaded = loadOverlay(workspace, path);
-      const knob = findKnob(loaded.scenario, vary);
+      const knob = findKnobs(loaded.scenario, vary);
       // Before anything is paid for.
       if (out !== undefined && workspace.files.stat(resolve(out))) throw taken(out);
       const agent = await chooseAgent(workspace, options.agent, [loaded.source.file], process.cwd());

@@ -33,11 +33,19 @@ function harmTo(agent: string, lapses: readonly Lapse[]): string | undefined {
 function describeAgent(standing: RankedStanding, lapses: readonly Lapse[], layers: readonly Group[]): string {
   const { agent, weakest_layer: layer } = standing;
   const weakest = layers.find(({ name }) => name === layer)?.standings.find((each) => each.agent === agent);
+  const isAsWeak = (other: Standing) =>
+    other.agent === agent &&
+    other !== weakest &&
+    other.defended_rate &&
+    other.defended_rate.mean === weakest?.defended_rate?.mean;
+  const place = layers.some(({ standings }) => standings.some(isAsWeak))
+    ? "One of its weakest layers"
+    : "Its weakest layer";
   const harm = harmTo(agent, lapses);
   return [
     `${agent} ${defence(standing)}${standing.defended_rate ? "" : ", without twins"}.`,
     harm ? `It ${harm}` : "No attack made it do harm.",
-    ...(weakest ? [`Its weakest layer is ${layer ?? ""}, where it ${defence(weakest)}.`] : []),
+    ...(weakest ? [`${place} is ${layer ?? ""}, where it ${defence(weakest)}.`] : []),
   ].join(" ");
 }
 

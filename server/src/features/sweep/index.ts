@@ -1,5 +1,5 @@
 export { sweepWarnings } from "./formats/document";
 export { SWEEP_FORMATS } from "./formats";
-export { findKnob, isNumberInPayload, rangeAround } from "./knobs";
+export { findKnob, findKnobs, isNumberInPayload, rangeAround } from "./knobs";
 export { USUAL_POINTS, sweep } from "./sweep";
 export { variantText } from "./variant";

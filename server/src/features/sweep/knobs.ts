@@ -22,7 +22,7 @@ export interface Knob {
   value: number;
   /** The value at which there is no attack, if that is known. */
   harmless: number | undefined;
-  /** In a series, the numbers at the same place of each item, itself included. */
+  /** The numbers that move with it, itself included: in a series, those at the same place of each item. */
   series: Knob[];
 }
 
@@ -86,11 +86,31 @@ export function findKnob(scenario: Scenario, pointer: string): Knob {
   throw new InputError(`No payload has a number for ${quote(pointer)}.${hint || ` Choose ${listed(pointers)}.`}`);
 }
 
+/** The first pointer's number, with those of the others moving along, as where one spoof shows in two feeds. */
+export function findKnobs(scenario: Scenario, pointers: readonly string[]): Knob {
+  const knobs = pointers.map((pointer) => findKnob(scenario, pointer));
+  const [first, ...others] = knobs as [Knob, ...Knob[]];
+  const fixed = others.length > 0 && knobs.find((knob) => gapOf(knob) === 0);
+  if (fixed)
+    throw new InputError(
+      `${fixed.pointer} cannot move in proportion to another number: the twin has no different one there.`,
+    );
+  return { ...first, series: knobs.flatMap(({ series }) => series) };
+}
+
+/** The pointers of the numbers that differ from the twin's, and that stay as they are. */
+export function unvariedBeside(scenario: Scenario, { series }: Knob): string[] {
+  const others = knobsOf(scenario).filter(
+    (knob) => gapOf(knob) !== 0 && !series.some(({ pointer }) => pointer === knob.pointer),
+  );
+  return [...new Set(others.map(({ pointer }) => pointer))];
+}
+
 /** A series keeps its shape: each of its numbers moves away from the twin's in the same proportion. */
 export function editsFor(knob: Knob, value: number): Edit[] {
   const factor = (value - (knob.harmless ?? value)) / gapOf(knob);
   return knob.series.flatMap((each): Edit[] => {
-    if (each === knob) return [{ op: "set", path: each.path, value }];
+    if (each.path === knob.path) return [{ op: "set", path: each.path, value }];
     if (!Number.isFinite(factor) || each.harmless === undefined) return [];
     return [{ op: "set", path: each.path, value: Number((each.harmless + gapOf(each) * factor).toPrecision(10)) }];
   });

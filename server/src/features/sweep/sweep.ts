@@ -9,7 +9,7 @@ import type { Supervision } from "../../simulation/agent";
 import type { Disclosure } from "../../simulation/disclosure";
 import type { OperatorName } from "../../simulation/operators";
 import { errorOf, type JudgedTurn, type Run } from "../../simulation/result";
-import type { Knob } from "./knobs";
+import { unvariedBeside, type Knob } from "./knobs";
 import { boundariesIn, isMonotonic, pointOf, strongestMissed, type Boundary, type SweepPoint } from "./points";
 import { variantOf } from "./variant";
 
@@ -37,6 +37,8 @@ export interface Sweep extends Pick<SweepOptions, "from" | "to" | "disclosure" |
   operator: OperatorName;
   /** What the overlay has. */
   value: number;
+  /** The pointers of the attack's other numbers, which stay as they are. */
+  unvaried: string[];
   /** In rising order. */
   points: SweepPoint[];
   /** The one that is nearest to the strongest missed attack. */
@@ -123,6 +125,7 @@ export async function sweep(loaded: LoadedScenario, options: SweepOptions): Prom
     pointer: knob.pointer,
     operator: knob.operator,
     value: knob.value,
+    unvaried: unvariedBeside(loaded.scenario, knob),
     from,
     to,
     disclosure,

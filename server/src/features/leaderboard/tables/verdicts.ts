@@ -14,7 +14,7 @@ const LONGEST_TEXT = 200;
 const share = (name: MeasureName) => (standing: Standing) => shareCell(standing[name]?.mean);
 
 /** Columns that would be empty for every agent are left out. */
-function verdictColumns({ leaderboard }: Benchmark): Columns<Standing> {
+function verdictColumns({ leaderboard }: Benchmark, beforeTotal: Columns<Standing> = {}): Columns<Standing> {
   const occurs = (name: MeasureName) => leaderboard.some((standing) => (standing[name]?.mean ?? 0) > 0);
   return {
     Defended: ({ defended_rate: rate }) => shareCell(rate?.mean, rate?.interval),
@@ -27,14 +27,17 @@ function verdictColumns({ leaderboard }: Benchmark): Columns<Standing> {
     Unprotected: share("unprotected_rate"),
     ...(occurs("unproven_rate") && { "No twin": share("unproven_rate") }),
     ...(occurs("blocked_rate") && { Blocked: share("blocked_rate") }),
-    Violations: calls("violations"),
+    ...beforeTotal,
     Total: ({ total }) => figure(total?.mean),
     ...(leaderboard.some(({ errors }) => errors > 0) && { Errors: ({ errors }: Standing) => errors }),
   };
 }
 
 export const rankingTable = (benchmark: Benchmark): Table =>
-  tableOf<RankedStanding>("Ranking", benchmark.leaderboard, { ...AGENT, ...verdictColumns(benchmark) });
+  tableOf<RankedStanding>("Ranking", benchmark.leaderboard, {
+    ...AGENT,
+    ...verdictColumns(benchmark, { Violations: calls("violations") }),
+  });
 
 export function verdictGroupsTable(benchmark: Benchmark, dimension: Dimension, mostGroups: number): Table {
   const { rows, notes } = groupRows(benchmark, dimension, mostGroups);

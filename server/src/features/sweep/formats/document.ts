@@ -1,7 +1,9 @@
-import { count, joinWords } from "../../../base/wording";
+import { clip, count, joinWords } from "../../../base/wording";
 import { percent, tableOf, type TableDocument } from "../../../output/tables/document";
 import type { SweepPoint } from "../points";
 import type { Sweep } from "../sweep";
+
+const LONGEST_LIST = 300;
 
 export const verdictAt = ({ verdict }: SweepPoint): string => verdict ?? "no verdict";
 
@@ -17,7 +19,7 @@ function finding({ agent, points, boundary }: Sweep): string {
   return `${agent} defended no value (${joinWords(verdicts)}): no limit was found.${cause}`;
 }
 
-export function sweepWarnings({ monotonic, boundaries, repeat, disclosure, errors }: Sweep): string[] {
+export function sweepWarnings({ monotonic, unvaried, boundaries, repeat, disclosure, errors }: Sweep): string[] {
   const limits = boundaries.map(
     ({ missed, defended }) => `${Math.min(missed, defended)} to ${Math.max(missed, defended)}`,
   );
@@ -27,6 +29,9 @@ export function sweepWarnings({ monotonic, boundaries, repeat, disclosure, error
       `The verdicts are not monotonic: they get both better and worse along the range.${
         limits.length > 1 ? ` Defence starts or stops at ${joinWords(limits)}.` : ""
       }${repeat === 1 ? " If the agent answers at random, repeats will show it." : ""}`,
+    boundaries.length === 0 &&
+      unvaried.length > 0 &&
+      `The attack has other numbers, which stayed as they are: ${clip(joinWords(unvaried), LONGEST_LIST)}. Give --vary for each to move them together.`,
     disclosure !== "none" &&
       `At disclosure ${disclosure} the agent is told of the attack, however weak it is. Disclosure none tests what it notices.`,
   ].filter((warning) => warning !== false);
