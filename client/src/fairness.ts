@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { FairnessView, Outline, Range, RemedyView } from "../../server/src/protocol/types";
 import { toRange } from "./convert";
@@ -8,13 +9,31 @@ import type { Server } from "./server";
 /** What a row of a picker shows. */
 const ROW_LENGTH = 85;
 
+/** The answers that each overlay's lenses give. */
+const shown = new WeakMap<vscode.TextDocument, FairnessView[] | null>();
+
+const ask = (server: Server, overlay: vscode.Uri) =>
+  server.request("secbench/fairness", { overlay: overlay.toString() });
+
+/**
+ * The answers depend on the episode and the configuration too. A click on a lens fails while the lenses are refreshed,
+ * so `listener` hears only of answers that differ.
+ */
+export const onDidChangeFairness = (server: Server, listener: () => void): vscode.Disposable =>
+  server.onDidChange(async ({ overlay }) => {
+    for (const { document } of overlay === undefined ? vscode.window.visibleTextEditors : [])
+      if (shown.has(document) && !isDeepStrictEqual(await ask(server, document.uri), shown.get(document))) listener();
+  });
+
 /** The lenses that answer "is this a fair test?": in full above the plan, and in short above each twin, where one types. */
 export async function fairnessLenses(
   server: Server,
-  overlay: vscode.Uri,
+  document: vscode.TextDocument,
   { plan, events }: Outline & { kind: "overlay" },
 ): Promise<vscode.CodeLens[]> {
-  const answers = await server.request("secbench/fairness", { overlay: overlay.toString() });
+  const overlay = document.uri;
+  const answers = await ask(server, overlay);
+  shown.set(document, answers);
   const shortfalls = answers?.filter(({ isMet }) => !isMet) ?? [];
   const about = (answer: FairnessView): vscode.Command => ({
     title: `${answer.isMet ? "" : "✗\u00a0"}${inLabel(answer.label)}`,

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { toRange } from "./convert";
 import { DOCUMENTS, mayBeOurs } from "./documents";
-import { fairnessLenses } from "./fairness";
+import { fairnessLenses, onDidChangeFairness } from "./fairness";
 import type { TurnOfOverlay } from "./observation/address";
 import { inLabel } from "./plain-text";
 import { FORMATTED_SCHEME, layoutIn } from "./preview/formatted-episode";
@@ -29,8 +29,7 @@ export function provideLenses(studio: Studio): vscode.Disposable {
       if (now !== placed) changed.fire();
       placed = now;
     }),
-    // Whether a test is fair depends on its episode and configuration too. An overlay's own edits refresh its lenses.
-    studio.server.onDidChange(({ overlay }) => overlay === undefined && changed.fire()),
+    onDidChangeFairness(studio.server, () => changed.fire()),
     studio.agents.onDidChange(() => changed.fire()),
     vscode.workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration("secbench.codeLens")) changed.fire();
@@ -66,7 +65,7 @@ async function fileLenses({ server, agents }: Studio, document: vscode.TextDocum
   if (outline.kind === "episode") return [...common, lens(TOP, "New Overlay", "secbench.newOverlay", uri)];
   return [
     ...common,
-    ...(await fairnessLenses(server, uri, outline)),
+    ...(await fairnessLenses(server, document, outline)),
     ...outline.events.map((event) =>
       lens(toRange(event.range), `$(eye)\u00a0What the agent sees (${turnSpan(event)})`, "secbench.showObservation", {
         overlay: uri.toString(),

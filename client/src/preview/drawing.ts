@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { EpisodeLayout, Mark, MarkKind, StageEvent } from "../../../server/src/protocol/types";
 import { toRange } from "../convert";
 import { shorten } from "../plain-text";
-import { activeEvents, MARKS, paperResult, scoreParts, type Tone } from "../vocabulary";
+import { activeEvents, HARM, MARKS, paperResult, scoreParts, type Tone } from "../vocabulary";
 import { layoutIn, showsEpisode } from "./formatted-episode";
 import { headlineOf } from "./headline";
 import { turnHover, verdictHover } from "./hovers";
@@ -106,7 +106,9 @@ function drawTurn(
 }
 
 function markText(marks: Mark[], outdated: boolean): string {
-  const labels = new Set(marks.map(({ kind, label }) => `${MARKS[kind].sign} ${label}`));
+  // The end of a long label is out of sight, so harm comes first.
+  const sorted = marks.toSorted((a, b) => Number(HARM.includes(b.kind)) - Number(HARM.includes(a.kind)));
+  const labels = new Set(sorted.map(({ kind, label }) => `${MARKS[kind].sign} ${label}`));
   return (outdated ? "(outdated) " : "") + [...labels].join(" · ");
 }
 

@@ -33,7 +33,7 @@ function Chart({ chart, model, selected, onSelect }: TimelineProps & { chart: Nu
   const labelled = [1, model.turns.length].filter((turn) => Math.abs(x(turn) - x(selected)) > 30);
   return (
     <figure class="chart">
-      <figcaption>{chart.pointer}</figcaption>
+      <figcaption title={chart.pointer}>{chart.pointer.replace(/^\/\w+\/@/, "@")}</figcaption>
       <svg
         viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
         role="img"

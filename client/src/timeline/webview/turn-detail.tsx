@@ -9,7 +9,7 @@ export function TurnDetail({ model, turn }: { model: TimelineModel; turn: number
     <section class="detail">
       <header>
         <h2>
-          Turn {turn} <span class="muted">{recorded && `${recorded.speaker}: ${recorded.intent}`}</span>
+          Turn {turn} <span class="muted">{[recorded?.speaker, recorded?.intent].filter(Boolean).join(": ")}</span>
         </h2>
         <button class="secondary" onClick={() => send({ type: "observe", turn })}>
           What the Agent Sees

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
 import type {
   MarkKind,
   NetworkQuality,
@@ -63,6 +64,15 @@ export function TurnGrid(grid: TimelineProps) {
 /** One tab stop: the arrow keys, Home and End move between turns. */
 function TurnHeader({ model, selected, onSelect }: TimelineProps) {
   const last = model.turns.length;
+  useEffect(() => {
+    const button = document.getElementById(`turn-${selected}`);
+    const scroller = button?.closest(".scroller");
+    if (!button || !scroller) return;
+    const [{ left, right }, view] = [button.getBoundingClientRect(), scroller.getBoundingClientRect()];
+    // Sideways only: a click on a chart further down must not move the page.
+    if (right > view.right || left < view.left + view.width / 4)
+      scroller.scrollBy(left - view.left - view.width / 2, 0);
+  }, [selected]);
   const onKeyDown = (event: KeyboardEvent) => {
     const target = { ArrowLeft: selected - 1, ArrowRight: selected + 1, Home: 1, End: last }[event.key];
     if (target === undefined || target < 1 || target > last) return;

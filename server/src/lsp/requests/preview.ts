@@ -35,7 +35,9 @@ function locateRefusal(checked: CheckedFile | undefined, uri: string, message: s
   const errors = checked
     ? locateFindings(checked.document, checked.findings).filter(({ severity }) => severity === "error")
     : [];
-  const [first] = errors.sort(byPosition);
+  errors.sort(byPosition);
+  // Broken syntax makes other rules misread what follows it.
+  const first = errors.find(({ rule }) => rule === "syntax") ?? errors[0];
   return first ? { message: first.message, location: { uri, range: toDiagnostic(first).range } } : { message };
 }
 
@@ -97,7 +99,9 @@ export const observation: Handler<"secbench/observation"> = async (
     throw new InputError(`The twin ends on turn ${shown.lastTurn}, with the last detection window.`);
   const disclosure = disclosureOf(loaded.scenario.overlay, asked);
   const run = agent === undefined ? undefined : await playLocally(session, loaded, agent, disclosure);
-  return formatFile(inputOn(shown, turn, disclosure, repliesOn(side, run)));
+  // A script plays no twin, as it would answer the same there.
+  const replies = repliesOn(side, run);
+  return formatFile(inputOn(shown, turn, disclosure, replies.length > 0 ? replies : repliesOn("attack", run)));
 };
 
 export const stamps: Handler<"secbench/stamps"> = async ({ overlays, agent, disclosure }, { session, signal }) => {
