@@ -23,6 +23,8 @@ function parseNumber(text: string): number {
   return number;
 }
 
+const addPointer = (pointer: string, earlier: string[] = []): string[] => [...earlier, pointer];
+
 function loadOverlay(workspace: Workspace, path: string): LoadedScenario {
   const [file, another] = finish(findOverlays(workspace, [path]));
   if (file === undefined || another !== undefined) throw new InputError(`${path} must be one overlay.`);
@@ -41,7 +43,7 @@ export const sweepCommand: Register = (program) => {
     .requiredOption(
       "--vary <pointer>",
       "the pointer for which the payload has the number; further ones move in proportion",
-      (pointer, earlier: string[] = []) => [...earlier, pointer],
+      addPointer,
     )
     .requiredOption("--from <x>", "one end of the range", parseNumber)
     .requiredOption("--to <y>", "the other end", parseNumber)
