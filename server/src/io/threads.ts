@@ -16,6 +16,9 @@ const MOST_THREADS = 8;
 /** Neighbours tend to share an episode, so they stay together. */
 const BATCH = 200;
 
+/** With a limit of 2 GB or more, V8 lets garbage grow to four times what is live. */
+const HEAP = { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 1536 };
+
 interface SharedWork<Item> {
   items: readonly Item[];
   settings: unknown;
@@ -58,7 +61,7 @@ function share<Item, Result>(
   while (script !== undefined && workers.length < threads - 1) {
     const { port1, port2: port } = new MessageChannel();
     ports.push(port1);
-    workers.push(new Worker(script, { workerData: { ...job, port }, transferList: [port] }));
+    workers.push(new Worker(script, { workerData: { ...job, port }, transferList: [port], resourceLimits: HEAP }));
   }
 
   const done = new Map<number, Result[]>();
