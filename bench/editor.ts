@@ -12,7 +12,7 @@ import { SCHEMA, type Peers } from "./peers";
 const SAMPLES = 200;
 
 /** The part of VS Code's capabilities that changes how much work a completion is. */
-const capabilities = {
+const VS_CODE = {
   textDocument: {
     completion: {
       completionItem: {
@@ -26,7 +26,7 @@ const capabilities = {
 };
 
 /** Starts a language server and opens one overlay with a mistake in it. */
-async function openEditor([program = "", ...args]: string[], corpus: string) {
+async function openEditor([program = "", ...args]: string[], corpus: string, capabilities: object = VS_CODE) {
   const file = join(corpus, overlaysOf(corpus)[0] ?? "");
   const [uri, text] = [pathToFileURL(file).href, readFileSync(file, "utf8")];
   const schemas = [{ fileMatch: ["*.overlay.json"], schema: JSON.parse(readFileSync(SCHEMA, "utf8")) as unknown }];
@@ -129,4 +129,12 @@ export async function benchEditor(bench: Bench, corpus: string, peers: Peers): P
   }
   await editor.close();
   showMemory("Peak memory of the server, with the workspace indexed", peak());
+
+  const plain = await openEditor(ours, corpus, {});
+  const place = plain.inValueOf("type");
+  show(
+    "Completion, threat, for a client without resolve",
+    await slowest(() => plain.connection.sendRequest("textDocument/completion", place)),
+  );
+  await plain.close();
 }

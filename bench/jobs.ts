@@ -1,37 +1,59 @@
-import { appendFileSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { median } from "simple-statistics";
 import { canonicalHash } from "../server/src/json/canonical";
 import { generatedCorpus, makeCorpus, overlaysOf, readEpisode, variantOf, type RawEpisode } from "./corpus";
-import { COLD_LINT } from "./lint";
-import { peakMemory, run, secbench, show, showMemory, time, type Bench } from "./measure";
+import { ALL, COLD_LINT } from "./lint";
+import { peakMemory, run, runWatched, secbench, show, showMemory, time, type Bench, type Timed } from "./measure";
+import type { Peers } from "./peers";
 
 const EVAL = { command: secbench("eval", "overlays") };
 /** The size of α³-Bench's public set. */
 const PUBLIC_EPISODES = 113_475;
 
-export function benchJobs(bench: Bench, corpus: string): void {
-  const [out, log] = [join(bench.scratch, "out"), join(bench.scratch, "run.jsonl")];
-  const copy = join(bench.scratch, "copy.jsonl");
-  const removing = (path: string) => () => rmSync(path, { recursive: true, force: true });
-  const { lint, ...jobs } = time(corpus, Math.min(3, bench.runs), {
-    lint: COLD_LINT,
+/** These take long, so each runs once, between runs of ajv-cli on the same overlays. */
+function jobsOn(bench: Bench, root: string, peers: Peers, first: Record<string, Timed>): void {
+  const [log, copy] = [join(bench.scratch, "run.jsonl"), join(bench.scratch, "copy.jsonl")];
+  const logged = { command: [...EVAL.command, "--out", log] };
+  const jobs = {
+    ...first,
     "eval with baseline": EVAL,
-    "eval with baseline, into a run log": { command: [...EVAL.command, "--out", log], prepare: removing(log) },
-    "report of that log": { command: secbench("report", log) },
+    "eval with baseline, into a run log": logged,
+    "Resuming, with nothing left to play": logged,
+    "First report of that log": { command: secbench("report", log) },
     "report as HTML": { command: secbench("report", log, "--format", "html") },
     "compare of that log with its copy": {
       command: secbench("compare", log, copy),
       prepare: () => copyFileSync(log, copy),
     },
-    generate: {
-      command: secbench("generate", "episodes", "--out", out, "--per-episode", "10"),
-      prepare: removing(out),
-    },
     coverage: { command: secbench("coverage") },
+  };
+  const ajv: number[] = [];
+  const results = Object.entries(jobs).map(([label, timed]) => {
+    const result = runWatched(bench, root, timed);
+    ajv.push(run(root, { command: peers.ajv(ALL) }));
+    return { label, ...result };
   });
-  for (const [label, milliseconds] of Object.entries(jobs)) show(label, milliseconds, ["our cold lint", lint]);
-  showMemory("Peak memory of eval", peakMemory(bench, corpus, EVAL.command));
-  showMemory("Peak memory of report", peakMemory(bench, corpus, secbench("report", log)));
+  for (const { label, milliseconds, megabytes } of results) {
+    show(label, milliseconds, ["ajv-cli", median(ajv)]);
+    showMemory("  Its peak memory", megabytes);
+  }
+  for (const file of [log, copy]) rmSync(file);
+}
+
+export const benchJobs = (bench: Bench, corpus: string, peers: Peers): void => jobsOn(bench, corpus, peers, {});
+
+/** The same on overlays from `secbench generate`, which have a context and a twin, and disclose nothing. */
+export function benchFairTests(bench: Bench, corpus: string, peers: Peers): void {
+  const root = join(bench.scratch, "fair");
+  for (const part of ["episodes", "secbench.config.json"])
+    cpSync(join(corpus, part), join(root, part), { recursive: true });
+  const options = ["--out", "overlays", "--per-episode", "10", "--seed", String(bench.seed)];
+  jobsOn(bench, root, peers, {
+    generate: { command: secbench("generate", "episodes", ...options) },
+    "Cold lint": COLD_LINT,
+  });
+  rmSync(root, { recursive: true });
 }
 
 export function benchScaling(bench: Bench, corpus: string): void {
@@ -39,7 +61,7 @@ export function benchScaling(bench: Bench, corpus: string): void {
     show(label, time(large, 1, { timed }).timed, ["a tenth", time(small, 3, { timed }).timed]);
   const large = makeCorpus(bench, "large", bench.overlays * 10);
   compare(`Cold lint of ${bench.overlays * 10} overlays`, corpus, large, COLD_LINT);
-  showMemory("Its peak memory", peakMemory(bench, large, COLD_LINT.command));
+  showMemory("Its peak memory", peakMemory(bench, large, COLD_LINT));
   rmSync(large, { recursive: true });
 
   const [short, long] = [generatedCorpus(bench, "short", 2000, 10), generatedCorpus(bench, "long", 2000, 100)];
@@ -74,5 +96,8 @@ export function benchJsonLines(bench: Bench, corpus: string): void {
     show(`An episode among ${PUBLIC_EPISODES} lines, ${how}`, run(root, { command }));
     show("The same again", time(root, bench.runs, { again: { command } }).again);
   }
-  showMemory("Peak memory, by hash alone and without the cache", peakMemory(bench, root, [...command, "--no-cache"]));
+  showMemory(
+    "Peak memory, by hash alone and without the cache",
+    peakMemory(bench, root, { command: [...command, "--no-cache"] }),
+  );
 }

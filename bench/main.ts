@@ -1,12 +1,12 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { availableParallelism, cpus, tmpdir } from "node:os";
+import { availableParallelism, cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command, Option } from "@commander-js/extra-typings";
 import { keysOf, wholeNumber } from "../server/src/cli/options";
 import { benchConcurrency } from "./concurrency";
 import { corpusKind, makeCorpus } from "./corpus";
 import { benchEditor } from "./editor";
-import { benchJobs, benchJsonLines, benchScaling } from "./jobs";
+import { benchFairTests, benchJobs, benchJsonLines, benchScaling } from "./jobs";
 import { benchLint, benchOtherShapes } from "./lint";
 import type { Bench } from "./measure";
 import { installPeers, type Peers } from "./peers";
@@ -16,6 +16,7 @@ const PARTS = {
   shapes: benchOtherShapes,
   editor: benchEditor,
   jobs: benchJobs,
+  fair: benchFairTests,
   scaling: benchScaling,
   jsonl: benchJsonLines,
   concurrency: benchConcurrency,
@@ -35,7 +36,7 @@ void new Command("npm run bench --")
         `${bench.overlays} overlays on ${corpusKind}, seed ${bench.seed}; Node ${process.version}, ${availableParallelism()} × ${cpus()[0]?.model ?? ""}`,
       );
       for (const part of only) {
-        console.log(`\n${part}`);
+        console.log(`\n${part} (load average ${loadavg()[0]?.toFixed(1) ?? ""})`);
         await PARTS[part](bench, corpus, peers);
       }
     } finally {

@@ -68,11 +68,13 @@ export function watchMemory(
   return { command: [node, "--require", hook, ...args], peak: () => Number(readFileSync(note, "utf8")) / 1024 };
 }
 
-export function peakMemory(bench: Bench, cwd: string, command: string[]): number {
-  const watched = watchMemory(bench, command);
-  run(cwd, watched);
-  return watched.peak();
+/** One run: its milliseconds, and its peak memory in MB. */
+export function runWatched(bench: Bench, cwd: string, timed: Timed): { milliseconds: number; megabytes: number } {
+  const { command, peak } = watchMemory(bench, timed.command);
+  return { milliseconds: run(cwd, { ...timed, command }), megabytes: peak() };
 }
+
+export const peakMemory = (bench: Bench, cwd: string, timed: Timed): number => runWatched(bench, cwd, timed).megabytes;
 
 const formatted = (milliseconds: number) =>
   milliseconds >= 1000 ? `${(milliseconds / 1000).toFixed(2)} s` : `${Number(milliseconds.toPrecision(3))} ms`;
