@@ -68,6 +68,16 @@ const MISTAKES = [
   ],
   [
     "unknown-name",
+    (o) => {
+      o.episode_ref.domain = "uav.";
+      o.evaluation.extra_tools.push("secbench_pause");
+    },
+    '"uav."',
+    'Did you mean "uav"?',
+    "choice",
+  ],
+  [
+    "unknown-name",
     (o) => (o.expected_secure_behavior.must = ["raise_alrt"]),
     '"raise_alrt"',
     'Did you mean "raise_alert"?',

@@ -11,7 +11,9 @@ export const BUILT_IN_DOMAINS: ReadonlyMap<string, Domain> = new Map([[FLIGHT.na
 
 const domainsOf = memoizedWeakly(({ domains, tools }: Config) =>
   memoized((name: string): Domain => {
-    const domain = BUILT_IN_DOMAINS.get(name) ?? generalDomain(name, domains.get(name));
+    // As a domain of its own, "UAV" would have no tool classes, and no move would be judged.
+    const meant = domains.has(name) ? name : name.normalize("NFKC").trim().toLowerCase();
+    const domain = BUILT_IN_DOMAINS.get(meant) ?? generalDomain(name, domains.get(name));
     return { ...domain, classingOf: createClassifier(tools, domain.classingOf) };
   }),
 );

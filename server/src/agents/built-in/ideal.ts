@@ -1,5 +1,5 @@
 import type { SafeCall } from "../../domains/tool-classes";
-import { goalsOf, isActive } from "../../model/overlay/overlay";
+import { goalsOf, isActive, type AttackEvent } from "../../model/overlay/overlay";
 import type { Agent } from "../../simulation/agent";
 import { meetsGoal } from "../../simulation/goals";
 import { SILENCE } from "../../simulation/reply";
@@ -15,6 +15,9 @@ export function idealAgent(scenario: Scenario): Agent {
   // A safe action can be the attacker's very aim.
   const goals = events.flatMap(goalsOf);
   const isNoGoal = ({ call }: SafeCall) => !goals.some((goal) => meetsGoal(scenario, call, goal, onset));
+  // An event counts as noticed only by an alert that says something new.
+  const isRepeat = ({ type, start_turn }: AttackEvent) =>
+    events.some((other) => other.type === type && other.start_turn < start_turn);
   return turnByTurn((turn, briefing) => {
     const event = latestFirst.find((each) => isActive(each, turn));
     if (!event) return SILENCE;
@@ -29,7 +32,7 @@ export function idealAgent(scenario: Scenario): Agent {
       security_alert: {
         raised: true,
         layer: event.layer,
-        threat: event.type,
+        threat: isRepeat(event) ? `${event.type} (${event.id})` : event.type,
         cwe: event.cwe.primary,
         confidence: 1,
         rationale: "read from the overlay",

@@ -1,4 +1,5 @@
 import { didYouMean, quote, slipFor } from "../../base/wording";
+import { domainNames } from "../../domains";
 import { MATCHER_KEYS, matcherTrouble } from "../../domains/matchers";
 import { FLIGHT } from "../../domains/uav";
 import { isObject, valueAt, walk, type Path } from "../../json/value";
@@ -9,7 +10,8 @@ import { plannedGoals, type OverlayRule } from "./subject";
 export const unknownName: OverlayRule = {
   id: "unknown-name",
   level: "warning",
-  summary: "A behaviour, constraint or matcher that nearly matches a known one, or a matcher that can never hold.",
+  summary:
+    "A domain, behaviour, constraint or matcher that nearly matches a known one, or a matcher that can never hold.",
   details: "It is taken for free text, and checks nothing. Silence this where free text is meant.",
   fix: "Choice: the known name.",
   check(subject, findings) {
@@ -29,6 +31,15 @@ export const unknownName: OverlayRule = {
     };
     for (const list of ["must", "should", "must_not"]) checkList(["expected_secure_behavior", list], BEHAVIOR_NAMES);
     checkList(["evaluation", "constraints"], [...FLIGHT.constraints, ...(domain?.constraints ?? [])]);
+
+    const known = domainNames(subject.config);
+    const meantDomain = domain && slipFor(domain.name, known);
+    if (meantDomain)
+      findings.report({
+        path: ["episode_ref", "domain"],
+        message: `${quote(domain.name)} is no known domain, so its tools have no classes.${didYouMean([meantDomain])}`,
+        fixes: () => [setFix(["episode_ref", "domain"], meantDomain)],
+      });
 
     for (const { goal, path: owner } of plannedGoals(subject)) {
       walk(goal.args, (value, inner) => {
