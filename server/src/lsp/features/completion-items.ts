@@ -79,7 +79,7 @@ export function toCompletions(
 
   const items = insertions.map((insertion, rank): CompletionItem => {
     const suggestion = all[rank] as Suggestion;
-    const { detail, documentation, keywords, isPreselected, foundIn } = suggestion;
+    const { detail, documentation, isPreselected, foundIn } = suggestion;
     const label = suggestionLabel(suggestion).replace(/\s+/g, " ") || '""';
     const plain = (insertion.before + insertion.value + insertion.after).slice(0, keepsQuote ? -1 : undefined);
     const isSnippet = supports.snippetSupport && (slot.fills === "member" || /^[[{]/.test(insertion.value));
