@@ -128,12 +128,13 @@ test("the walkthrough opens an evaluated example", async () => {
     await editor.page.locator(".getting-started-step.expanded").getByText(text).first().waitFor();
   }
   await editor.screenshot("walkthrough-split");
-  await editor.run("SecBench: Set API Key");
-  await expect.poll(() => editor.texts(".quick-input-list .monaco-list-row")).toContain("http://localhost:11434/v1");
-  await editor.page.keyboard.press("Escape");
 
   await editor.page.locator(".getting-started-step", { hasText: "Write your own overlay" }).click();
   await editor.page.locator(".getting-started-step .monaco-button", { hasText: "New Overlay" }).click();
   await editor.pick("gnss_jamming");
   await expect.poll(editor.labels).toContain("◆ gnss_jamming");
+
+  await editor.run("SecBench: Set API Key");
+  await editor.pick("http://localhost:11434/v1");
+  await editor.page.locator(".quick-input-widget input[type=password]").waitFor();
 });
