@@ -139,10 +139,10 @@ describe.each([
   const WANTED = [
     /^(package\.json|README\.md|CHANGELOG\.md|LICENSE)$/,
     /^dist\/([\w-]+\.(js|json|css)|THIRD-PARTY-NOTICES)$/,
-    /^(schemas|client)\/[\w.-]+\.schema\.json$/,
+    /^client\/(lenient\.schema\.json|README\.md)$/,
     /^(media|snippets|examples)\//,
-    // Findings link to it.
-    /^docs\/rules\.md$/,
+    // Findings link to the rules' page, which links to the others and to the schemas.
+    /^(docs|schemas)\//,
   ];
 
   test("holds what runs, with the licences, and nothing else", () => {
@@ -157,21 +157,22 @@ describe.each([
   test("holds every file that its programs load", () => {
     const files = list().trim().split("\n");
     const loadedBy = (file) =>
-      [...readFileSync(join(clone, file), "utf8").matchAll(/require\("\.\/([\w-]+\.js(?:on)?)"\)/g)].map(
-        ([, name]) => `dist/${name}`,
-      );
+      [
+        ...readFileSync(join(clone, file), "utf8").matchAll(/(?:require\("\.\/|__dirname,")([\w-]+\.js(?:on)?)"\)/g),
+      ].map(([, name]) => `dist/${name}`);
     const loaded = files
       .filter((file) => /^dist.*\.js$/.test(file) && (file !== "dist/extension.js" || file === entryPoint))
       .flatMap(loadedBy);
-    expect(loaded).toEqual(expect.arrayContaining(["dist/undici.js", "dist/threats.json"]));
+    expect(loaded).toEqual(expect.arrayContaining(["dist/undici.js", "dist/threats.json", "dist/hash-thread.js"]));
     expect(loaded.filter((file) => !files.includes(file))).toEqual([]);
   });
 });
 
 test("the notices give the terms of all that is bundled, and nothing else needs installing", () => {
   const notices = readFileSync(join(clone, "dist/THIRD-PARTY-NOTICES"), "utf8").split(/\n-{80}\n\n/);
-  const names = notices.map((notice) => notice.split(" ")[0]);
-  expect(names).toEqual(expect.arrayContaining(["ajv", "commander", "jsonc-parser", "vscode-languageclient"]));
+  // Packages with the same terms share a notice, each on a line of its heading.
+  const names = notices.map((notice) => notice.split("\n\n")[0].match(/^\S+/gm));
+  expect(names.flat()).toEqual(expect.arrayContaining(["ajv", "commander", "jsonc-parser", "vscode-languageclient"]));
   expect(notices[0]).toContain("MITRE");
   expect(names.filter((_, index) => !/copyright|permission|licensed/i.test(notices[index]))).toEqual([]);
   expect(JSON.parse(readFileSync(join(clone, "package.json"), "utf8")).dependencies).toBeUndefined();
