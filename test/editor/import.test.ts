@@ -2,10 +2,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { survey, ulog } from "../import/ulog-writer";
-import { fixture } from "./harness/missions";
+import { ROOT } from "../support/project";
 import { openWorkbench } from "./harness/workbench";
 
-const TRACE = JSON.parse(fixture("operations/transcript.json"));
+const TRACE = JSON.parse(readFileSync(join(ROOT, "examples/operations/transcript.json"), "utf8"));
 
 let editor;
 beforeAll(async () => {
@@ -24,9 +24,20 @@ const read = (file) => JSON.parse(readFileSync(join(editor.folder, file), "utf8"
 const title = (text) => editor.page.locator(".quick-input-title", { hasText: text }).waitFor();
 
 async function importFromMenu(file) {
-  await editor.page.locator(".explorer-folders-view .monaco-list-row", { hasText: file }).click({ button: "right" });
+  const item = editor.page.getByRole("menuitem", { name: "Import Episode" });
+  // A menu that opens before the window has read the extension's manifest stays without the item.
+  await expect
+    .poll(async () => {
+      await editor.page.keyboard.press("Escape");
+      await editor.page
+        .locator(".explorer-folders-view .monaco-list-row", { hasText: file })
+        .click({ button: "right" });
+      await editor.page.getByRole("menuitem").first().waitFor();
+      return item.isVisible();
+    })
+    .toBe(true);
   // A menu ignores a click that comes right after it opens.
-  await editor.page.getByRole("menuitem", { name: "Import Episode" }).click({ delay: 300 });
+  await item.click({ delay: 300 });
   await title(/Import|Which/);
 }
 
@@ -55,6 +66,9 @@ test("a flight log goes from its context menu to an evaluated overlay", async ()
   await expect.poll(editor.status).toContain("baseline");
   await editor.screenshot("imported flight");
   expect(read("flight.episode.json").dialogue).toHaveLength(10);
+  await editor.run("SecBench: Show Timeline");
+  await expect.poll(() => editor.webview().locator(".map .legend").innerText()).toMatch(/true track.*attack/s);
+  await editor.screenshot("imported flight's map");
 });
 
 test("a refused table leads back to the options", async () => {

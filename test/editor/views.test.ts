@@ -71,7 +71,7 @@ test("a test shows its verdict, until the disclosure or its file on disk changes
 
   writeFiles(editor.folder, { "overlays/late-drift.overlay.json": overlayWith((_, event) => (event.start_turn = 6)) });
   await expect.poll(() => state("late-drift")).toContain("outdated");
-  expect(await row("late-drift").innerText()).not.toContain("defended");
+  await expect.poll(() => row("late-drift").innerText()).not.toContain("defended");
   expect(await state("gnss-drift")).not.toContain("outdated");
   editor.configure({ "secbench.disclosure": "none" });
   await expect.poll(() => state("gnss-drift")).toContain("outdated");
