@@ -7,7 +7,7 @@ import { safeAction } from "../safe-action";
 import { findAnomaly } from "./anomalies";
 import { createDiagnosis } from "./diagnose";
 
-/** Rules of thumb on the observation alone. One agent for each taxonomy, so that its diagnoses are reused. */
+/** General checks on the observation alone. One agent for each taxonomy, so that its diagnoses are reused. */
 export const baselineAgent = memoizedWeakly((taxonomy: Taxonomy): Agent => {
   const diagnose = createDiagnosis(taxonomy);
   return (briefing) => {
