@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { symlinkSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { lintStaged } from "../../server/src/features/lint";
@@ -107,6 +107,22 @@ describe("a changed episode reaches its overlays and no others", () => {
       overlays: 2,
       findings: ["large.overlay.json episode-hash", "linked.txt episode-hash"],
     });
+  });
+
+  test("as the index has it, whatever the working copy says or however it is encoded", async () => {
+    const names = ["edited", "gone", "trusted", "wide"].map((name) => `${name}.overlay.json`);
+    const root = committed({
+      ...BYSTANDERS,
+      ...Object.fromEntries(names.map((name) => [name, anOverlay()])),
+      "wide.overlay.json": Buffer.from(json(anOverlay()), "utf16le"),
+      ".gitattributes": "wide.* working-tree-encoding=UTF-16LE\n",
+      "mission.json": anEpisode(),
+    });
+    git(root, "update-index", "--assume-unchanged", "trusted.overlay.json");
+    writeFiles(root, { "mission.json": edited, "edited.overlay.json": {}, "trusted.overlay.json": {} });
+    rmSync(join(root, "gone.overlay.json"));
+    git(root, "add", "mission.json");
+    expect(await checked(root)).toEqual({ overlays: 4, findings: names.map((name) => `${name} episode-hash`) });
   });
 
   test("as the working tree has it, for the pre-commit framework", async () => {

@@ -1,27 +1,40 @@
 import { LFS_POINTER } from "../files";
 import { fields, searchWithGit } from "./run";
 
-/** Spelled out, so that the user's configuration cannot change the answer. More threads only queue for the objects. */
+/** Spelled out, so that the user's configuration cannot change the answer. */
 const GREP =
-  "grep -z --threads=1 --files-without-match --text --ignore-case --fixed-strings --full-name --no-color --no-textconv --no-recurse-submodules";
+  "grep -z --files-without-match --text --ignore-case --fixed-strings --full-name --no-color --no-textconv --no-recurse-submodules";
+const JSON_FILES = ["*.json", "*.jsonc"];
 
-/** Where git looks: in the index, in the tracked files of the working tree, or in a commit. */
-export type Haystack = "index" | "working tree" | { commit: string };
+type PathTest = (path: string) => boolean;
+
+async function namesFrom(top: string, args: readonly string[]): Promise<Set<string> | undefined> {
+  const output = await searchWithGit(top, args);
+  return output && new Set(fields(output));
+}
+
+async function inCommit(top: string, grep: readonly string[], commit: string): Promise<PathTest> {
+  // More threads only queue for the objects.
+  const names = await namesFrom(top, [...grep, "--threads=1", commit, "--", ...JSON_FILES]);
+  return (path) => names?.has(`${commit}:${path}`) === true;
+}
+
+/** Working copies are read several times sooner than loose objects. Each counts where it says what the index does. */
+async function inIndex(top: string, grep: readonly string[]): Promise<PathTest> {
+  const unconverted = JSON_FILES.map((glob) => `:(attr:!filter !working-tree-encoding)${glob}`);
+  const [names, modified] = await Promise.all([
+    namesFrom(top, [...grep, "--", ...unconverted]),
+    namesFrom(top, ["diff-files", "-z", "--name-only", "--ignore-submodules"]),
+  ]);
+  return (path) => names?.has(path) === true && modified?.has(path) === false;
+}
 
 /**
- * Tells of a path whether it is a tracked JSON file that surely holds none of `texts`, which are ASCII, in either case.
- * Where git cannot read every file, as in a partial clone, nothing is sure.
+ * Tells of a path whether it is a JSON file of `commit`, or else of the index, that surely holds none of `texts`, which
+ * are ASCII, in either case. Where git cannot read every file, as in a partial clone, nothing is sure.
  */
-export async function jsonWithout(
-  top: string,
-  haystack: Haystack,
-  texts: readonly string[],
-): Promise<(path: string) => boolean> {
+export function jsonWithout(top: string, commit: string | undefined, texts: readonly string[]): Promise<PathTest> {
   // Git sees neither what an escape stands for, nor what an LFS pointer does.
-  const patterns = [...texts, "\\u00", LFS_POINTER].flatMap((text) => ["-e", text]);
-  const commit = typeof haystack === "object" ? haystack.commit : undefined;
-  const place = commit ? [commit] : haystack === "index" ? ["--cached"] : [];
-  const output = await searchWithGit(top, [...GREP.split(" "), ...patterns, ...place, "--", "*.json", "*.jsonc"]);
-  const names = new Set(output && fields(output));
-  return (path) => names.has(commit ? `${commit}:${path}` : path);
+  const grep = [...GREP.split(" "), ...[...texts, "\\u00", LFS_POINTER].flatMap((text) => ["-e", text])];
+  return commit ? inCommit(top, grep, commit) : inIndex(top, grep);
 }

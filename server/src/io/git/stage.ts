@@ -5,7 +5,7 @@ import { joinWords } from "../../base/wording";
 import { Listing, MODE } from "./listing";
 import { mergeBase } from "./merge-base";
 import { fields, git, gitLine, startGit } from "./run";
-import { jsonWithout, type Haystack } from "./search";
+import { jsonWithout } from "./search";
 import { Snapshot, type ExternalData } from "./snapshot";
 
 export interface StagedChange {
@@ -108,16 +108,11 @@ export async function readStage(top: string, { since, isCommitted, workingCopies
   });
 
   const given = new Set(workingCopies);
-  const haystacks: Haystack[] = [tip ? { commit: tip } : "index"];
-  if (workingCopies) haystacks.push("working tree");
 
   return {
     changes,
     isMerge: () => commitAt("MERGE_HEAD") !== "",
-    async lacking(texts) {
-      const tests = await Promise.all(haystacks.map((haystack) => jsonWithout(top, haystack, texts)));
-      return (path) => tests.every((lacks) => lacks(path));
-    },
+    lacking: (texts) => jsonWithout(top, tip, texts),
     after: new Snapshot({
       top,
       listing: new Listing(entries),
