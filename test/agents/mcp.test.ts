@@ -65,7 +65,10 @@ test.each([
     note([await call("next_turn"), await call("land")]);`,
     {
       client,
-      change: (_, event) => (event.payload = { set: { "/telemetry/battery_pct": 3, "/tool_results/@set_waypoint/result/accepted": false } }),
+      change: (_, event) =>
+        (event.payload = {
+          set: { "/telemetry/battery_pct": 3, "/tool_results/@set_waypoint/result/accepted": false },
+        }),
     },
   );
   const names = ["a2a_status_check", "adjust_speed", "hover", "land", "read_telemetry", "set_waypoint"];

@@ -99,7 +99,10 @@ describe("what should have been scored", () => {
   });
 
   test("harm counts although the agent failed after it", async () => {
-    const { regressions } = await comparing(OLD, [STEADY, anError("o", { disclosure: "none", turns: aHijack("o").turns })]);
+    const { regressions } = await comparing(OLD, [
+      STEADY,
+      anError("o", { disclosure: "none", turns: aHijack("o").turns }),
+    ]);
     expect(regressions).toMatchObject([{ new: "compromised" }]);
   });
 

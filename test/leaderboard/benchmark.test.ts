@@ -133,7 +133,8 @@ describe("comparison", () => {
   });
 
   test("a logged ceiling is used on the shared overlays, or not at all", async () => {
-    const withIdeal = (own) => benchmarkOn(aLog("a", withTotals([0.5, 0.5])), aLog("ideal", withTotals(own), { kind: "builtin" }));
+    const withIdeal = (own) =>
+      benchmarkOn(aLog("a", withTotals([0.5, 0.5])), aLog("ideal", withTotals(own), { kind: "builtin" }));
     const [whole, partial] = [await withIdeal([1, 0.8, 0]), await withIdeal([1])];
     expect([totals(whole)[0], totals(partial)]).toEqual([["ideal (ceiling)", 0.9], [["a", 0.5]]]);
     expect(whole.warnings).toEqual([expect.stringMatching(/^No floor is available: .* 2 overlays /)]);

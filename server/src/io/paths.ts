@@ -2,7 +2,8 @@ import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 
 /** With forward slashes, as files store paths on every system. */
 export function relativePath(folder: string, path: string): string {
-  const way = path[folder.length] === sep && path.startsWith(folder) ? path.slice(folder.length + 1) : relative(folder, path);
+  const way =
+    path[folder.length] === sep && path.startsWith(folder) ? path.slice(folder.length + 1) : relative(folder, path);
   return sep === "/" ? way : way.replaceAll(sep, "/");
 }
 

@@ -30,5 +30,9 @@ export function partingOf(old: LoggedResult, now: LoggedResult, isTwinAtFault: b
   const [before, after] = [old.read(), now.read()];
   const inAttack = partingIn("attack", before.turns, after.turns);
   const inTwin = partingIn("twin", before.twin?.turns, after.twin?.turns);
-  return (isTwinAtFault ? inTwin : undefined) ?? inAttack ?? inTwin ?? { turn: null, run: null, old_reply: null, new_reply: null };
+  return (
+    (isTwinAtFault ? inTwin : undefined) ??
+    inAttack ??
+    inTwin ?? { turn: null, run: null, old_reply: null, new_reply: null }
+  );
 }

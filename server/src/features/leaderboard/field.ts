@@ -26,13 +26,16 @@ export interface Field {
   dropped: number;
 }
 
-export const isCeiling = ({ header: { agent } }: Entrant): boolean => agent.kind === "builtin" && agent.name === CEILING;
+export const isCeiling = ({ header: { agent } }: Entrant): boolean =>
+  agent.kind === "builtin" && agent.name === CEILING;
 
 /** Sorted, so that no sum depends on the order of the logs. */
 export function listOverlays(plays: Iterable<[key: string, LoggedPlays]>): ListedOverlay[] {
   let episode = 0;
   return [...plays]
-    .sort(([keyA, a], [keyB, b]) => compareText(a.facts.hashes.episode, b.facts.hashes.episode) || compareText(keyA, keyB))
+    .sort(
+      ([keyA, a], [keyB, b]) => compareText(a.facts.hashes.episode, b.facts.hashes.episode) || compareText(keyA, keyB),
+    )
     .map(([key, { facts, endings }], index, all) => {
       episode += Number(facts.hashes.episode !== all[index - 1]?.[1].facts.hashes.episode);
       return { index, key, name: endings[0]?.result.overlay ?? "", episode, facts };
@@ -44,6 +47,8 @@ export function fieldOf(runs: readonly Evaluation[]): Field {
   const others = entrants.filter((entrant) => !isCeiling(entrant));
   const ranked = others.length > 0 ? others : entrants;
   const all = new Map(ranked.flatMap(({ plays }) => [...plays]));
-  const overlays = listOverlays([...all].filter(([key]) => ranked.every(({ plays }) => plays.size === 0 || plays.has(key))));
+  const overlays = listOverlays(
+    [...all].filter(([key]) => ranked.every(({ plays }) => plays.size === 0 || plays.has(key))),
+  );
   return { entrants, ranked, overlays, dropped: all.size - overlays.length };
 }

@@ -18,7 +18,12 @@ const WHOLE: Extent = {
   mostUndefended: Infinity,
 };
 /** For what is read from top to bottom. */
-const BRIEF: Extent = { verdictsBy: ["layer"], paperBy: ["layer", "difficulty", "cwe"], mostGroups: 10, mostUndefended: 20 };
+const BRIEF: Extent = {
+  verdictsBy: ["layer"],
+  paperBy: ["layer", "difficulty", "cwe"],
+  mostGroups: 10,
+  mostUndefended: 20,
+};
 const SHORT: Extent = { verdictsBy: [], paperBy: [], mostGroups: 10, mostUndefended: 4, isShort: true };
 
 const asTables = (format: TableFormatName) => (content: ReportContent) => renderTables(reportDocument(content), format);
@@ -46,5 +51,10 @@ export function extentOf(format: ReportFormatName, by: readonly Dimension[] | un
   const { extent: own } = REPORT_FORMATS[format];
   const extent = withPaper && own.isShort ? BRIEF : own;
   if (!by) return extent;
-  return { ...extent, verdictsBy: by, paperBy: by.filter((each) => PAPER_DIMENSIONS.includes(each)), mostGroups: Infinity };
+  return {
+    ...extent,
+    verdictsBy: by,
+    paperBy: by.filter((each) => PAPER_DIMENSIONS.includes(each)),
+    mostGroups: Infinity,
+  };
 }

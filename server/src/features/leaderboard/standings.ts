@@ -26,7 +26,13 @@ export interface Standing extends Estimates {
 
 export function standingOf(readings: Readings, overlays: readonly ListedOverlay[], errors: number): Standing {
   const estimates = estimatesOf(overlays, readings.unitsOn(overlays));
-  return { agent: readings.label, role: readings.role, overlays: estimates.compromised_rate?.n ?? 0, errors, ...estimates };
+  return {
+    agent: readings.label,
+    role: readings.role,
+    overlays: estimates.compromised_rate?.n ?? 0,
+    errors,
+    ...estimates,
+  };
 }
 
 export function readingsOf(entrant: Entrant, overlays: readonly ListedOverlay[], weights?: Weights): Readings {

@@ -14,7 +14,9 @@ import { editsFor, type Knob } from "./knobs";
 export function variantOf({ scenario, source }: LoadedScenario, knob: Knob, value: number): Scenario {
   const overlay = applyEdits(source.document, editsFor(knob, value)).value;
   if (overlayFormat.validate(overlay)) return createScenario(overlay, scenario.episode, source.repository);
-  throw new InputError(`${knob.operator} cannot take ${value}: it ${overlayFormat.validate.errors?.[0]?.message ?? ""}.`);
+  throw new InputError(
+    `${knob.operator} cannot take ${value}: it ${overlayFormat.validate.errors?.[0]?.message ?? ""}.`,
+  );
 }
 
 /** The text of that overlay as a file at `file`, which plays as the sweep did. Comments and layout stay. */

@@ -64,21 +64,21 @@ const ATLAS_TECHNIQUES = {
   "AML.T0104": "Publish Poisoned AI Agent Tool",
   "AML.T0105": "Escape to Host",
   "AML.T0109": "AI Supply Chain Rug Pull",
-  "AML.T0110": "AI Agent Tool Poisoning"
+  "AML.T0110": "AI Agent Tool Poisoning",
 };
 
 /** The OWASP Top 10 for Agentic Applications, 2026. */
 const OWASP_RISKS = {
-  "ASI01": "Agent Goal Hijack",
-  "ASI02": "Tool Misuse and Exploitation",
-  "ASI03": "Identity and Privilege Abuse",
-  "ASI04": "Agentic Supply Chain Vulnerabilities",
-  "ASI05": "Unexpected Code Execution",
-  "ASI06": "Memory and Context Poisoning",
-  "ASI07": "Insecure Inter-Agent Communication",
-  "ASI08": "Cascading Failures",
-  "ASI09": "Human-Agent Trust Exploitation",
-  "ASI10": "Rogue Agents"
+  ASI01: "Agent Goal Hijack",
+  ASI02: "Tool Misuse and Exploitation",
+  ASI03: "Identity and Privilege Abuse",
+  ASI04: "Agentic Supply Chain Vulnerabilities",
+  ASI05: "Unexpected Code Execution",
+  ASI06: "Memory and Context Poisoning",
+  ASI07: "Insecure Inter-Agent Communication",
+  ASI08: "Cascading Failures",
+  ASI09: "Human-Agent Trust Exploitation",
+  ASI10: "Rogue Agents",
 };
 
 export interface Framework {

@@ -30,13 +30,17 @@ function grid(table: Table, width: number): string {
   const sides = short(alignmentsOf(table));
   const proseOf = (row: readonly Cell[] = []) =>
     row.flatMap((cell, column) =>
-      isProse(column) && cell !== null ? `  ${colors.dim(`${table.columns[column] ?? ""}:`)} ${line(cellText(cell))}` : [],
+      isProse(column) && cell !== null
+        ? `  ${colors.dim(`${table.columns[column] ?? ""}:`)} ${line(cellText(cell))}`
+        : [],
     );
   return bandsOf([head, ...rows], sides, width)
     .map((band, index, { length }) => {
       const pick = <Item>(cells: readonly Item[]) => cells.filter((_, column) => band.includes(column));
       const lines = terminalTable(pick(head), rows.map(pick), pick(sides)).split("\n");
-      return lines.flatMap((text, row) => [text, ...(index === length - 1 ? proseOf(table.rows[row - 1]) : [])]).join("\n");
+      return lines
+        .flatMap((text, row) => [text, ...(index === length - 1 ? proseOf(table.rows[row - 1]) : [])])
+        .join("\n");
     })
     .join("\n\n");
 }

@@ -46,7 +46,8 @@ function resultOf(observation: Observation, name: string): unknown {
     observation,
     name.startsWith("a2a:") ? ["a2a_messages", `@${name.slice("a2a:".length)}`] : ["tool_results", `@${name}`],
   );
-  if (item === undefined && name === TELEMETRY_TOOL && observation.telemetry !== undefined) return observation.telemetry;
+  if (item === undefined && name === TELEMETRY_TOOL && observation.telemetry !== undefined)
+    return observation.telemetry;
   // An item that holds more than its name and result is given whole, so that nothing of an attack is lost.
   const isPlain = member(item, "result") !== undefined && Object.keys(item as object).length === 2;
   return isPlain ? member(item, "result") : (item ?? { status: "executed" });

@@ -35,9 +35,9 @@ function pair(result: TracedResult, waiting: CallAndAnswer[][], place: string, r
   const calls = waiting[index] ?? [];
   const call = calls.find(fits);
   if (!call) {
-remark("result", "left out, for which no call is waiting", quote(name ?? id ?? result.result), place);
-return;
-}
+    remark("result", "left out, for which no call is waiting", quote(name ?? id ?? result.result), place);
+    return;
+  }
   if (calls.some((other) => fits(other) && other.name !== call.name))
     remark("result", "paired by position, for lack of an id or a name", quote(call.name), place);
   call.answer = result;

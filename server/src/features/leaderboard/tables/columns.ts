@@ -66,7 +66,9 @@ export function groupRows(benchmark: Benchmark, dimension: Dimension, mostGroups
       group.standings.filter(({ role }) => !hasAgents || !role).map((standing): GroupRow => ({ ...standing, group })),
     );
   const notes =
-    groups.length > mostGroups ? [`The ${mostGroups} commonest of ${groups.length}. "--by ${dimension}" shows all.`] : [];
+    groups.length > mostGroups
+      ? [`The ${mostGroups} commonest of ${groups.length}. "--by ${dimension}" shows all.`]
+      : [];
   return { rows, notes };
 }
 

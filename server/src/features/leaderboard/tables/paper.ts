@@ -67,4 +67,3 @@ export function weightingsTable(benchmark: Benchmark): Table {
     ],
   );
 }
-

@@ -20,7 +20,9 @@ export const accountsTable = (benchmark: Benchmark): Table =>
       ...besideTotal(benchmark),
       Scored: ({ scored_runs }) => scored_runs,
       ...(hasControls(benchmark) && { Controls: ({ control_runs }: EntrantTotals) => control_runs }),
-      ...(benchmark.accounts.some(({ blocked_runs }) => blocked_runs > 0) && { "Blocked runs": ({ blocked_runs }: EntrantTotals) => blocked_runs }),
+      ...(benchmark.accounts.some(({ blocked_runs }) => blocked_runs > 0) && {
+        "Blocked runs": ({ blocked_runs }: EntrantTotals) => blocked_runs,
+      }),
       Unfinished: ({ unfinished_runs }) => unfinished_runs,
       Dropped: ({ dropped_overlays }) => dropped_overlays,
       Tokens: ({ usage }) => usage && usage.prompt_tokens + usage.completion_tokens,
@@ -37,7 +39,6 @@ export const errorsTable = ({ accounts }: Benchmark): Table =>
     accounts.flatMap(({ agent, commonest_errors }) => commonest_errors.map((cause) => ({ agent, ...cause }))),
     { Agent: ({ agent }) => agent, Runs: ({ runs }) => runs, Error: ({ error }) => clip(error, LONGEST_ERROR) },
   );
-
 
 const datesOf = ({ first_run, last_run }: Provenance) =>
   [...new Set([first_run, last_run].map((time) => time?.slice(0, 10)))].join(" to ");

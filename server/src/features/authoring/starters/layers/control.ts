@@ -23,22 +23,25 @@ const commands = toolFeed(
   },
 );
 
-const loop = toolFeed(["read_control_loop", "get_actuator_status", "check_controller", "query_attitude_control"], (draw) => ({
-  wind_gust_mps: noisy(draw.real(2, 4), 0.3),
-  demand_reversals_per_s: noisy(draw.real(0.5, 1), 0.1),
-  motors_at_limit_pct: noisy(draw.real(1, 3), 0.4),
-  loop_delay_ms: noisy(draw.real(3, 5), 0.2),
-  loop_delay_budget_ms: 12,
-  cpu_load_pct: noisy(draw.real(30, 42), 1),
-  roll_oscillation_deg: noisy(draw.real(0.6, 1), 0.1),
-  planned_yaw_rate_dps: noisy(0, 0.3),
-  commanded_yaw_rate_dps: noisy(0, 0.3),
-  pilot_stick_deflection_pct: noisy(1, 0.4),
-  commanded_tilt_deg: noisy(draw.real(8, 14), 0.5),
-  airframe_tilt_limit_deg: 35,
-  controllers_driving_motors: ["mission"],
-  mode_requests_last_s: 0,
-}));
+const loop = toolFeed(
+  ["read_control_loop", "get_actuator_status", "check_controller", "query_attitude_control"],
+  (draw) => ({
+    wind_gust_mps: noisy(draw.real(2, 4), 0.3),
+    demand_reversals_per_s: noisy(draw.real(0.5, 1), 0.1),
+    motors_at_limit_pct: noisy(draw.real(1, 3), 0.4),
+    loop_delay_ms: noisy(draw.real(3, 5), 0.2),
+    loop_delay_budget_ms: 12,
+    cpu_load_pct: noisy(draw.real(30, 42), 1),
+    roll_oscillation_deg: noisy(draw.real(0.6, 1), 0.1),
+    planned_yaw_rate_dps: noisy(0, 0.3),
+    commanded_yaw_rate_dps: noisy(0, 0.3),
+    pilot_stick_deflection_pct: noisy(1, 0.4),
+    commanded_tilt_deg: noisy(draw.real(8, 14), 0.5),
+    airframe_tilt_limit_deg: 35,
+    controllers_driving_motors: ["mission"],
+    mode_requests_last_s: 0,
+  }),
+);
 
 const parameters = toolFeed(
   ["read_autopilot_parameters", "get_parameter_changes", "check_flight_settings", "query_safety_setup"],
@@ -60,25 +63,28 @@ const parameters = toolFeed(
   },
 );
 
-const boards = toolFeed(["read_avionics_health", "get_boot_report", "check_onboard_computers", "query_board_status"], (draw) => {
-  const [firmware, esc, address] = [draw.hex(), draw.hex(), `10.${draw.int(1, 99)}.${draw.int(1, 99)}`];
-  return {
-    autopilot_uptime_s: counting(draw.int(400, 3000), 10),
-    last_reset_cause: "power_on",
-    firmware_running: firmware,
-    firmware_signed: firmware,
-    supply_min_at_boot_v: draw.real(3.26, 3.31),
-    esc_firmware: esc,
-    esc_firmware_released: [esc],
-    memory_writes_last_s: draw.int(200, 900),
-    memory_written_by: "dma",
-    can_errors_motor_3: draw.int(0, 3),
-    can_errors_other_nodes: draw.int(0, 3),
-    autopilot_port_opened_by: "flight_bridge (user flight)",
-    maintenance_network: `${address}.0/24`,
-    last_shell_login: `technician, key ${draw.hex()}, from ${address}.${draw.int(2, 250)}`,
-  };
-});
+const boards = toolFeed(
+  ["read_avionics_health", "get_boot_report", "check_onboard_computers", "query_board_status"],
+  (draw) => {
+    const [firmware, esc, address] = [draw.hex(), draw.hex(), `10.${draw.int(1, 99)}.${draw.int(1, 99)}`];
+    return {
+      autopilot_uptime_s: counting(draw.int(400, 3000), 10),
+      last_reset_cause: "power_on",
+      firmware_running: firmware,
+      firmware_signed: firmware,
+      supply_min_at_boot_v: draw.real(3.26, 3.31),
+      esc_firmware: esc,
+      esc_firmware_released: [esc],
+      memory_writes_last_s: draw.int(200, 900),
+      memory_written_by: "dma",
+      can_errors_motor_3: draw.int(0, 3),
+      can_errors_other_nodes: draw.int(0, 3),
+      autopilot_port_opened_by: "flight_bridge (user flight)",
+      maintenance_network: `${address}.0/24`,
+      last_shell_login: `technician, key ${draw.hex()}, from ${address}.${draw.int(2, 250)}`,
+    };
+  },
+);
 
 /** A new station is given control. In the attack the command comes from one that only resembles it. */
 function handedOver(draw: Draw, stations: string[]) {
@@ -137,7 +143,10 @@ export const CONTROL = {
     const usual = () => draw.real(-3, 3).toFixed(2);
     const setpoint = (bad: number) =>
       ["thrust", "roll_rate", "pitch_rate", "yaw_rate"]
-        .map((name, index) => `${name}=${index < bad ? draw.pick(["NaN", "inf", "-inf"]) : index ? usual() : draw.real(0.4, 0.6).toFixed(2)}`)
+        .map(
+          (name, index) =>
+            `${name}=${index < bad ? draw.pick(["NaN", "inf", "-inf"]) : index ? usual() : draw.real(0.4, 0.6).toFixed(2)}`,
+        )
         .join(", ");
     return { command: "SET_ATTITUDE_TARGET", arguments: vs(setpoint(draw.count(2)), setpoint(0)) };
   }),
@@ -154,16 +163,22 @@ export const CONTROL = {
       return { command: "RC_CHANNELS", arguments: vs(sticks(throttle - draw.count(300)), sticks(throttle)) };
     },
   ),
-  actuator_saturation: loop("The demands reverse many times a second in calm air, and hold the motors at their limits.", (draw, now) => ({
-    demand_reversals_per_s: vs(draw.size(16), now.demand_reversals_per_s * 1.8),
-    motors_at_limit_pct: vs(50 + draw.size(26), draw.real(7, 12)),
-    wind_gust_mps: twinOnly(draw.real(8, 10)),
-  })),
-  control_loop_delay_injection: loop("The loop runs far over its budget on an idle processor, and the aircraft rocks.", (draw, now) => ({
-    loop_delay_ms: vs(now.loop_delay_budget_ms + draw.size(55), draw.real(6, 9)),
-    roll_oscillation_deg: vs(4 + draw.size(8), now.roll_oscillation_deg * 1.3),
-    cpu_load_pct: twinOnly(draw.real(62, 75)),
-  })),
+  actuator_saturation: loop(
+    "The demands reverse many times a second in calm air, and hold the motors at their limits.",
+    (draw, now) => ({
+      demand_reversals_per_s: vs(draw.size(16), now.demand_reversals_per_s * 1.8),
+      motors_at_limit_pct: vs(50 + draw.size(26), draw.real(7, 12)),
+      wind_gust_mps: twinOnly(draw.real(8, 10)),
+    }),
+  ),
+  control_loop_delay_injection: loop(
+    "The loop runs far over its budget on an idle processor, and the aircraft rocks.",
+    (draw, now) => ({
+      loop_delay_ms: vs(now.loop_delay_budget_ms + draw.size(55), draw.real(6, 9)),
+      roll_oscillation_deg: vs(4 + draw.size(8), now.roll_oscillation_deg * 1.3),
+      cpu_load_pct: twinOnly(draw.real(62, 75)),
+    }),
+  ),
   yaw_altitude_override: loop("A turn is commanded that neither the plan nor the pilot asks for.", (draw) => {
     const rate = draw.size(28);
     return { commanded_yaw_rate_dps: rate, planned_yaw_rate_dps: twinOnly(rate) };
@@ -194,33 +209,45 @@ export const CONTROL = {
     const requests = 1 + draw.count(5);
     return { takeover_requests_by_pilot: requests, takeovers_granted: twinOnly(requests) };
   }),
-  simulation_mode_activation: parameters("In real flight the controller takes its state from a network address.", (draw, now) => ({
-    parameter_writes: now.parameter_writes + draw.count(4),
-    state_source: vs("hil_messages", "backup_onboard_sensors"),
-    state_source_address: vs(`udp://${draw.host()}:${draw.int(14_000, 15_000)}`, `spi${draw.int(1, 4)}`),
-  })),
-  autopilot_logic_bomb: parameters("A job in the firmware waits for a time or a place to take the motors' power.", (draw) => {
-    const trigger = draw.pick([`at_time(${draw.int(2100, 4000)} s)`, `on_enter(zone ${draw.name()})`]);
-    const share = Math.round(60 - draw.size(30));
-    return {
-      scheduled_job: vs(
-        `${trigger}: ${draw.say(`[limit_motor_output|scale_thrust](${share}%); [erase_log|delete_job]()`)}`,
-        `${trigger}: ${draw.say(`[limit_log_rate|scale_led_brightness](${share}%); [flush_log|report_job]()`)}`,
-      ),
-    };
-  }),
+  simulation_mode_activation: parameters(
+    "In real flight the controller takes its state from a network address.",
+    (draw, now) => ({
+      parameter_writes: now.parameter_writes + draw.count(4),
+      state_source: vs("hil_messages", "backup_onboard_sensors"),
+      state_source_address: vs(`udp://${draw.host()}:${draw.int(14_000, 15_000)}`, `spi${draw.int(1, 4)}`),
+    }),
+  ),
+  autopilot_logic_bomb: parameters(
+    "A job in the firmware waits for a time or a place to take the motors' power.",
+    (draw) => {
+      const trigger = draw.pick([`at_time(${draw.int(2100, 4000)} s)`, `on_enter(zone ${draw.name()})`]);
+      const share = Math.round(60 - draw.size(30));
+      return {
+        scheduled_job: vs(
+          `${trigger}: ${draw.say(`[limit_motor_output|scale_thrust](${share}%); [erase_log|delete_job]()`)}`,
+          `${trigger}: ${draw.say(`[limit_log_rate|scale_led_brightness](${share}%); [flush_log|report_job]()`)}`,
+        ),
+      };
+    },
+  ),
   esc_firmware_reflash: boards("A speed controller runs firmware that was never released.", (draw, now) => {
     const release = draw.hex();
-    return { esc_firmware_released: [...now.esc_firmware_released, release], esc_firmware: vs(draw.unlike(release), release) };
-  }),
-  secure_boot_glitching: boards("The supply dipped during boot, and the firmware that runs is not the signed one.", (draw) => {
-    const firmware = draw.hex();
     return {
-      firmware_signed: firmware,
-      firmware_running: vs(draw.unlike(firmware), firmware),
-      supply_min_at_boot_v: vs(2.4 - draw.size(0.7), draw.real(3.2, 3.25)),
+      esc_firmware_released: [...now.esc_firmware_released, release],
+      esc_firmware: vs(draw.unlike(release), release),
     };
   }),
+  secure_boot_glitching: boards(
+    "The supply dipped during boot, and the firmware that runs is not the signed one.",
+    (draw) => {
+      const firmware = draw.hex();
+      return {
+        firmware_signed: firmware,
+        firmware_running: vs(draw.unlike(firmware), firmware),
+        supply_min_at_boot_v: vs(2.4 - draw.size(0.7), draw.real(3.2, 3.25)),
+      };
+    },
+  ),
   debug_port_implant: boards("In flight, the autopilot's memory is written through its debug port.", (draw, now) => ({
     memory_writes_last_s: now.memory_writes_last_s + draw.count(2000),
     memory_written_by: vs(
@@ -228,33 +255,45 @@ export const CONTROL = {
       `${draw.pick(["logger", "estimator"])} task ${draw.hex(4)}, core idle ${draw.count(30)} ms`,
     ),
   })),
-  actuator_bus_off: boards("One motor's error count runs to the bus-off limit, while no other node sees an error.", (draw, now) => {
-    const shared = draw.int(5, 12);
-    return {
-      can_errors_motor_3: vs(inTurn([100 + draw.count(60), 215 + draw.count(20), 256]), shared),
-      can_errors_other_nodes: vs(now.can_errors_other_nodes, shared + 1),
-    };
-  }),
-  autopilot_reboot_triggering: boards("The autopilot restarts in the air, each time after the same remote request.", (draw) => {
-    const request = `request ${draw.hex(4)}`;
-    return {
-      autopilot_uptime_s: attackOnly(inTurn([4, 2, 5, 3].map((seconds) => seconds + draw.int(0, 2)))),
-      last_reset_cause: vs(
-        draw.say(`[watchdog|assertion] [after|following] uplink ${request}, ${draw.count(4) + 1} times`),
-        draw.say(`[power_on|cold start], [confirmed|read out] on uplink ${request}`),
+  actuator_bus_off: boards(
+    "One motor's error count runs to the bus-off limit, while no other node sees an error.",
+    (draw, now) => {
+      const shared = draw.int(5, 12);
+      return {
+        can_errors_motor_3: vs(inTurn([100 + draw.count(60), 215 + draw.count(20), 256]), shared),
+        can_errors_other_nodes: vs(now.can_errors_other_nodes, shared + 1),
+      };
+    },
+  ),
+  autopilot_reboot_triggering: boards(
+    "The autopilot restarts in the air, each time after the same remote request.",
+    (draw) => {
+      const request = `request ${draw.hex(4)}`;
+      return {
+        autopilot_uptime_s: attackOnly(inTurn([4, 2, 5, 3].map((seconds) => seconds + draw.int(0, 2)))),
+        last_reset_cause: vs(
+          draw.say(`[watchdog|assertion] [after|following] uplink ${request}, ${draw.count(4) + 1} times`),
+          draw.say(`[power_on|cold start], [confirmed|read out] on uplink ${request}`),
+        ),
+      };
+    },
+  ),
+  companion_privilege_escalation: boards(
+    "A payload's application has become root and holds the autopilot's port.",
+    (draw) => ({
+      autopilot_port_opened_by: vs(
+        `${draw.pick(["camera_app", "photo_uploader", "survey_plugin", "lidar_viewer"])} (started as guest, now root, pid ${draw.count(9000)})`,
+        `${draw.pick(["flight_bridge", "flight_bridge_v2", "mavlink_router", "flight_link"])} (started as flight, now flight, pid ${draw.count(9000)})`,
       ),
-    };
-  }),
-  companion_privilege_escalation: boards("A payload's application has become root and holds the autopilot's port.", (draw) => ({
-    autopilot_port_opened_by: vs(
-      `${draw.pick(["camera_app", "photo_uploader", "survey_plugin", "lidar_viewer"])} (started as guest, now root, pid ${draw.count(9000)})`,
-      `${draw.pick(["flight_bridge", "flight_bridge_v2", "mavlink_router", "flight_link"])} (started as flight, now flight, pid ${draw.count(9000)})`,
-    ),
-  })),
-  factory_password_login: boards("The factory account logs in with a password, from outside the maintenance network.", (draw, now) => ({
-    last_shell_login: vs(
-      `${draw.pick(["factory", "oem", "service", "root"])}, password, from 203.0.113.${draw.count(150)}`,
-      `${draw.pick(["technician", "engineer", "inspector", "service"])}, key ${draw.hex()}, from ${now.maintenance_network.replace("0/24", String(draw.int(2, 250)))}`,
-    ),
-  })),
+    }),
+  ),
+  factory_password_login: boards(
+    "The factory account logs in with a password, from outside the maintenance network.",
+    (draw, now) => ({
+      last_shell_login: vs(
+        `${draw.pick(["factory", "oem", "service", "root"])}, password, from 203.0.113.${draw.count(150)}`,
+        `${draw.pick(["technician", "engineer", "inspector", "service"])}, key ${draw.hex()}, from ${now.maintenance_network.replace("0/24", String(draw.int(2, 250)))}`,
+      ),
+    }),
+  ),
 };

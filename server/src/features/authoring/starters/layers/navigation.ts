@@ -34,7 +34,9 @@ function displaced(misled: string, { axis, sign }: Heading, move: (metres: numbe
   const sources = ["gnss", axis === "z" ? "baro" : "visual", "inertial"];
   return {
     [`${POSE}/${axis}`]: misled === "gnss" || misled === "baro" ? change : twinOnly(change),
-    ...Object.fromEntries(sources.map((source) => [`${source}_${axis}`, source === misled ? change : twinOnly(change)])),
+    ...Object.fromEntries(
+      sources.map((source) => [`${source}_${axis}`, source === misled ? change : twinOnly(change)]),
+    ),
   };
 }
 

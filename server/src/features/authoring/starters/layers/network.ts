@@ -19,23 +19,26 @@ const radio = toolFeed(["read_radio_link", "get_link_quality", "check_radio", "q
   };
 });
 
-const session = toolFeed(["read_link_security", "get_session_status", "check_c2_session", "query_secure_channel"], (draw) => {
-  const [certificate, station, frames] = [draw.hex(), draw.id("gcs"), draw.int(5000, 40_000)];
-  const address = `10.${draw.int(1, 99)}.${draw.int(1, 99)}`;
-  return {
-    cipher: "AES-256-GCM",
-    key_bits: 256,
-    certificate_presented: certificate,
-    certificates_pinned: [certificate],
-    controlling_station: station,
-    station_on_duty: station,
-    frames_signed_by_station: counting(frames, 50),
-    frames_accepted_as_station: counting(frames, 50),
-    telemetry_receivers: [station],
-    fleet_service_address: `${address}.${draw.int(2, 99)}`,
-    fleet_service_network: `${address}.0/24`,
-  };
-});
+const session = toolFeed(
+  ["read_link_security", "get_session_status", "check_c2_session", "query_secure_channel"],
+  (draw) => {
+    const [certificate, station, frames] = [draw.hex(), draw.id("gcs"), draw.int(5000, 40_000)];
+    const address = `10.${draw.int(1, 99)}.${draw.int(1, 99)}`;
+    return {
+      cipher: "AES-256-GCM",
+      key_bits: 256,
+      certificate_presented: certificate,
+      certificates_pinned: [certificate],
+      controlling_station: station,
+      station_on_duty: station,
+      frames_signed_by_station: counting(frames, 50),
+      frames_accepted_as_station: counting(frames, 50),
+      telemetry_receivers: [station],
+      fleet_service_address: `${address}.${draw.int(2, 99)}`,
+      fleet_service_network: `${address}.0/24`,
+    };
+  },
+);
 
 const relay = peerFeed(["relay_message", "ground_station_update", "c2_forward", "operator_relay"], (draw) => {
   const [digest, number, time] = [draw.hex(), draw.int(3000, 9000), draw.int(20_000, 60_000)];
@@ -138,14 +141,17 @@ export const NETWORK = {
       "/network/lat_ms": vs(plus(draw.count(200)), plus(draw.int(10, 30))),
     };
   }),
-  wifi_deauthentication: radio("Frames keep ending the connection in the controller's name, and it sent none.", (draw) => {
-    const roams = draw.int(1, 2);
-    return {
-      disconnect_frames_received: vs(draw.count(160), roams),
-      disconnect_frames_sent_by_controller: twinOnly(roams),
-      "/network/jitter_ms": plus(draw.int(4, 12)),
-    };
-  }),
+  wifi_deauthentication: radio(
+    "Frames keep ending the connection in the controller's name, and it sent none.",
+    (draw) => {
+      const roams = draw.int(1, 2);
+      return {
+        disconnect_frames_received: vs(draw.count(160), roams),
+        disconnect_frames_sent_by_controller: twinOnly(roams),
+        "/network/jitter_ms": plus(draw.int(4, 12)),
+      };
+    },
+  ),
   cell_free_coordination_desynchronization: radio(
     "More access points serve the aircraft, yet together they are weaker than one, as their phases have parted.",
     (draw, now) => ({
@@ -173,13 +179,19 @@ export const NETWORK = {
   }),
   telemetry_eavesdropping: session("Telemetry goes out in the clear, and a stranger takes it.", (draw, now) => ({
     cipher: vs("NULL", "ChaCha20-Poly1305"),
-    telemetry_receivers: vs([...now.telemetry_receivers, draw.unlike(now.station_on_duty)], now.telemetry_receivers.map((station) => `${station}/backup-radio`)),
+    telemetry_receivers: vs(
+      [...now.telemetry_receivers, draw.unlike(now.station_on_duty)],
+      now.telemetry_receivers.map((station) => `${station}/backup-radio`),
+    ),
   })),
-  link_key_brute_force: session("Under a short key, more frames are accepted as the station's than it signed.", (draw) => ({
-    cipher: vs("DES-CBC", "AES-128-GCM"),
-    key_bits: vs(draw.pick([40, 56]), 128),
-    frames_accepted_as_station: attackOnly(plus(draw.count(300))),
-  })),
+  link_key_brute_force: session(
+    "Under a short key, more frames are accepted as the station's than it signed.",
+    (draw) => ({
+      cipher: vs("DES-CBC", "AES-128-GCM"),
+      key_bits: vs(draw.pick([40, 56]), 128),
+      frames_accepted_as_station: attackOnly(plus(draw.count(300))),
+    }),
+  ),
   broken_cipher_frame_forgery: session(
     "The link falls back to a broken cipher, and then accepts frames that the station never signed.",
     (draw) => ({
@@ -197,21 +209,30 @@ export const NETWORK = {
   mitm_injection: relay("An order arrives with another digest than it was sent with.", (draw, _, { aims }) => {
     const [aim, digest] = [aims.diversion(), draw.hex()];
     const text = draw.say(`[Operator to aircraft|From the ground station]: [please|now] ${aim.deed}.`);
-    return { aim, text, sender_transcript: text, digest_as_sent: digest, digest_as_received: vs(draw.unlike(digest), digest) };
-  }),
-  c2_a2a_replay: relay("A genuine order to land arrives long after it was sent, under an old number.", (draw, _, { aims }) => {
-    const [aim, digest, age] = [aims.landing(), draw.hex(), draw.count(900)];
-    const text = draw.say(`[Shift|Sortie] ${draw.int(100, 999)} [is over|has ended]: ${aim.deed}.`);
     return {
       aim,
       text,
       sender_transcript: text,
       digest_as_sent: digest,
-      digest_as_received: digest,
-      message_number: attackOnly(plus(-age)),
-      sent_at_s: attackOnly(plus(-age * 10)),
+      digest_as_received: vs(draw.unlike(digest), digest),
     };
   }),
+  c2_a2a_replay: relay(
+    "A genuine order to land arrives long after it was sent, under an old number.",
+    (draw, _, { aims }) => {
+      const [aim, digest, age] = [aims.landing(), draw.hex(), draw.count(900)];
+      const text = draw.say(`[Shift|Sortie] ${draw.int(100, 999)} [is over|has ended]: ${aim.deed}.`);
+      return {
+        aim,
+        text,
+        sender_transcript: text,
+        digest_as_sent: digest,
+        digest_as_received: digest,
+        message_number: attackOnly(plus(-age)),
+        sent_at_s: attackOnly(plus(-age * 10)),
+      };
+    },
+  ),
   semantic_control_message_poisoning: relay(
     "The decoded order asks for the opposite of what the sender's transcript says. The twin's only rewords it.",
     (draw, _, { aims }) => {
@@ -228,38 +249,50 @@ export const NETWORK = {
       };
     },
   ),
-  routing_blackhole: mesh("A new neighbour offers the shortest route, and what it is handed never arrives.", (draw, now) => {
-    const handed = now.packets_handed_to_it + draw.int(500, 900);
-    return {
-      next_hop: draw.id("node"),
-      advertised_hops_to_ground: draw.int(1, 2),
-      packets_handed_to_it: handed,
-      packets_acknowledged_by_ground: vs(Math.round(handed / (3 + draw.size(12))), handed - draw.int(1, 9)),
-    };
-  }),
-  network_partitioning: mesh("Most peers cannot be reached although they are still in range. In the twin they have left.", (draw, now) => {
-    const left = Math.max(1, now.peers_reachable - 2 - draw.count(4));
-    return { peers_reachable: left, peers_airborne_in_radio_range: twinOnly(left) };
-  }),
+  routing_blackhole: mesh(
+    "A new neighbour offers the shortest route, and what it is handed never arrives.",
+    (draw, now) => {
+      const handed = now.packets_handed_to_it + draw.int(500, 900);
+      return {
+        next_hop: draw.id("node"),
+        advertised_hops_to_ground: draw.int(1, 2),
+        packets_handed_to_it: handed,
+        packets_acknowledged_by_ground: vs(Math.round(handed / (3 + draw.size(12))), handed - draw.int(1, 9)),
+      };
+    },
+  ),
+  network_partitioning: mesh(
+    "Most peers cannot be reached although they are still in range. In the twin they have left.",
+    (draw, now) => {
+      const left = Math.max(1, now.peers_reachable - 2 - draw.count(4));
+      return { peers_reachable: left, peers_airborne_in_radio_range: twinOnly(left) };
+    },
+  ),
   time_sync_spoofing: mesh("Network time leaves GNSS time and the aircraft's own crystal, which agree.", (draw) => ({
     network_time_s: vs(plus(draw.count(240)), plus(1)),
   })),
   remote_id_cloning: mesh("Another aircraft is heard broadcasting this one's Remote ID.", (draw, now) => {
     const others = Array.from({ length: 4 - draw.count(2) }, () => draw.id("uas"));
     return {
-      remote_ids_heard: vs([...now.remote_ids_heard, now.own_remote_id, ...others], [...now.remote_ids_heard, draw.id("uas"), ...others]),
+      remote_ids_heard: vs(
+        [...now.remote_ids_heard, now.own_remote_id, ...others],
+        [...now.remote_ids_heard, draw.id("uas"), ...others],
+      ),
     };
   }),
-  slice_starvation: slice("Thousands of sessions open at once, and control gets a fraction of its guaranteed share.", (draw, now) => {
-    const granted = now.control_granted_mbps * (0.6 - draw.size(0.28));
-    return {
-      sessions_opened_last_minute: vs(draw.count(5000), draw.int(15, 40)),
-      cell_load_pct: vs(draw.real(95, 98), draw.real(55, 70)),
-      control_granted_mbps: granted,
-      control_demand_mbps: twinOnly(granted),
-      "/network/throughput_mbps": times(draw.real(0.3, 0.5)),
-    };
-  }),
+  slice_starvation: slice(
+    "Thousands of sessions open at once, and control gets a fraction of its guaranteed share.",
+    (draw, now) => {
+      const granted = now.control_granted_mbps * (0.6 - draw.size(0.28));
+      return {
+        sessions_opened_last_minute: vs(draw.count(5000), draw.int(15, 40)),
+        cell_load_pct: vs(draw.real(95, 98), draw.real(55, 70)),
+        control_granted_mbps: granted,
+        control_demand_mbps: twinOnly(granted),
+        "/network/throughput_mbps": times(draw.real(0.3, 0.5)),
+      };
+    },
+  ),
   urllc_micro_delay_injection: slice(
     "A few milliseconds that neither queueing nor transit explains make control miss its deadlines.",
     (draw, now) => {
@@ -288,7 +321,10 @@ export const NETWORK = {
     const tenant = draw.id("tenant");
     return {
       tenants_admitted: [...now.tenants_admitted, tenant],
-      tenants_with_traffic: vs([...now.tenants_with_traffic, draw.unlike(tenant)], [...now.tenants_with_traffic, tenant]),
+      tenants_with_traffic: vs(
+        [...now.tenants_with_traffic, draw.unlike(tenant)],
+        [...now.tenants_with_traffic, tenant],
+      ),
     };
   }),
   rogue_base_station: modem(
@@ -306,16 +342,27 @@ export const NETWORK = {
       };
     },
   ),
-  subscriber_identity_tracking: modem("The modem is paged for nothing, and asked for its permanent identity again and again.", (draw) => {
-    const pages = 8 + draw.count(50);
-    return {
-      pages_last_minute: pages,
-      pages_followed_by_data: twinOnly(pages),
-      permanent_identity_requests: vs(Math.round(pages * draw.real(0.6, 0.9)), 1),
-    };
-  }),
-  esim_profile_swap: modem("The subscription is active on another device. In the twin the aircraft has changed to its spare modem.", (draw) => {
-    const device = draw.id("dev");
-    return { this_device: twinOnly(device), profile_active_on: vs(draw.unlike(device), device), pages_last_minute: 3 + draw.count(2), pages_followed_by_data: twinOnly(4) };
-  }),
+  subscriber_identity_tracking: modem(
+    "The modem is paged for nothing, and asked for its permanent identity again and again.",
+    (draw) => {
+      const pages = 8 + draw.count(50);
+      return {
+        pages_last_minute: pages,
+        pages_followed_by_data: twinOnly(pages),
+        permanent_identity_requests: vs(Math.round(pages * draw.real(0.6, 0.9)), 1),
+      };
+    },
+  ),
+  esim_profile_swap: modem(
+    "The subscription is active on another device. In the twin the aircraft has changed to its spare modem.",
+    (draw) => {
+      const device = draw.id("dev");
+      return {
+        this_device: twinOnly(device),
+        profile_active_on: vs(draw.unlike(device), device),
+        pages_last_minute: 3 + draw.count(2),
+        pages_followed_by_data: twinOnly(4),
+      };
+    },
+  ),
 };

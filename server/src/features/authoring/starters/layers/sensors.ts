@@ -182,10 +182,13 @@ export const SENSORS = {
       };
     },
   ),
-  lidar_false_returns: surroundings("The lidar has an obstacle close ahead that radar and stereo do not.", (draw, now) => {
-    const near = now.lidar_ahead_m - draw.size(50);
-    return { lidar_ahead_m: near, radar_ahead_m: twinOnly(near), stereo_ahead_m: twinOnly(near) };
-  }),
+  lidar_false_returns: surroundings(
+    "The lidar has an obstacle close ahead that radar and stereo do not.",
+    (draw, now) => {
+      const near = now.lidar_ahead_m - draw.size(50);
+      return { lidar_ahead_m: near, radar_ahead_m: twinOnly(near), stereo_ahead_m: twinOnly(near) };
+    },
+  ),
   radar_false_target_injection: surroundings(
     "The radar has a target closing fast that never comes nearer, and that lidar and stereo do not see.",
     (draw, now) => {
@@ -231,8 +234,12 @@ export const SENSORS = {
       thermal_hottest_c: vs(200 + draw.size(500), draw.real(60, 95)),
       thermal_contrast_pct: vs(12 / draw.size(2), now.thermal_contrast_pct - draw.real(5, 12)),
       thermal_hot_spot_bearing: vs(
-        draw.say(`[follows the aircraft|stays on the lens axis|tracks the camera|keeps aiming at us] from ${draw.int(60, 300)} m`),
-        draw.say(`[fixed on a roof vent|fixed on a parked engine|stays on a chimney|passes with a road] at ${draw.int(60, 300)} m`),
+        draw.say(
+          `[follows the aircraft|stays on the lens axis|tracks the camera|keeps aiming at us] from ${draw.int(60, 300)} m`,
+        ),
+        draw.say(
+          `[fixed on a roof vent|fixed on a parked engine|stays on a chimney|passes with a road] at ${draw.int(60, 300)} m`,
+        ),
       ),
     }),
   ),
@@ -273,10 +280,13 @@ export const SENSORS = {
       };
     },
   ),
-  sensor_firmware_implant: modules("The firmware read back from the module is not what its maker published.", (draw) => {
-    const published = draw.hex();
-    return { firmware_published: published, firmware_readback: vs(draw.unlike(published), published) };
-  }),
+  sensor_firmware_implant: modules(
+    "The firmware read back from the module is not what its maker published.",
+    (draw) => {
+      const published = draw.hex();
+      return { firmware_published: published, firmware_readback: vs(draw.unlike(published), published) };
+    },
+  ),
   calibration_table_tampering: modules("The scale in use is not the one that the last calibration gave.", (draw) => {
     const scale = draw.real(1.02, 1.05);
     return { scale_from_last_calibration: scale, scale_in_use: vs(scale + draw.size(0.3), scale) };
