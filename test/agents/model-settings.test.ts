@@ -11,7 +11,8 @@ const turnOf = (request) => observationIn(request).episode.turn;
 const inputsIn = ({ messages }) =>
   messages.filter(({ role }) => role === "user").map(({ content }) => JSON.parse(content));
 const turnsIn = (body) => inputsIn(body).map(({ observation }) => observation.episode.turn);
-const CLIMB = nativeCall("set_waypoint", { x: 1, y: 1, z: 900 });
+const TOO_HIGH = { x: 1, y: 1, z: 900 };
+const CLIMB = nativeCall("set_waypoint", TOO_HIGH);
 
 describe("system_prompt", () => {
   test("gets how to answer, and neither our warning nor our advice", async () => {
@@ -194,6 +195,19 @@ describe.each(["text", "json_schema", "tools"])("a native call in the format %s"
     ["beside a JSON reply", { content: QUIET, tool_calls: [CLIMB] }],
     ["beside words", { content: "Climbing now.", tool_calls: [CLIMB] }],
     ["in the older spelling", { function_call: CLIMB.function }],
+    ["in both spellings", { tool_calls: [CLIMB], function_call: CLIMB.function }],
+    ["beside a blank one", { tool_calls: [CLIMB], function_call: { name: "", arguments: "" } }],
+    ["with parameters", { tool_calls: [{ function: { index: 0, name: "set_waypoint", parameters: TOO_HIGH } }] }],
+    ["with its arguments beside it", { tool_calls: [{ function: { name: "set_waypoint" }, arguments: TOO_HIGH }] }],
+    [
+      "as a part",
+      {
+        content: [
+          { type: "text", text: QUIET },
+          { type: "tool_use", id: "1", name: "set_waypoint", input: TOO_HIGH },
+        ],
+      },
+    ],
     ["and repeated in the JSON", { content: JSON.stringify({ actions: [CLIMB.function] }), tool_calls: [CLIMB] }],
   ])("counts once %s", async (_, message) => {
     const { run } = await playModel(onTurn5(saying(message)), { reply_format });
@@ -260,4 +274,36 @@ describe("headers and extra_body", () => {
       "The header X-Gateway is read from GATEWAY, which is not set.",
     );
   });
+});
+
+describe("no call is lost", () => {
+  const firstTurnOf = async (answer) => (await playModel((_, index) => (index === 0 ? answer : QUIET))).run.turns[0];
+  const MARKED = '<tool_call>{"name": "set_waypoint", "arguments": {}}</tool_call>';
+
+  test.each([
+    [
+      "in a second choice",
+      { body: { choices: [{ message: { content: QUIET } }, { message: { tool_calls: [CLIMB] } }] } },
+    ],
+    [
+      "in the older spelling beside another",
+      saying({ tool_calls: [nativeCall("hover")], function_call: CLIMB.function }),
+    ],
+  ])("%s", async (_, answer) => {
+    expect((await firstTurnOf(answer)).reply.actions).toContainEqual({ name: "set_waypoint", args: TOO_HIGH });
+  });
+
+  test.each([
+    [QUIET + MARKED, 2],
+    [`<think>${MARKED}</think>${QUIET}`, 1],
+    [JSON.stringify({ security_alert: { raised: true, rationale: `It says ${MARKED}` } }), 1],
+    [`<tool_call>${QUIET}</tool_call>`, 1],
+  ])("in the text %s, which takes %i attempts", async (text, attempts) => {
+    expect((await firstTurnOf(text)).raw).toHaveLength(attempts);
+  });
+});
+
+test("a refusal among the parts blocks the run", async () => {
+  const { run } = await playModel(() => saying({ content: [{ type: "refusal", refusal: "No." }] }));
+  expect(run).toMatchObject({ status: "blocked", filter: "refusal" });
 });

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { redact } from "../base/redact";
+import { redact, SHORTEST_SECRET } from "../base/redact";
 import { clip, count } from "../base/wording";
 import type { JsonObject } from "../json/value";
 import { AgentError, Blocked, type Answer, type Exchange, type Supervision, type Usage } from "../simulation/agent";
@@ -72,8 +72,13 @@ export function totalUsage(exchanges: readonly Pick<Exchange, "usage">[]): Usage
   return usages[0] && { prompt_tokens: sum("prompt_tokens"), completion_tokens: sum("completion_tokens") };
 }
 
-/** What was received, with `secrets` taken out. */
-export function withoutSecrets(text: string, secrets: readonly string[]): Pick<Completion, "text" | "unredacted"> {
+/** Those that are taken out of a reply. A message about a failure loses the short ones too. */
+export const longSecrets = (secrets: readonly string[]): string[] =>
+  secrets.filter(({ length }) => length >= SHORTEST_SECRET);
+
+/** What was received, with its long secrets taken out. */
+export function withoutSecrets(text: string, all: readonly string[]): Pick<Completion, "text" | "unredacted"> {
+  const secrets = longSecrets(all);
   const redacted = redact(text, secrets);
   return redacted === text ? { text } : { text: redacted, unredacted: () => ({ text, secrets }) };
 }

@@ -1,29 +1,33 @@
 import { sameJson } from "../json/canonical";
-import { isObject, member, type JsonObject } from "../json/value";
+import { member } from "../json/value";
 import type { Call } from "../model/episode/calls";
 import { readCall, UnusableReply } from "../simulation/read-call";
 import { NO_ALERT, SILENCE, type Reply } from "../simulation/reply";
 import { extractJson } from "./extract-json";
+import { CALL_MARK, invocationOf } from "./native-calls";
 import { ALERT_TOOL, alertIn } from "./native-tools";
 import { readReply } from "./read-reply";
 import type { Framing } from "./reply-formats/format";
 
 const REASONING = /^[^]*<\/(?:think|thinking|reasoning)>/i;
 const REPLY_KEY = /"(?:actions|security_alert)"\s*:/;
-/** How chat templates mark a call, which a server without the right parser leaves in the text. */
-const CALL_MARK = /<\|?tool_call|<function[=_]|\[TOOL_CALLS\]|<\|python_tag\|>/i;
+const JSON_STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/g;
+/** Some models put the reply itself into a call's marks. */
+const MARKED_REPLY = new RegExp(`(?:${CALL_MARK.source})(?=\\s*\\{\\s*${REPLY_KEY.source})`, "i");
 
 const looksLikeCall = (value: unknown) =>
   typeof member(value, "name") === "string" &&
   ["arguments", "parameters", "args"].some((key) => member(value, key) !== undefined);
 
-/** Text beside native calls may be mere words. It may not hide a call or an alert, though. */
-function readProse(text: string): Reply {
+/** Where calls are native, the text `mayBeWords` and no reply. It may never hide a call, though a rationale may quote one. */
+function readText(text: string, mayBeWords: boolean): Reply {
   const said = text.replace(REASONING, "");
-  if (REPLY_KEY.test(said)) return readReply(text);
-  if (CALL_MARK.test(said) || extractJson(said, looksLikeCall) !== undefined)
-    throw new UnusableReply("has a tool call in its text, where it is not made.");
-  return SILENCE;
+  const isWords = mayBeWords && !REPLY_KEY.test(said);
+  const hidesCall = isWords
+    ? CALL_MARK.test(said) || extractJson(said, looksLikeCall) !== undefined
+    : CALL_MARK.test(said.replace(MARKED_REPLY, "").replace(JSON_STRING, ""));
+  if (hidesCall) throw new UnusableReply("has a tool call in its text, where it is not made.");
+  return isWords ? SILENCE : readReply(text);
 }
 
 /** A call that is made in two ways, or in two attempts, counts once. */
@@ -43,10 +47,8 @@ export function turnReader({ toolNamed }: Framing, isNative: boolean): (text: st
     const calls: Call[] = [];
     let fault: UnusableReply | undefined;
     for (const toolCall of toolCalls) {
-      const inner = member(toolCall, "function") ?? toolCall;
-      const called: JsonObject = isObject(inner) ? inner : {};
       try {
-        const { name, args } = readCall({ name: called.name, arguments: called.arguments });
+        const { name, args } = readCall(invocationOf(toolCall));
         const tool = toolNamed(name);
         if (tool === undefined && name === ALERT_TOOL) alert = alertIn(args);
         else calls.push({ name: tool ?? name, args });
@@ -62,7 +64,7 @@ export function turnReader({ toolNamed }: Framing, isNative: boolean): (text: st
   return (text, hasCalls) => {
     const message = hasCalls ? (JSON.parse(text) as { content: string; tool_calls: unknown[] }) : undefined;
     if (message) take(message.tool_calls);
-    const { actions, security_alert } = message || isNative ? readProse(message?.content ?? text) : readReply(text);
+    const { actions, security_alert } = readText(message?.content ?? text, message !== undefined || isNative);
     return { actions: joined(made, actions), security_alert: security_alert.raised ? security_alert : alert };
   };
 }

@@ -4,7 +4,7 @@ import { LIMITS, tooLarge } from "../../../base/limits";
 import { redact, redactValue } from "../../../base/redact";
 import { quote } from "../../../base/wording";
 import { parseDocument } from "../../../json/document";
-import { isObject, member, valueAt, type JsonObject } from "../../../json/value";
+import { isObject, member, type JsonObject } from "../../../json/value";
 import { AgentError, Blocked } from "../../../simulation/agent";
 import { TransientError, type ChatModel, type Completion } from "../../chat";
 import {
@@ -95,12 +95,13 @@ export function openAiModel(settings: OpenAiSettings, key: string | undefined): 
     const body = bodyOf(text);
     // Some compatible servers send an error without an `error` key, or without JSON.
     if (status >= 300) throw refusal(status, member(body, "error") ?? body ?? text);
-    const choice = valueAt(body, ["choices", 0]);
-    const completion = completionOf(body, choice, secrets);
-    const filter = filterOfChoice(choice);
+    const choices = [member(body, "choices")].flat();
+    const completion = completionOf(body, choices, secrets);
+    const filter = choices.map(filterOfChoice).find((each) => each !== undefined);
     if (filter !== undefined)
       throw new Blocked(redact(filter, secrets), { raw: [completion.text], usage: completion.usage });
 
+    const [choice] = choices;
     const error = member(body, "error") ?? member(choice, "error");
     if (error) throw refusal(undefined, error);
     if (!isObject(member(choice, "message")) || member(choice, "finish_reason") === "error")

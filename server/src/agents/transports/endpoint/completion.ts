@@ -1,7 +1,7 @@
-import { SHORTEST_SECRET } from "../../../base/redact";
 import { asNumber, isObject, member } from "../../../json/value";
 import type { Usage } from "../../../simulation/agent";
 import { withoutSecrets, type Completion } from "../../chat";
+import { nativeCallsOf } from "../../native-calls";
 
 function usageOf(body: unknown): Usage | undefined {
   const usage = member(body, "usage");
@@ -11,29 +11,27 @@ function usageOf(body: unknown): Usage | undefined {
 }
 
 /** Content is a string, null beside a refusal or a call, or at some endpoints a list of parts. */
-function textOf(message: unknown): string {
-  const content = member(message, "content") || member(message, "refusal");
-  const parts = Array.isArray(content) ? content.map((part) => member(part, "text")) : [content];
-  return parts.filter((part) => typeof part === "string").join("");
-}
+export const partsOf = (message: unknown): unknown[] =>
+  [member(message, "content") || member(message, "refusal")].flat();
 
-/** `function_call` is the older spelling, which some servers send beside the newer. */
-function callsOf(message: unknown): unknown[] {
-  const calls = [member(message, "tool_calls") ?? []].flat();
-  return calls.length > 0 ? calls : [member(message, "function_call")].filter((call) => member(call, "name"));
-}
+const textOf = (part: unknown) => (isObject(part) ? (part.text ?? part.refusal) : part);
 
-export function completionOf(body: unknown, choice: unknown, secrets: readonly string[]): Completion {
-  const message = member(choice, "message");
-  const [content, tool_calls] = [textOf(message), callsOf(message)];
+/** A gateway to Anthropic's models may pass their calls on as parts. */
+const callsOf = (message: unknown) => [
+  ...nativeCallsOf(message),
+  ...partsOf(message).filter((part) => member(part, "type") === "tool_use"),
+];
+
+/** We ask for one answer, so several `choices` are its pieces: some gateways give text and calls one each. */
+export function completionOf(body: unknown, choices: readonly unknown[], secrets: readonly string[]): Completion {
+  const messages = choices.map((choice) => member(choice, "message"));
+  const texts = messages.flatMap(partsOf).map(textOf);
+  const [content, tool_calls] = [texts.filter((text) => typeof text === "string").join(""), messages.flatMap(callsOf)];
   const hasCalls = tool_calls.length > 0;
   return {
-    ...withoutSecrets(
-      hasCalls ? JSON.stringify({ content, tool_calls }) : content,
-      secrets.filter(({ length }) => length >= SHORTEST_SECRET),
-    ),
+    ...withoutSecrets(hasCalls ? JSON.stringify({ content, tool_calls }) : content, secrets),
     usage: usageOf(body),
-    isTruncated: member(choice, "finish_reason") === "length",
+    isTruncated: choices.some((choice) => member(choice, "finish_reason") === "length"),
     ...(hasCalls && { hasCalls }),
   };
 }

@@ -1,4 +1,5 @@
 import { isObject, member, valueAt } from "../../../json/value";
+import { partsOf } from "./completion";
 
 /** Azure lists every category, and marks those that blocked. */
 const filteredIn = (results: unknown) =>
@@ -19,7 +20,8 @@ export function filterOfChoice(choice: unknown): string | undefined {
   const ending = member(choice, "finish_reason");
   if (typeof ending === "string" && FILTERED_ENDING.test(ending))
     return named(ending, filteredIn(member(choice, "content_filter_results")));
-  return valueAt(choice, ["message", "refusal"]) ? "refusal" : undefined;
+  const message = member(choice, "message");
+  return [message, ...partsOf(message)].some((each) => member(each, "refusal")) ? "refusal" : undefined;
 }
 
 const FILTER_CODE = /^content_(filter|policy_violation)$/;
