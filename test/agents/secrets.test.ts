@@ -77,3 +77,9 @@ test("a model's key that is an ordinary word changes no score, and none is kept 
   const leaky = await endpoint(() => ({ status: 400, body: '{"error": {"zz9\\/long-key": 1}}' }));
   await expect((await connectModel(leaky.agent(), () => "zz9/long-key"))([])).rejects.toThrow('{"[redacted]":1}');
 });
+
+test("a short password is taken out of a failure's message, and a switch is not", () => {
+  const env = { PGPASSWORD: "zz9-pw", USE_AUTH: "true" };
+  const { result } = play("console.error(true, all.join()); process.exit(1);", env);
+  expect(result.error).toContain("true [redacted]");
+});

@@ -1,6 +1,7 @@
 import { LIMITS, tooLarge } from "../../../base/limits";
 import { redact } from "../../../base/redact";
 import { AgentError, type Agent } from "../../../simulation/agent";
+import { longSecrets } from "../../chat";
 import type { ProgramSettings } from "../settings";
 import type { Host } from "../transport";
 import { environmentSecrets } from "./environment-secrets";
@@ -46,11 +47,12 @@ export const mcpAgent =
         const isTooLarge = () => turn.size > LIMITS.overlayBytes;
         program ??= await start();
         await program.awaitTurn(() => turn.isOver || isTooLarge());
-        const raw = turn.raw.map((text) => redact(text, secrets));
+        const hidden = longSecrets(secrets);
+        const raw = turn.raw.map((text) => redact(text, hidden));
         if (isTooLarge()) throw new AgentError(`The text of the agent's calls ${tooLarge(LIMITS.overlayBytes)}.`);
         const failure = turn.isOver ? undefined : program.failure();
         if (failure) throw new AgentError(failure.message, { ...failure.details, raw });
-        return { reply: turn.reply, raw, secrets };
+        return { reply: turn.reply, raw, secrets: hidden };
       },
       async finish() {
         turns.end();
