@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { basename } from "node:path";
+import { basename, extname } from "node:path";
 import QuickLRU from "quick-lru";
 import { attempt, Unreadable, type Files } from "../../../io/files";
 import { resolveWritten } from "../../../io/paths";
@@ -7,10 +7,11 @@ import type { Host } from "../transport";
 
 /** These differ from machine to machine, and are not the agent. */
 const INTERPRETER =
-  /^(node|nodejs|deno|bun|tsx|npx|python[\d.]*|uvx?|(ba|da|z)?sh|env|ruby|perl|php|lua|java|pwsh|dotnet)(\.exe)?$/i;
+  /^(node|nodejs|deno|bun|tsx|npx|p?npm|yarn|poetry|docker|podman|cargo|go|make|python[\d.]*|uvx?|(ba|da|z)?sh|env|ruby|perl|php|lua|java|pwsh|dotnet)(\.exe)?$/i;
 /** The program is likely to write these, so they would differ after every run. */
 const OUTPUT_FILE = /\.(log|jsonl|out|tmp|pid|lock|db|sqlite3?)$/i;
-const DATA_FILE = /\.(jsonc?|ya?ml|toml|ini|env|txt|md|csv|gguf)$/i;
+/** A script may have no ending. Any other file could be a prompt or a setting beside code that is not named. */
+const CODE_ENDING = /^(\.([cm]?[jt]sx?|pyz?|(ba|z)?sh|rb|pl|php|lua|jar|java|ps1|dll|go|r|jl|wasm))?$/i;
 
 const CHUNK_BYTES = 1024 * 1024;
 /** A model's weights may be among the arguments. */
@@ -38,11 +39,13 @@ function readHash(files: Files, path: string): string {
   return hash.digest("hex");
 }
 
+const isOwnProgram = (program: string) => /[/\\]/.test(program) && !INTERPRETER.test(basename(program));
+
 /** The words of a command that name files which decide its answers. */
 function sourcesOf([program = "", ...args]: readonly string[], { files, root }: Host): string[] {
-  const isOwnProgram = /[/\\]/.test(program) && !INTERPRETER.test(basename(program));
-  return [...(isOwnProgram ? [program] : []), ...args.map((word) => word.replace(/^--?[\w-]+=/, ""))].filter(
-    (word) => !OUTPUT_FILE.test(word) && files.stat(resolveWritten(root, word))?.kind === "file",
+  const inputs = args.map((word) => word.replace(/^--?[\w-]+=/, "")).filter((word) => !OUTPUT_FILE.test(word));
+  return [...(isOwnProgram(program) ? [program] : []), ...inputs].filter(
+    (word) => files.stat(resolveWritten(root, word))?.kind === "file",
   );
 }
 
@@ -55,6 +58,8 @@ export const sourceHashes = (command: readonly string[], host: Host): Record<str
     }),
   );
 
+const isCode = (file: string) => !basename(file).startsWith(".") && CODE_ENDING.test(extname(file));
+
 /** False for a command such as `python3 -m mine`. */
 export const namesItsCode = (command: readonly string[], host: Host): boolean =>
-  sourcesOf(command, host).some((source) => !DATA_FILE.test(source));
+  sourcesOf(command, host).some((source) => source === command[0] || isCode(source));
