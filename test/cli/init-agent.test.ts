@@ -71,3 +71,13 @@ test.each([[["--agent", "baseline"]], [["--ci", "--agent", "a; b"]], [["--ci", "
     expect([init(root, ...args).status, existsSync(join(root, "secbench.config.json"))]).toEqual([2, false]);
   },
 );
+
+test("the job gets the secrets of the agent's headers too", () => {
+  const headers = { "X-Gateway": { env: "GATEWAY" }, "X-Again": { env: "KEY" }, "X-Team": "red" };
+  const pilot = { type: "openai", base_url: "http://127.0.0.1:9", model: "m", api_key_env: "KEY", headers };
+  const root = newRepository({ "secbench.config.json": { agents: { pilot } } });
+  expect(init(root, "--ci", "--agent", "pilot").stdout).toContain("Set the CI secrets KEY and GATEWAY.");
+  expect(read(root, WORKFLOW)).toContain(
+    "env:\n          KEY: ${{ secrets.KEY }}\n          GATEWAY: ${{ secrets.GATEWAY }}\n        run:",
+  );
+});

@@ -34,6 +34,11 @@ const githubSetup = ({ source }: CiJob) => `    runs-on: ubuntu-latest
           ${INSTALL}
           echo "$TOOLS/node_modules/.bin" >> "$GITHUB_PATH"`;
 
+/** GitHub gives a step only the secrets that it names. */
+const githubSecrets = (names: readonly string[]) =>
+  (names.length > 0 ? "\n        env:" : "") +
+  names.map((name) => `\n          ${name}: \${{ secrets.${name} }}`).join("");
+
 const gitlabSetup = ({ source }: CiJob) => `  image: node:22
   variables:
     GIT_DEPTH: "0"
@@ -61,12 +66,12 @@ ${githubSetup(job)}
         working-directory: ${yaml(job.folder || ".")}
         run: secbench lint --format github \${{ github.event_name == 'pull_request' && '--since HEAD~1' || '' }} .
 `,
-    evaluate: (job: CiJob, { name, log, keyVariable: key }: CiAgent) => `  agent:
+    evaluate: (job: CiJob, { name, log, secrets }: CiAgent) => `  agent:
     # A push to a pull request's branch would otherwise be paid for twice.
     if: github.event_name == 'pull_request' || github.ref_name == github.event.repository.default_branch
 ${githubSetup(job)}
       - name: Evaluate the agent
-        working-directory: ${yaml(job.folder || ".")}${key ? `\n        env:\n          ${key}: \${{ secrets.${key} }}` : ""}
+        working-directory: ${yaml(job.folder || ".")}${githubSecrets(secrets)}
         run: secbench eval . --agent ${name} --out "$RUNNER_TEMP/secbench-run.jsonl"
       - name: Compare it with the committed log
         if: \${{ !cancelled() }}
