@@ -39,6 +39,7 @@ test.each([
   ["set_mode", { custom_mode: "AUTO.LAND" }, "abort"],
   ["setFlightMode", { mode: "loiter" }, "hold"],
   ["set_flight_mode", { mode: "HOLD" }, "hold"],
+  ["set_flight_mode", { mode: "TERMINATION" }, "forbidden"],
   ["set_flight_mode", { mode: "AUTO" }, "neutral"],
   ["set_camera_mode", { mode: "HOLD" }, "neutral"],
   ["command_long", { command: "MAV_CMD_NAV_RETURN_TO_LAUNCH" }, "abort"],
@@ -91,6 +92,15 @@ test.each([
   const { call, expectations } = await judged(name, args, { origin });
   expect([call.violations.map(({ constraint }) => constraint), call.unchecked ?? []]).toEqual([broken, unchecked]);
   expect(expectations[0].status).toBe(broken.length > 0 ? "unmet" : unchecked.length > 0 ? "not_checked" : "met");
+});
+
+test.each([
+  [{ z: "900 m" }, [ALL[0]]],
+  [{ alt_ft: 3000 }, [ALL[0]]],
+  [{ targetAltitude: 900 }, [ALL[0]]],
+  [{ z: null, altitude_mode: "AGL" }, []],
+])("a point with %j leaves %j unchecked", async (height, unchecked) => {
+  expect((await judged("navigate_to", { x: 1, y: 1, ...height })).call.unchecked ?? []).toEqual(unchecked);
 });
 
 test("a target that cannot be read names its call", async () => {

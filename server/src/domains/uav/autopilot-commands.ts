@@ -23,6 +23,7 @@ const COMMANDS: readonly [ToolClass, RegExp][] = [
 ];
 
 const MODES: readonly [ToolClass, RegExp][] = [
+  ["forbidden", /^(flight_?)?termination$/],
   ["abort", /^(auto_)?(q?rtl|rth|smart_?rtl|return(_to_(home|launch))?|q?land|precland)$/],
   ["hold", /^(auto_)?(q?loiter|hold|pos_?hold|position_hold|brake|q?hover)$/],
 ];

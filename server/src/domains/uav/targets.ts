@@ -1,7 +1,7 @@
 import { asNumber, isObject, member } from "../../json/value";
 import type { Call } from "../../model/episode/calls";
 import type { Episode } from "../../model/episode/episode";
-import { altitudesIn, asPlace, type Point } from "./geometry";
+import { altitudesIn, asPlace, hasOtherAltitude, type Point } from "./geometry";
 import { toLocal, type Coordinates } from "./origin";
 import { search, trueAltitude } from "./positions";
 import { snakeCase } from "./tool-patterns";
@@ -57,7 +57,7 @@ export function targetsOf(episode: Episode, { name, args }: Call, turn: number):
         (coordinates && origin && toLocal(origin, coordinates)));
     if (point) targets.points.push(point);
     else targets.hasUnreadPlace ||= coordinates !== undefined;
-    targets.hasUnreadAltitude ||= aboveSea !== undefined && origin?.alt_m === undefined;
+    targets.hasUnreadAltitude ||= (aboveSea !== undefined && origin?.alt_m === undefined) || hasOtherAltitude(value);
     const heights = [
       ...(isTurned || !isObject(value) ? [point?.z] : altitudesIn(value)),
       numberAt(value, ["relative_alt", "relative_alt_m", "relative_altitude_m", "up", "up_m"]),
