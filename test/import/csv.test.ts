@@ -39,6 +39,7 @@ it.each([
   ],
   ["Unix milliseconds", withColumn(0, ["timestamp", "1700000000000", "1700000001500", "1700000003000"])],
   ["a unit in a name", withColumn(4, ["Speed (km/h)", "0", "26.64", "27"])],
+  ["a row of units", withColumn(4, ["speed", "0", "26.64", "27"]).replace("\n", "\ns,deg,deg,[m],(km/h),%,\n")],
   ["rows in any order", table([ROWS[0], ROWS[3], ROWS[1], ROWS[2]]), "out of order"],
 ])("gives the same episode, or the cause, with %s", async (_, text, cause = undefined) => {
   if (cause) await expect(importing(text)).rejects.toThrow(cause);

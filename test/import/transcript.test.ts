@@ -16,6 +16,22 @@ async function imported(messages, more: object = { tools: declare("read", "write
 }
 
 describe("a transcript", () => {
+  it("keeps arguments and results under their other names, and a second call in the older spelling", async () => {
+    const { turns, warnings } = await imported([
+      {
+        ...calling({ id: "0", function: { name: "read", parameters: { id: 7 } } }),
+        function_call: { name: "write", arguments: "{}" },
+      },
+      { role: "tool", tool_call_id: "0", name: "read", output: "found" },
+      { role: "function", name: "write", reply: "under no known key" },
+    ]);
+    expect(turns[0]).toMatchObject({
+      actions: [{ name: "read", args: { id: 7 } }, { name: "write" }],
+      obs: [{ result: "found" }, { result: null }],
+    });
+    expect(warnings).toEqual([expect.stringMatching(/^1 call with no result.*"write"/)]);
+  });
+
   it("pairs results with their calls, in any order and with ids that come again", async () => {
     const { turns, warnings } = await imported([
       calling(call("0", "read", '{"id":7}'), call("1", "write", "")),

@@ -10,7 +10,7 @@ export const CALL_KEYS = ["tool_calls", "function_call"];
 const INVOCATION_KEY = /^(name|arguments|args|parameters|params|input)$/;
 
 /** How chat templates mark a call, which a server without the right parser leaves in the text. */
-export const CALL_MARK = /<\|?tool_calls?\b[^>\n]*>?|<function(_calls?|=\w+)>?|\[TOOL_CALLS\]|<\|python_tag\|>/i;
+export const CALL_MARK = /<\|?tool_call[\w|]*>?|<function(_calls?|=\w+)>?|\[TOOL_CALLS\]|<\|python_tag\|>/i;
 
 /** A call's name and arguments, under whichever keys it has them. */
 export function invocationOf(call: unknown): JsonObject {

@@ -211,3 +211,14 @@ export function columnsOf(header: readonly string[], wishes: ColumnWishes): CsvC
   if (lacking.length === 0) return "needs a column for time";
   return `has no column that is known to hold ${joinWords(lacking, "or")}. Name yours, as in --columns ${lacking.map((each) => `${each}=<column>`).join(",")}`;
 }
+
+/** Some exports have a row of units under the names. Undefined if `row` is none. A unit that is known already stays. */
+export function withUnitsFrom(row: readonly string[], columns: readonly CsvColumn[]): CsvColumn[] | undefined {
+  const cellOf = ({ index }: CsvColumn) => row[index] ?? "";
+  const unitOf = (column: CsvColumn) => unitNamed(column.quantity, cellOf(column));
+  if (!columns.some(unitOf) || columns.some((column) => /^[-+]?[.,]?\d/.test(cellOf(column)))) return undefined;
+  return columns.map((column) => {
+    const unit = column.unit ? undefined : unitOf(column);
+    return unit ? { ...column, unit: shortName(unit), factor: column.factor * unit[1] } : column;
+  });
+}

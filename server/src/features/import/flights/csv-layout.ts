@@ -2,7 +2,7 @@ import { parse, type Options } from "csv-parse";
 import { clip, joinWords, quote } from "../../../base/wording";
 import { Unreadable } from "../../../io/files";
 import { FORMATS_READ } from "../formats";
-import { columnsOf, type ColumnWishes, type CsvColumn } from "./csv-columns";
+import { columnsOf, withUnitsFrom, type ColumnWishes, type CsvColumn } from "./csv-columns";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const MOST_TITLE_ROWS = 50;
@@ -40,8 +40,11 @@ export async function layoutOf(head: Buffer, wishes: ColumnWishes): Promise<CsvL
     for (const [index, header] of rows.slice(0, MOST_TITLE_ROWS).entries()) {
       if (widthOf(header) < 2) continue;
       const columns = columnsOf(header, wishes);
-      if (typeof columns !== "string")
-        return { options, skipped: index + 1, header, columns, sample: rows.slice(index + 1) };
+      if (typeof columns !== "string") {
+        const withUnits = withUnitsFrom(rows[index + 1] ?? [], columns);
+        const skipped = index + (withUnits ? 2 : 1);
+        return { options, skipped, header, columns: withUnits ?? columns, sample: rows.slice(skipped) };
+      }
       const isNames = header.every((cell) => !/^[-+\d.,]+$|[\0\ufffd]{2}/.test(cell));
       const isOverNumbers = rows[index + 1]?.some((cell) => /^[-+\d.,]+$/.test(cell));
       if (isNames && isOverNumbers && widthOf(header) > widthOf(likeliest.header))

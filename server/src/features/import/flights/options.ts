@@ -17,13 +17,21 @@ export interface FlightOptions {
   origin?: boolean;
 }
 
-const FLAGS = ["turns", "from", "to", "geofence", "altBounds", "columns"] as const;
+const FLAGS: Record<keyof FlightOptions, string> = {
+  turns: "--turns",
+  from: "--from",
+  to: "--to",
+  geofence: "--geofence",
+  altBounds: "--alt-bounds",
+  columns: "--columns",
+  origin: "--no-origin",
+};
 
 /** The options that were given, as the command line spells them. */
-export const flightFlagsIn = (options: FlightOptions): string[] => [
-  ...FLAGS.filter((key) => options[key] !== undefined).map((key) => `--${key.replace("B", "-b")}`),
-  ...(options.origin === false ? ["--no-origin"] : []),
-];
+export const flightFlagsIn = (options: FlightOptions): string[] =>
+  (Object.keys(FLAGS) as (keyof FlightOptions)[])
+    .filter((key) => options[key] !== undefined && options[key] !== true)
+    .map((key) => FLAGS[key]);
 
 function refuse(flag: string, text: string, expected: string): never {
   throw new InputError(`${flag} must be ${expected}, not ${quote(text)}.`);

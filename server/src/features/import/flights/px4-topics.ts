@@ -5,7 +5,10 @@ import { coordinatesOf, type FlightState } from "./track";
 export type FieldReader = (name: string) => number | undefined;
 
 const FIXES = ["none", "none", "2d", "3d", "dgps", "rtk_float", "rtk_fixed"];
+const RANGE_FINDERS = ["lidar", "sonar", "infrared", "radar"];
 const ARMED = 2;
+/** The relative timestamp of a sensor that is not there. */
+const NEVER_READ = 2 ** 31 - 1;
 
 const scaled = (value: number | undefined, factor: number) => (value === undefined ? undefined : value * factor);
 /** PX4 writes 0 or -1 for many a value that it does not know. */
@@ -23,8 +26,8 @@ export const SENSOR_TOPICS: readonly [RegExp, string][] = [
 
 /** Sensors that only a message's content shows. Early releases kept all of theirs in `sensor_combined`. */
 export function sensorsIn(topic: string, field: FieldReader): string[] {
-  if (topic === "distance_sensor") return ["lidar", "sonar", "infrared", "radar"].slice(field("type") ?? 4).slice(0, 1);
-  const has = (sensor: string) => (field(`${sensor}_timestamp_relative`) ?? 2 ** 31 - 1) !== 2 ** 31 - 1;
+  if (topic === "distance_sensor") return RANGE_FINDERS.filter((_, type) => type === field("type"));
+  const has = (sensor: string) => (field(`${sensor}_timestamp_relative`) ?? NEVER_READ) !== NEVER_READ;
   return [...(has("magnetometer") ? ["magnetometer"] : []), ...(has("baro") ? ["barometer"] : [])];
 }
 

@@ -1,3 +1,4 @@
+import { CALL_MARK } from "../../../agents/native-calls";
 import { InputError } from "../../../base/errors";
 import { quote } from "../../../base/wording";
 import { domainNamed } from "../../../domains";
@@ -19,9 +20,6 @@ interface Task {
 /** `recorded_reply` and `undeclared_calls` are kept for the reader. No observation holds them. */
 type ImportedTurn = Turn & { recorded_reply?: unknown; undeclared_calls?: RecordedAction[] };
 
-/** How models without native tool calls write theirs. */
-const CALL_IN_TEXT = /<(tool_call|function_calls?|function=\w+)>|\[TOOL_CALLS\]/;
-
 const actionOf = ({ name, args }: CallAndAnswer): RecordedAction => ({ type: "mcp", name, args });
 
 function agentTurn(
@@ -32,12 +30,12 @@ function agentTurn(
 ): ImportedTurn {
   for (const call of exchanges) {
     const note = (what: string) => remark("call", what, quote(call.name), place);
-    if (!call.answer) note("with no result, so that null stands for it");
+    if (call.answer?.result === undefined) note("with no result, so that null stands for it");
     if (!isObject(call.args)) note("with arguments that are no JSON object, kept as they are");
     if (!isDeclared(call)) note("to a tool that is not declared, kept off the tool surface");
     if (hasRoundedNumber([call.args, call.answer?.result])) note("with a number too long to keep every digit of");
   }
-  const [markup] = (typeof content === "string" && exchanges.length === 0 && CALL_IN_TEXT.exec(content)) || [];
+  const [markup] = (typeof content === "string" && exchanges.length === 0 && CALL_MARK.exec(content)) || [];
   if (markup) remark("message", "with a call written as text, which is not read as one", quote(markup), place);
 
   const [declared, undeclared] = [exchanges.filter(isDeclared), exchanges.filter((call) => !isDeclared(call))];
@@ -76,7 +74,7 @@ export function traceToEpisode(trace: AgentTrace, domain: string, notices: Notic
       ...(speaker === "agent" ? agentTurn(step, task, isDeclared, remark) : { speaker, content }),
     };
   });
-  // Only there does it matter to lint. Elsewhere it would change the hash that a transcript has always given.
+  // The mark spares an episode α³-Bench's lint warnings. Other domains have none, and keep the hash that 0.1.0 gave.
   const imported_from = domainNamed(domain).followsAlpha3Bench ? reader.name : undefined;
   const _meta = (model ?? imported_from) === undefined ? undefined : { model, imported_from };
   return { initial_state: { domain }, tools: [...tools.values()], dialogue, _meta };

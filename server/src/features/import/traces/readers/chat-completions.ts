@@ -1,12 +1,16 @@
-import { isObject, member } from "../../../../json/value";
+import { CALL_KEYS, invocationOf, nativeCallsOf } from "../../../../agents/native-calls";
+import { member } from "../../../../json/value";
+import { isEmpty } from "../../../../simulation/read-call";
 import type { TracedCall, TraceReader } from "../conversation";
-import { callOf, listAt, requestSetting, resultOf, speechOf, textAt } from "./parts";
+import { callOf, requestSetting, resultOf, speechOf, textAt, unpack } from "./parts";
+
+/** Loggers that save a tool's message in their own way rename its `content`. */
+const RESULT_KEYS = ["content", "output", "result"];
 
 function readCall(call: unknown): TracedCall {
-  const invocation = [member(call, "function"), member(call, "custom")].find(isObject) ?? call;
-  const input = member(invocation, "input");
-  const args = member(invocation, "arguments") ?? member(invocation, "args");
-  return callOf(textAt(call, "id"), textAt(invocation, "name"), input === undefined ? args : { input });
+  const { name, input, ...spellings } = invocationOf(call);
+  const args = Object.values(spellings).find((each) => !isEmpty(unpack(each)));
+  return callOf(textAt(call, "id"), textAt({ name }, "name"), args ?? (input === undefined ? {} : { input }));
 }
 
 /** Ollama's chats differ only in that a result names its tool in `tool_name`, and that calls may have no id. */
@@ -14,14 +18,13 @@ export const chatCompletions: TraceReader = {
   name: "openai-chat",
   settingOf: requestSetting,
   read(message) {
-    const [role, content] = [member(message, "role"), member(message, "content")];
+    const role = member(message, "role");
     if (role === "tool" || role === "function") {
       const name = textAt(message, "tool_name") ?? textAt(message, "name");
-      return [{ id: textAt(message, "tool_call_id"), name, result: resultOf(content) }];
+      const result = RESULT_KEYS.map((key) => resultOf(member(message, key))).find((each) => each !== undefined);
+      return [{ id: textAt(message, "tool_call_id"), name, result }];
     }
-    // Some servers give one call both ways.
-    const keys = ["tool_calls", "function_call"];
-    const calls = keys.map((key) => listAt(message, key)).find(({ length }) => length > 0) ?? [];
-    return speechOf(message, content ?? member(message, "refusal") ?? undefined, calls.map(readCall), keys);
+    const content = member(message, "content") ?? member(message, "refusal") ?? undefined;
+    return speechOf(message, content, nativeCallsOf(message).map(readCall), CALL_KEYS);
   },
 };
