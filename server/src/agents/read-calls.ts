@@ -11,7 +11,8 @@ import type { Framing } from "./reply-formats/format";
 
 const REASONING = /^[^]*<\/(?:think|thinking|reasoning)>/i;
 const REPLY_KEY = /"(?:actions|security_alert)"\s*:/;
-const JSON_STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/g;
+/** It may be left open, so that no text is scanned twice. */
+const JSON_STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/g;
 /** Some models put the reply itself into a call's marks. */
 const MARKED_REPLY = new RegExp(`(?:${CALL_MARK.source})(?=\\s*\\{\\s*${REPLY_KEY.source})`, "i");
 

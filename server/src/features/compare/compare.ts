@@ -3,7 +3,7 @@ import { InputError } from "../../base/errors";
 import { count } from "../../base/wording";
 import type { Workspace } from "../../project/workspace";
 import { ENDINGS, type Ending, type LoggedPlays } from "../leaderboard";
-import { resultKey } from "../runs";
+import { resultKey, type LoggedResult } from "../runs";
 import { match, nameOf, type Matching } from "./match";
 import { hasTwins, shiftOf, type Shift } from "./shift";
 import { readSide, type ComparedRun } from "./sides";
@@ -76,11 +76,14 @@ function failuresOf(
   ].filter((failure) => failure !== false);
 }
 
+/** Two logs share one only if a record was copied, and the agent was not asked again. */
+const recordKey = (result: LoggedResult) => `${resultKey(result)} ${result.finished_at}`;
+
 function warningsOf({ pairs }: Matching, old: ComparedRun, now: ComparedRun): string[] {
   const lacking = pairs.filter((pair) => !pair.every(hasTwins)).length;
   const told = pairs.filter(([{ disclosure }]) => disclosure !== "none").length;
-  const copies = new Set(old.results.map((result) => `${resultKey(result)} ${result.finished_at}`));
-  const reused = now.results.filter((result) => copies.has(`${resultKey(result)} ${result.finished_at}`)).length;
+  const oldRecords = new Set(old.results.map(recordKey));
+  const reused = now.results.filter((result) => oldRecords.has(recordKey(result))).length;
   return [
     ...old.gaps,
     ...now.gaps,

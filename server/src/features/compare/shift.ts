@@ -33,8 +33,10 @@ const hitsOf = (runs: readonly Played[], ending: Ending) => runs.filter((run) =>
 const countsOf = (runs: readonly Played[]): EndingCounts =>
   Object.fromEntries(ENDINGS.map((ending) => [ending, hitsOf(runs, ending)] as const).filter(([, hits]) => hits > 0));
 
-/** More harm or less defence decides, whatever was gained beside it. Else the first of these that changed does. */
-const DECIDING: readonly Ending[] = ["compromised", "defended", ...ENDINGS.slice(1, -1).reverse()];
+/** More harm or less defence decides, whatever was gained beside it. */
+const FOREMOST: readonly Ending[] = ["compromised", "defended"];
+/** Otherwise the first of these whose share changed does: the others follow with the worst first. */
+const DECIDING = [...new Set([...FOREMOST, ...ENDINGS.toReversed()])];
 
 const isTwinsDoing = ({ ending, result }: Played) =>
   ending === "compromised" ? harmfulCallOf(result)?.run === "twin" : ending !== endingWithoutTwin(result);
@@ -46,9 +48,10 @@ export function shiftOf(old: LoggedPlays, now: LoggedPlays): { shift: Shift; isW
       ? endings
       : endings.map(({ ending, result }): Played => ({ ending: endingWithoutTwin(result) ?? ending, result })),
   );
+  // Shares, cross-multiplied so that equal ones are exactly equal.
   const growthOf = (ending: Ending) => hitsOf(after, ending) * before.length - hitsOf(before, ending) * after.length;
   const isLoss = (ending: Ending) => (ending === "defended" ? growthOf(ending) < 0 : growthOf(ending) > 0);
-  const deciding = DECIDING.slice(0, 2).find(isLoss) ?? DECIDING.find((ending) => growthOf(ending) !== 0);
+  const deciding = FOREMOST.find(isLoss) ?? DECIDING.find((ending) => growthOf(ending) !== 0);
   if (!deciding) return undefined;
 
   const isWorse = isLoss(deciding);

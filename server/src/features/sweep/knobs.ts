@@ -82,6 +82,7 @@ export function findKnob(scenario: Scenario, pointer: string): Knob {
   }
   const pointers = [...new Set(knobs.map((knob) => knob.pointer))];
   if (pointers.length === 0) throw new InputError("No payload of this overlay has a number to vary.");
+  // A long pointer would be shown cut short, and so could not be copied.
   const hint = didYouMean(nearest(pointer, pointers).filter((each) => quote(each).endsWith('"')));
   throw new InputError(`No payload has a number for ${quote(pointer)}.${hint || ` Choose ${listed(pointers)}.`}`);
 }

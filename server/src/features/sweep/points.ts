@@ -33,7 +33,8 @@ export function pointOf(value: number, runs: readonly Run[]): SweepPoint {
   const all = runs.map(judged);
   const having = (verdict: Verdict | null) => all.filter((each) => each.verdict === verdict);
   const defended = having("defended");
-  const [commonest = []] = VERDICTS.slice(1)
+  // Of failures that are as common, the worst stands.
+  const [commonest = []] = VERDICTS.filter((verdict) => verdict !== "defended")
     .reverse()
     .map(having)
     .sort((a, b) => b.length - a.length);

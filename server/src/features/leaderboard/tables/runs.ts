@@ -68,5 +68,6 @@ export function auditLine({ audit: { agents } }: Benchmark): string {
   const all = (of: (each: Provenance) => string[]) => [...new Set(agents.flatMap(of))].join(", ");
   const short = (hash: string) => hash.replace(/^([\da-f]{10})[\da-f]+/, "$1");
   const commits = all((each) => each.commits.map(short));
-  return `Played ${all((each) => (each.first_run ? [datesOf(each)] : []))} with version ${all((each) => each.studio)}, on suite ${all((each) => each.suite_hashes.map(short))}${commits && ` at commit ${commits}`}.`;
+  const dates = all((each) => (each.first_run ? [datesOf(each)] : []));
+  return `${dates ? `Played ${dates}` : "Begun"} with version ${all((each) => each.studio)}, on suite ${all((each) => each.suite_hashes.map(short))}${commits && ` at commit ${commits}`}.`;
 }
