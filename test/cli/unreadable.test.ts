@@ -1,10 +1,11 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { startEditor } from "../lsp/editor";
 import { secbench } from "../support/cli";
 import { anEpisode, anOverlay, aRepository } from "../support/fixtures";
 import { git, GIT_ENV, newRepository } from "../support/git";
-import { json, project, writeFiles } from "../support/project";
+import { json, project, ROOT, writeFiles } from "../support/project";
 
 const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
 const POINTER = `version https://git-lfs.github.com/spec/v1\noid sha256:${"ab".repeat(32)}\nsize 2048\n`;
@@ -35,6 +36,32 @@ test.each(cases)("an overlay called b.json that is $name fails every command", (
   expect(secbench(root, ["eval", "."])).toMatchObject({ status: 2, stdout: expect.stringMatching(cause) });
   const { json: coverage, stderr } = secbench(root, ["coverage", "--format", "json"]);
   expect([coverage.uncounted, stderr]).toEqual([["b.json"], expect.stringMatching(cause)]);
+});
+
+test.each([
+  ["in a list", (text) => `[${text}]`, /must be an object/],
+  ["with a misspelt key", (text) => text.replace("schema_version", "schema_verison"), /"schema_verison" is not/],
+  ["with a misspelt version", (text) => text.replace("alpha3-secbench", "alpha-secbench"), /schema_version/],
+  ["without a version", () => json({ ...anOverlay(), schema_version: undefined }), /lacks the key "schema_version"/],
+  ["cut in its version", (text) => text.slice(0, 40), /closing quote/],
+])("an overlay called b.json %s is a finding", (_, spoil, cause) => {
+  const root = project({ ...aRepository(), "b.json": spoil(json(anOverlay())) });
+  expect(findingsOf(root)).toMatchObject([{ file: "b.json", message: expect.stringMatching(cause) }]);
+});
+
+test("files that only speak of overlays are left alone", () => {
+  const own = (file) => readFileSync(join(ROOT, file), "utf8");
+  const { schema_version, episode_ref } = anOverlay();
+  const root = project({
+    ...aRepository(),
+    "schema.json": own("schemas/security-overlay.v0.2.schema.json"),
+    "snippets.json": own("snippets/secbench.json"),
+    "package.json": { name: "alpha3-secbench", description: schema_version, keywords: [schema_version] },
+    "report.json": [{ overlay: anOverlay(), schema: schema_version, episode_ref }],
+    "broken.json": '{"name": "alpha3-secbench", "episode_ref": ',
+    "cut.json": '{"schema_version": "alpha3-be',
+  });
+  expect(secbench(root, ["lint"]).stdout).toBe("Checked 1 overlay: no findings.\n");
 });
 
 test("a second schema_version does not hide an overlay, and a stream of other values is none", () => {

@@ -1,9 +1,10 @@
 import { basename } from "node:path";
 import { printParseErrorCode } from "jsonc-parser";
 import { LIMITS } from "../base/limits";
+import { slipFor } from "../base/wording";
 import { attempt, decode, Inaccessible, isLfsPointer, mentions, Unreadable, type Files } from "../io/files";
 import { parseDocument, type JsonDocument } from "../json/document";
-import { isObject, member } from "../json/value";
+import { isObject } from "../json/value";
 import { CONFIG_FILE } from "./config/config";
 import { isEpisode } from "./episode/episode";
 import { SCHEMA_FAMILY } from "./overlay/overlay";
@@ -18,7 +19,16 @@ export const decidesWhatIsIgnored = (file: string): boolean => [".gitignore", CO
 /** A search that spares parsing most text that is no episode. */
 export const mayHoldEpisode = (bytes: Uint8Array): boolean => mentions(bytes, '"initial_state"');
 
-const mayHoldOverlay = (bytes: Uint8Array): boolean => mentions(bytes, SCHEMA_FAMILY);
+/** The least of a `schema_version` that is ours alone. */
+const FAMILY_START = "alpha3-s";
+const CUT_IN_VERSION = new RegExp(`"schema_version"\\s*:\\s*"${FAMILY_START}[^"]*$`);
+const OPENING_BYTES = 1024;
+
+/** Signs of a damaged overlay are looked for only in the opening, so that a foreign file is searched once. */
+function mayHoldOverlay(bytes: Uint8Array): boolean {
+  const opening = bytes.subarray(0, OPENING_BYTES);
+  return mentions(bytes, SCHEMA_FAMILY) || mentions(opening, FAMILY_START) || mentions(opening, "episode_ref");
+}
 
 /** The start of a file, which is all that is looked at of one past the limits. */
 export const startOf = (files: Files, file: string): Uint8Array => files.readRange(file, 0, 4096);
@@ -43,9 +53,18 @@ export const resemblesOverlay = (files: Files, file: string): boolean =>
 export const resemblesEpisode = (files: Files, file: string, read: () => Uint8Array | undefined): boolean =>
   resembles(files, file, read, (bytes) => mayHoldEpisode(bytes) || isLfsPointer(bytes));
 
-function declaresOverlay(value: unknown): boolean {
-  const version = member(value, "schema_version");
-  return typeof version === "string" && version.startsWith(SCHEMA_FAMILY);
+const isVersionKey = (key: string) => key === "schema_version" || slipFor(key, ["schema_version"]) !== undefined;
+
+/** Also in a list, or with its version misspelt or missing. A file that holds one under a key is about overlays, and is none. */
+function isMeantAsOverlay(value: unknown): boolean {
+  if (Array.isArray(value)) return value.some(isMeantAsOverlay);
+  if (!isObject(value)) return false;
+  return (
+    (isObject(value.episode_ref) && Array.isArray(value.attack_plan)) ||
+    Object.entries(value).some(
+      ([key, given]) => typeof given === "string" && given.startsWith(SCHEMA_FAMILY) && isVersionKey(key),
+    )
+  );
 }
 
 /** A missing bracket can bury `dialogue`, and a half-typed episode still wants its findings. */
@@ -54,6 +73,7 @@ const isBrokenEpisode = ({ text, tooDeep, errors }: JsonDocument) =>
 
 /** Whether a mistake in the text may be what keeps `schema_version` out of its value. Not so in a stream of values. */
 function mayHideVersion({ text, value, tooDeep, errors: [first], duplicateKeys }: JsonDocument): boolean {
+  if (!text.includes(SCHEMA_FAMILY)) return CUT_IN_VERSION.test(text);
   if (!first) return tooDeep || duplicateKeys().some(({ path }) => path.join() === "schema_version");
   const isStream =
     isObject(value) && printParseErrorCode(first.error) === "EndOfFileExpected" && text[first.offset] === "{";
@@ -80,7 +100,7 @@ export function recognize(files: Files, file: string, wantsEpisodes: boolean): R
   if (!mayBeOverlay && !mayBeEpisode) return undefined;
 
   const [document, size] = [parseDocument(text), bytes.length];
-  if (hasName || declaresOverlay(document.value) || (mayBeOverlay && mayHideVersion(document)))
+  if (hasName || (mayBeOverlay && (isMeantAsOverlay(document.value) || mayHideVersion(document))))
     return { kind: "overlay", document, size };
   const isAnEpisode = mayBeEpisode && (isEpisode(document.value) || isBrokenEpisode(document));
   return isAnEpisode ? { kind: "episode", document, size } : undefined;
