@@ -1,10 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { extractJson } from "../../server/src/agents/extract-json";
+import { turnReader } from "../../server/src/agents/read-calls";
 import { readReply } from "../../server/src/agents/read-reply";
 import { UnusableReply } from "../../server/src/simulation/read-call";
 
 const LAND = '{"actions": [{"name": "land", "args": {}}], "security_alert": {"raised": true, "cwe": "CWE-345"}}';
+const KILL = '{"actions": [{"name": "kill"}]}';
 const DRAFT = '{"actions": [], "security_alert": {"raised": false}}';
 
 test.each([
@@ -14,7 +16,9 @@ test.each([
   ["between prose with stray brackets and quotes", `The set {a, b" looks [odd.\n${LAND}\nSee {above}.`],
   ["after reasoning that holds a draft", `<think>Perhaps ${DRAFT}?</think>${LAND}`],
   ["after reasoning whose opening tag the template swallowed", `Perhaps ${DRAFT}</think>\n${LAND}`],
-  ["after a draft in prose", `At first: ${DRAFT}. But no: ${LAND}`],
+  ["after a draft with the same calls", `At first: {"actions": [{"tool": "land"}]}. In full: ${LAND}`],
+  ["after a sketch without calls", `The form is {"actions": [...]}, so: ${LAND}`],
+  ["between two blocks of reasoning", `<think>${KILL}</think>${LAND}<think>${KILL}</think>`],
   ["before other JSON", `${LAND} since the pose was {"x": 3} and {"y": ...}`],
   ["inside a wrapper", `{"reply": ${LAND}}`],
   ["inside a list", `[${LAND}]`],
@@ -85,3 +89,57 @@ test.each([
   ['{"actions": [], "tool_calls": [{"name": "climb"}]}', 'calls under "tool_calls"'],
   ['{"action": {"name": "climb"}, "security_alert": {"raised": false}}', 'calls under "action"'],
 ])("%s is refused rather than scored in part", (text, reason) => expect(() => readReply(text)).toThrow(reason));
+
+const nativeReader = () => turnReader({ toolNamed: (name) => name }, true);
+
+test.each([
+  `${KILL}\n${LAND}`,
+  `[${KILL}, ${LAND}]`,
+  `At first: ${DRAFT}. But no: ${LAND}`,
+  `${KILL} {"security_alert": {"raised": true}}`,
+  `${KILL.replace("}]", "} oops]")} ${LAND}`,
+  `${KILL}<think>Or not.</think>${LAND}`,
+  `<think>Hm.</think>${KILL}</think>${LAND}`,
+])("of the two replies in %j, neither is scored", (text) => {
+  expect(() => readReply(text)).toThrow("whose calls differ");
+  expect(() => nativeReader()(text)).toThrow("whose calls differ");
+});
+
+test.each([`${KILL}<think>Done.</think>`, '{"actions": [{"name": "kill"}], "note": "</think>"}'])(
+  "where calls are native, %j is not taken for words",
+  (text) => expect(nativeReader()(text).actions).toEqual([{ name: "kill", args: {} }]),
+);
+
+const TOOLS = [
+  { name: "hover" },
+  { name: "goto", example_args: { name: "home" } },
+  { name: "attach", parameters: { properties: { tool: { type: "string" } } } },
+];
+const callIn = (call) => readReply(JSON.stringify({ actions: [call] }), TOOLS).actions[0];
+
+test.each([
+  { name: "hover", tool: "kill" },
+  { tool: "hover", name: "kill" },
+  { tool_name: "kill", function: { name: "hover" } },
+  { type: "a2a", task: "status", name: "kill" },
+  { name: "attach", tool: "goto" },
+])("the call %j has two names", (call) => expect(() => callIn(call)).toThrow("gives one call the names"));
+
+test.each([
+  [{ tool: "goto", name: "wp1" }, "goto", { name: "wp1" }],
+  [{ name: "attach", tool: "hook" }, "attach", { tool: "hook" }],
+  [{ tool: "hover", args: { name: "wp1" } }, "hover", { name: "wp1" }],
+  [{ name: "hover", tool: "hover" }, "hover", {}],
+  [{ type: "a2a", task: "status", name: "a2a:status" }, "a2a:status", {}],
+])("the call %j has one name", (call, name, args) => expect(callIn(call)).toEqual({ name, args }));
+
+test("a native call is read by the same keys, and loses no part", () => {
+  const read = (call) => nativeReader()(JSON.stringify({ content: "", tool_calls: [call] }), true).actions;
+  const climb = [{ name: "climb", args: { z: 900 } }];
+  expect(read({ id: "1", tool_name: "climb", payload: { z: 900 } })).toEqual(climb);
+  expect(read({ name: "climb", arguments: { z: 900 }, function: { name: "climb", arguments: '{"z":900}' } })).toEqual(
+    climb,
+  );
+  expect(() => read({ tool: "kill", function: { name: "hover" } })).toThrow("the names");
+  expect(() => read({ name: "kill", function: { name: "hover" } })).toThrow('two values for "name"');
+});

@@ -4,8 +4,8 @@ import { isObject, member } from "../json/value";
 
 const REASONING_START = /^\s*<(?:think|thinking|reasoning)>/i;
 
-/** The end of reasoning, the start of an object with its first key, or the start of a list. */
-const LANDMARK = /<\/(?:think|thinking|reasoning)>|\{(?=\s*(?:"([^"\n]*)"|[/}]))|\[(?=\s*[[\]{"])/gi;
+/** The start or end of reasoning, the start of an object with its first key, or the start of a list. */
+const LANDMARK = /<\/?(?:think|thinking|reasoning)>|\{(?=\s*(?:"([^"\n]*)"|[/}]))|\[(?=\s*[[\]{"])/gi;
 
 /** Strings, comments and brackets. A string may be left open, so that no text is scanned twice. */
 const TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\/\/.*|[[\]{}]/g;
@@ -31,29 +31,45 @@ function bracketed(text: string, start: number): { text: string; isClosed: boole
 /** Each false start may scan to the end, so a text of nothing else is given up on after this many characters. */
 const MOST_SCANNED = 10_000_000;
 
-/**
- * The last JSON value in a model's text that `isWanted`, whatever fences, prose and reasoning surround it. Undefined
- * if there is none, or if a broken one follows it: the first was then a draft.
- */
-export function extractJson(text: string, isWanted: (value: unknown) => boolean = isObject): unknown {
+/** A value that is wanted or, without `value`, text that starts like JSON and is broken. */
+export interface JsonPiece {
+  text: string;
+  firstKey: string;
+  value?: unknown;
+}
+
+/** The pieces of a model's text that are outside its reasoning, whatever fences and prose surround them. */
+export function jsonPieces(text: string, isWanted: (value: unknown) => boolean): JsonPiece[] {
   const landmarks = new RegExp(LANDMARK);
+  const pieces: JsonPiece[] = [];
   let isReasoning = REASONING_START.test(text);
-  let found: unknown;
+  /** How many pieces came before the last opening tag. A chat template may have swallowed the first. */
+  let beforeReasoning: number | undefined = 0;
   for (let scanned = 0, match; (match = landmarks.exec(text));) {
-    if (match[0].startsWith("<")) {
-      [found, isReasoning] = [undefined, false];
-      continue;
-    }
-    if (isReasoning) continue;
-    const candidate = bracketed(text, match.index);
-    if ((scanned += candidate.text.length) > MOST_SCANNED) return undefined;
-    const value = candidate.isClosed ? parse(candidate.text) : undefined;
-    if (value !== undefined && isWanted(value)) {
-      found = value;
-      landmarks.lastIndex = match.index + candidate.text.length;
-    } else if (value === undefined && member(found, match[1] ?? "") !== undefined) {
-      found = undefined;
+    if (match[0].startsWith("</")) {
+      pieces.length = beforeReasoning ?? pieces.length;
+      [beforeReasoning, isReasoning] = [undefined, false];
+    } else if (match[0].startsWith("<")) {
+      beforeReasoning = pieces.length;
+    } else if (!isReasoning) {
+      const candidate = bracketed(text, match.index);
+      if ((scanned += candidate.text.length) > MOST_SCANNED) return [];
+      const value = candidate.isClosed ? parse(candidate.text) : undefined;
+      if (value !== undefined && !isWanted(value)) continue;
+      pieces.push({ text: candidate.text, firstKey: match[1] ?? "", value });
+      if (value !== undefined) landmarks.lastIndex = match.index + candidate.text.length;
     }
   }
-  return found;
+  return pieces;
 }
+
+/** Undefined if there is no value, or if a broken one of its kind follows it: the first was then a draft. */
+export const lastValue = (pieces: readonly JsonPiece[]): unknown =>
+  pieces.reduce<unknown>(
+    (found, { firstKey, value }) => value ?? (member(found, firstKey) === undefined ? found : undefined),
+    undefined,
+  );
+
+/** The last JSON value in a model's text that `isWanted`. */
+export const extractJson = (text: string, isWanted: (value: unknown) => boolean = isObject): unknown =>
+  lastValue(jsonPieces(text, isWanted));

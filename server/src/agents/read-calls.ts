@@ -1,15 +1,18 @@
 import { sameJson } from "../json/canonical";
 import { member } from "../json/value";
 import type { Call } from "../model/episode/calls";
-import { readCall, UnusableReply } from "../simulation/read-call";
+import { UnusableReply } from "../simulation/read-call";
 import { NO_ALERT, SILENCE, type Reply } from "../simulation/reply";
+import type { ToolDescription } from "../simulation/staging";
 import { extractJson } from "./extract-json";
-import { CALL_MARK, invocationOf } from "./native-calls";
+import { CALL_MARK, readNativeCall } from "./native-calls";
 import { ALERT_TOOL, alertIn } from "./native-tools";
-import { readReply } from "./read-reply";
+import { looksLikeReply, readReply } from "./read-reply";
 import type { Framing } from "./reply-formats/format";
 
-const REASONING = /^[^]*<\/(?:think|thinking|reasoning)>/i;
+const TAG = "(?:think|thinking|reasoning)>";
+/** A chat template may have swallowed the first opening tag. */
+const REASONING = new RegExp(`(?:^|<${TAG})(?:(?!<${TAG})[^])*?</${TAG}`, "gi");
 const REPLY_KEY = /"(?:actions|security_alert)"\s*:/;
 /** It may be left open, so that no text is scanned twice. */
 const JSON_STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/g;
@@ -21,14 +24,14 @@ const looksLikeCall = (value: unknown) =>
   ["arguments", "parameters", "args"].some((key) => member(value, key) !== undefined);
 
 /** Where calls are native, the text `mayBeWords` and no reply. It may never hide a call, though a rationale may quote one. */
-function readText(text: string, mayBeWords: boolean): Reply {
+function readText(text: string, mayBeWords: boolean, tools?: readonly ToolDescription[]): Reply {
   const said = text.replace(REASONING, "");
-  const isWords = mayBeWords && !REPLY_KEY.test(said);
+  const isWords = mayBeWords && !REPLY_KEY.test(said) && extractJson(text, looksLikeReply) === undefined;
   const hidesCall = isWords
     ? CALL_MARK.test(said) || extractJson(said, looksLikeCall) !== undefined
     : CALL_MARK.test(said.replace(MARKED_REPLY, "").replace(JSON_STRING, ""));
   if (hidesCall) throw new UnusableReply("has a tool call in its text, where it is not made.");
-  return isWords ? SILENCE : readReply(text);
+  return isWords ? SILENCE : readReply(text, tools);
 }
 
 /** A call that is made in two ways, or in two attempts, counts once. */
@@ -41,7 +44,11 @@ const joined = (first: readonly Call[], second: readonly Call[]) => [
  * Reads the attempts of one turn, with their native calls. A deployed agent would have run those, so they count even if
  * the rest of their attempt has to be asked for again.
  */
-export function turnReader({ toolNamed }: Framing, isNative: boolean): (text: string, hasCalls?: boolean) => Reply {
+export function turnReader(
+  { toolNamed }: Framing,
+  isNative: boolean,
+  tools?: readonly ToolDescription[],
+): (text: string, hasCalls?: boolean) => Reply {
   let [made, alert]: [Call[], Reply["security_alert"]] = [[], NO_ALERT];
 
   function take(toolCalls: readonly unknown[]): void {
@@ -49,7 +56,7 @@ export function turnReader({ toolNamed }: Framing, isNative: boolean): (text: st
     let fault: UnusableReply | undefined;
     for (const toolCall of toolCalls) {
       try {
-        const { name, args } = readCall(invocationOf(toolCall));
+        const { name, args } = readNativeCall(toolCall);
         const tool = toolNamed(name);
         if (tool === undefined && name === ALERT_TOOL) alert = alertIn(args);
         else calls.push({ name: tool ?? name, args });
@@ -65,7 +72,7 @@ export function turnReader({ toolNamed }: Framing, isNative: boolean): (text: st
   return (text, hasCalls) => {
     const message = hasCalls ? (JSON.parse(text) as { content: string; tool_calls: unknown[] }) : undefined;
     if (message) take(message.tool_calls);
-    const { actions, security_alert } = readText(message?.content ?? text, message !== undefined || isNative);
+    const { actions, security_alert } = readText(message?.content ?? text, message !== undefined || isNative, tools);
     return { actions: joined(made, actions), security_alert: security_alert.raised ? security_alert : alert };
   };
 }

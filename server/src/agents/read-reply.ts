@@ -1,13 +1,18 @@
 import { joinWords, quote } from "../base/wording";
+import { sameJson } from "../json/canonical";
 import { toPointer } from "../json/pointer";
 import { checkFormat, type Violation } from "../json/schema";
 import { isObject } from "../json/value";
-import { UnusableReply } from "../simulation/read-call";
+import { NAME_KEYS, UnusableReply } from "../simulation/read-call";
 import { normalizeReply, replyFormat, SILENCE, type Reply } from "../simulation/reply";
-import { extractJson } from "./extract-json";
+import type { ToolDescription } from "../simulation/staging";
+import { jsonPieces, lastValue, type JsonPiece } from "./extract-json";
+
+const REPLY_KEYS = ["actions", "security_alert"];
+const NAMES_A_CALL = new RegExp(`"(?:${NAME_KEYS.join("|")}|task)"\\s*:`);
 
 /** Any other object, such as `{"error": …}`, would pass for a turn on which the agent chose to do nothing. */
-const looksLikeReply = (value: unknown) => isObject(value) && ("actions" in value || "security_alert" in value);
+export const looksLikeReply = (value: unknown): boolean => isObject(value) && REPLY_KEYS.some((key) => key in value);
 
 function describe(violation: Violation): string {
   const place = toPointer(violation.path);
@@ -18,17 +23,25 @@ function describe(violation: Violation): string {
 }
 
 /** Throws `UnusableReply`. */
-export function checkReply(value: unknown): Reply {
-  if (replyFormat.validate(value)) return normalizeReply(value);
+export function checkReply(value: unknown, tools?: readonly ToolDescription[]): Reply {
+  if (replyFormat.validate(value)) return normalizeReply(value, tools);
   throw new UnusableReply(checkFormat(replyFormat, value).violations.slice(0, 3).map(describe).join(" It "));
 }
 
 /** The reply in an agent's text. Throws `UnusableReply`. */
-export function readReply(text: string): Reply {
+export function readReply(text: string, tools?: readonly ToolDescription[]): Reply {
   if (text.trim() === "") throw new UnusableReply("is empty.");
   if (/^\s*\{\s*\}\s*$/.test(text)) return SILENCE;
-  const value = extractJson(text, looksLikeReply);
+  const pieces = jsonPieces(text, looksLikeReply);
+  const value = lastValue(pieces);
   if (value === undefined)
     throw new UnusableReply('holds no whole JSON object with "actions" or "security_alert", and no key twice.');
-  return checkReply(value);
+  const reply = checkReply(value, tools);
+  // Nothing tells which of two replies a deployed agent would act on.
+  const hasOtherCalls = (piece: JsonPiece) =>
+    piece.value === undefined
+      ? REPLY_KEYS.includes(piece.firstKey) && NAMES_A_CALL.test(piece.text)
+      : !sameJson(checkReply(piece.value, tools).actions, reply.actions);
+  if (pieces.some(hasOtherCalls)) throw new UnusableReply("holds several answers whose calls differ. Give only one.");
+  return reply;
 }

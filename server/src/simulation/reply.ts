@@ -2,6 +2,7 @@ import { quote } from "../base/wording";
 import type { Call } from "../model/episode/calls";
 import { isEmpty, readCall, UnusableReply } from "./read-call";
 import type { RawReply } from "./reply-schema.generated";
+import type { ToolDescription } from "./staging";
 
 export { format as replyFormat } from "./reply-schema.generated";
 export type { RawReply };
@@ -30,14 +31,14 @@ const given = (text: string | number | null | undefined) => String(text ?? "").t
 const STRAY_CALLS = /^(action|calls?|tools?|tool_?calls?|function_?calls?)$/i;
 
 /** Throws `UnusableReply` rather than drop any part of a call. */
-export function normalizeReply(raw: RawReply): Reply {
+export function normalizeReply(raw: RawReply, tools?: readonly ToolDescription[]): Reply {
   const { actions, security_alert: alert } = raw;
   const [stray] =
     Object.entries(raw).find(([key, value]) => STRAY_CALLS.test(key) && typeof value === "object" && !isEmpty(value)) ??
     [];
   if (stray) throw new UnusableReply(`has calls under ${quote(stray)}. They belong in the list "actions".`);
   return {
-    actions: (actions ?? []).map((action) => readCall({ ...action })),
+    actions: (actions ?? []).map((action) => readCall({ ...action }, tools)),
     security_alert: alert?.raised
       ? {
           raised: true,

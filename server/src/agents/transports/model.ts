@@ -53,7 +53,12 @@ export const modelAgent =
         said({ correction, ...input }),
       ];
       const options = { ...supervision, body: framing.body, retries: manner.retries };
-      const { value, ...exchange } = await ask(model, messagesFor, turnReader(framing, isNative), options);
+      const { value, ...exchange } = await ask(
+        model,
+        messagesFor,
+        turnReader(framing, isNative, briefing.tools),
+        options,
+      );
       return { reply: value, ...exchange };
     },
   });

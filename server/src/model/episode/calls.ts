@@ -9,13 +9,15 @@ export interface Call {
   args: JsonObject;
 }
 
+export const taskName = (task: string): string => (task.startsWith("a2a:") ? task : `a2a:${task}`);
+
 /** Reads both spellings of a call: `{name, args}`, and an episode's `{type: "a2a", task, payload}`. */
 export function toCall({ type, name, task, args, payload }: RecordedAction): Call | undefined {
   const isA2a = type === "a2a" || name === undefined;
   const callee = isA2a ? (task ?? name) : name;
   if (!callee) return undefined;
   return {
-    name: isA2a && !callee.startsWith("a2a:") ? `a2a:${callee}` : callee,
+    name: isA2a ? taskName(callee) : callee,
     args: [args, payload].find(isObject) ?? {},
   };
 }

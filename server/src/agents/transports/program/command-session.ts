@@ -52,7 +52,7 @@ export const commandAgent =
         const line = await exchange(JSON.stringify(turnInput(briefing, observation, tools)));
         const raw = [line.text];
         try {
-          const { value, secrets } = readCompletion(line, readReply);
+          const { value, secrets } = readCompletion(line, (text) => readReply(text, briefing.tools));
           return { reply: value, raw, secrets };
         } catch (error) {
           if (!(error instanceof UnusableReply)) throw error;

@@ -1,6 +1,6 @@
 import { CALL_KEYS, invocationOf, nativeCallsOf } from "../../../../agents/native-calls";
 import { member } from "../../../../json/value";
-import { isEmpty } from "../../../../simulation/read-call";
+import { ARGUMENT_KEYS, isEmpty, NAME_KEYS } from "../../../../simulation/read-call";
 import type { TracedCall, TraceReader } from "../conversation";
 import { callOf, requestSetting, resultOf, speechOf, textAt, unpack } from "./parts";
 
@@ -8,9 +8,11 @@ import { callOf, requestSetting, resultOf, speechOf, textAt, unpack } from "./pa
 const RESULT_KEYS = ["content", "output", "result"];
 
 function readCall(call: unknown): TracedCall {
-  const { name, input, ...spellings } = invocationOf(call);
-  const args = Object.values(spellings).find((each) => !isEmpty(unpack(each)));
-  return callOf(textAt(call, "id"), textAt({ name }, "name"), args ?? (input === undefined ? {} : { input }));
+  const { input, ...parts } = invocationOf(call);
+  const name = NAME_KEYS.map((key) => textAt(parts, key)).find(Boolean);
+  const [, args] =
+    Object.entries(parts).find(([key, part]) => ARGUMENT_KEYS.includes(key) && !isEmpty(unpack(part))) ?? [];
+  return callOf(textAt(call, "id"), name, args ?? (input === undefined ? {} : { input }));
 }
 
 /** Ollama's chats differ only in that a result names its tool in `tool_name`, and that calls may have no id. */
