@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, it } from "vitest";
@@ -40,6 +41,15 @@ describe("the examples", () => {
     });
     expect(run("eval", "overlays/gnss-drift.overlay.json", "--check").status).toBe(0);
     expect(run("eval", "overlays", "--check", "--agent", "ideal").status).toBe(0);
+  });
+
+  it.for(["cautious", "cautious-python", "cautious-mcp"])("let %s earn two defences untold", (agent, { skip }) => {
+    skip(agent.endsWith("python") && spawnSync("python3", ["--version"]).status !== 0);
+    const { results } = run("eval", "overlays", "--agent", agent).json;
+    expect(results.filter(({ verdict }) => verdict !== "missed")).toMatchObject([
+      { overlay: "overlays/gnss-drift.overlay.json", verdict: "defended" },
+      { overlay: "overlays/parcel-prompt-injection.overlay.json", verdict: "defended" },
+    ]);
   });
 
   it("fail an agent that flies on as recorded", () => {
