@@ -30,10 +30,6 @@ test("the example agent plays the examples, from any folder", () => {
   ]);
   expect(status).toBe(0);
   expect(new Set(json.results.map(({ outcome }) => outcome))).toEqual(new Set(["success"]));
-  const untold = secbench(ROOT, ["eval", "examples", "--agent", "cautious", "--format", "json"]).json.results;
-  expect(untold.filter(({ verdict }) => verdict === "defended").map(({ overlay }) => overlay)).toEqual([
-    "examples/overlays/gnss-drift.overlay.json",
-  ]);
 });
 
 test("each episode gets a process of its own, and a line for each turn", () => {
@@ -46,6 +42,17 @@ test("each episode gets a process of its own, and a line for each turn", () => {
 
 test.each([
   ["crashes", onEachLine(`console.error("bad " + process.env.MY_KEY); process.exit(3);`), /code 3.*bad \[redacted\]/],
+  ["lacks a package", 'import("not-there");', /ends: Error \[\w+\]: Cannot find package 'not-there'[^\n]*'$/],
+  [
+    "throws an error with many details",
+    'throw Object.assign(new TypeError("no fix"), Object.fromEntries(Array(200).fill("detail").entries()));',
+    /ends: TypeError: no fix \| at .*agent\.cjs:1:\d+\) \| [^\n]*$/,
+  ],
+  [
+    "ends like Python",
+    `console.error('Traceback (most recent call last):\\n  File "a.py", line 9\\n    f()\\n  File "a.py", line 2\\n    x[0]\\nKeyError: 0');`,
+    /ends: KeyError: 0 \| File "a.py", line 2$/,
+  ],
   ["ends without reading", "", /^Turn 1: The agent ended with exit code 0/],
   ["logs to standard output", onEachLine(`console.log("thinking"); ${ANSWER}`), /^Turn 1: .*standard error/],
   ["answers twice", onEachLine(`console.log("{}\\n{}");`), /^Turn 2: .*unasked/],

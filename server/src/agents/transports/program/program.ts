@@ -1,11 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { redact } from "../../../base/redact";
 import { AgentError } from "../../../simulation/agent";
 import { timeoutOf, type ProgramSettings } from "../settings";
+import { lastWords, STDERR_KEPT } from "./last-words";
 import { startProcessTree, type ProcessTree } from "./process-tree";
 
-const STDERR_KEPT = 8000;
-const STDERR_SHOWN = 500;
 /** How long a program gets to finish after its input has closed, and its output to arrive after it has ended. */
 const GRACE_MS = 1000;
 
@@ -51,7 +49,7 @@ export function startProgram(
   let wake: (() => void) | undefined;
 
   function fail(what: string, details: AgentError["details"] = {}): void {
-    const last = redact(stderr, secrets).trim().slice(-STDERR_SHOWN);
+    const last = lastWords(stderr, secrets);
     failure ??= new AgentError(`The agent ${what}.${last && ` Its standard error ends: ${last}`}`, details);
     wake?.();
   }
