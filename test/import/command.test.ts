@@ -35,8 +35,20 @@ describe("episode import", () => {
     const line = JSON.stringify({ messages: HELLO });
     const root = project({ "chats.jsonl": `${line}\r\n\r\n${line}` });
     expect(run(root, "chats.jsonl", "--out", "all.jsonl").stdout).toBe("Wrote 2 episodes to all.jsonl.\n");
+    expect(run(root, "chats.jsonl", "--out", "all.jsonl")).toMatchObject({
+      status: 0,
+      stdout: "all.jsonl already holds the same 2 episodes, so nothing was written.\n",
+    });
     expect(readFileSync(join(root, "all.jsonl"), "utf8").trim().split("\n")).toHaveLength(2);
     expect(run(root, "chats.jsonl", "--out", "one.json").stderr).toContain("2 episodes need a .jsonl file");
+  });
+
+  it("gives a flight whose overlays do not claim α³-Bench as their source", () => {
+    const root = project({ "flight.ulg": ulog(survey()) });
+    run(root, "flight.ulg", "--out", "flight.json");
+    secbench(root, ["generate", "flight.json", "--threat", "gnss_spoofing", "--out", "made"]);
+    const [made] = readdirSync(join(root, "made"));
+    expect(JSON.parse(readFileSync(join(root, "made", made), "utf8")).episode_ref).not.toHaveProperty("source");
   });
 
   it("reads standard input, whatever the format", () => {

@@ -17,7 +17,7 @@ export function deliver(values: readonly unknown[], out: string | undefined, wha
   }
   if (values.length > 1 && !asLines) throw new InputError(`${what} need a .jsonl file, not ${out}.`);
   const isSame = () => attempt(() => readText(disk, resolve(out), Buffer.byteLength(text))) === text;
-  if (!createFile(resolve(out), text) && !isSame())
-    throw new InputError(`${out} is already there with other content. Delete it first, or name another file.`);
-  print(`Wrote ${what} to ${printable(out)}.`);
+  if (createFile(resolve(out), text)) print(`Wrote ${what} to ${printable(out)}.`);
+  else if (isSame()) print(`${printable(out)} already holds the same ${what}, so nothing was written.`);
+  else throw new InputError(`${out} is already there with other content. Delete it first, or name another file.`);
 }

@@ -16,6 +16,7 @@ import {
   type Stealth,
 } from "../../../model/overlay/overlay";
 import { checkOverlay, examineOverlay } from "../../../rules/check";
+import { isHeldToAlpha3Bench } from "../../../rules/episode/subject";
 import type { Disclosure } from "../../../simulation/disclosure";
 import { hasTwin } from "../starters";
 import { merged } from "../starters/changes";
@@ -81,7 +82,7 @@ function assemble(request: GenerationRequest, selection: Selection, config: Conf
       episode_id: episode.name,
       path,
       domain: domain.name,
-      source: domain.followsAlpha3Bench ? "alpha3-bench" : undefined,
+      source: isHeldToAlpha3Bench(episode.data) ? "alpha3-bench" : undefined,
       source_hash: episode.hash,
     },
     selection: { layer: selected.layer, threat: selected.id, difficulty, seed },
