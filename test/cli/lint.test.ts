@@ -255,3 +255,17 @@ describe("--stdin-filename", () => {
     expect(lintInput(root, "package.json", "{}").status).toBe(2);
   });
 });
+
+test("the last line counts every file that was named", () => {
+  const root = project({ ...aRepository(), "secbench.config.json": {} });
+  const said = (...paths) => secbench(root, ["lint", ...paths]).stdout;
+  expect(said("mission.json")).toContain("Checked 1 episode file: ");
+  expect(said(".", "mission.json", "secbench.config.json")).toContain("1 overlay, 1 episode file and 1 other file: ");
+});
+
+test.each([["lint"], ["coverage"], ["eval", "."], ["generate", ".", "--out", "made"], ["episode", "score", "."]])(
+  "%s calls an empty current folder that",
+  (...args) => {
+    expect(secbench(project({}), args).stderr).toMatch(/ was found in the current folder\.\n$/);
+  },
+);

@@ -1,5 +1,6 @@
 import { InputError } from "../base/errors";
 import { LIMITS } from "../base/limits";
+import { describePaths } from "../base/path-words";
 import type { Steps } from "../base/steps";
 import { attempt, readText, Unreadable } from "../io/files";
 import { isJsonLines } from "../io/paths";
@@ -25,6 +26,6 @@ export function* findOverlays(workspace: Workspace, paths: readonly string[]): S
     else if (named.has(file)) throw new InputError(`${file} ${whyNoOverlay(workspace, file)}.`);
     yield;
   }
-  if (overlays.length === 0) throw new InputError(`No overlay was found in ${paths.join(", ")}.`);
+  if (overlays.length === 0) throw new InputError(`No overlay was found in ${describePaths(paths)}.`);
   return overlays;
 }

@@ -3,6 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { Option } from "@commander-js/extra-typings";
 import { VERSION } from "../../base/build.generated";
 import { InputError } from "../../base/errors";
+import { describePaths } from "../../base/path-words";
 import { count } from "../../base/wording";
 import { countSeverity, LINT_FORMATS, lintFromDisk, lintInput, lintStaged, type LintResult } from "../../features/lint";
 import { disk } from "../../io/disk";
@@ -23,14 +24,14 @@ interface Request {
 
 /** A run that found nothing to check must not look like a pass. */
 function requireChecked(result: LintResult, otherwise: string): LintResult {
-  if (result.overlays + result.others + result.reports.length === 0) throw new InputError(otherwise);
+  if (result.overlays + result.episodes + result.others + result.reports.length === 0) throw new InputError(otherwise);
   return result;
 }
 
 async function fromDisk({ paths, fix, open }: Request): Promise<LintResult> {
   if (paths.length === 0) paths = ["."];
   const result = await lintFromDisk(open(disk), paths, fix);
-  return requireChecked(result, `No overlay was found in ${paths.join(", ")}.`);
+  return requireChecked(result, `No overlay was found in ${describePaths(paths)}.`);
 }
 
 interface GitFlags {

@@ -1,5 +1,6 @@
 import { basename, extname } from "node:path";
 import { InputError } from "../../base/errors";
+import { describePaths } from "../../base/path-words";
 import { finish } from "../../base/steps";
 import { domainOf } from "../../domains";
 import { readNamed } from "../../io/files";
@@ -39,6 +40,6 @@ export function initialStatesIn(
     if (state && !states.has(canonicalHash(state)))
       states.set(canonicalHash(state), { name: basename(location.file, extname(location.file)), state });
   }
-  if (states.size === 0) throw new InputError(`No initial state was found in ${paths.join(", ")}.`);
+  if (states.size === 0) throw new InputError(`No initial state was found in ${describePaths(paths)}.`);
   return [...states.values()];
 }

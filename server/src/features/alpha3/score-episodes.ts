@@ -1,5 +1,6 @@
 import { basename, dirname, extname } from "node:path";
 import { InputError } from "../../base/errors";
+import { describePaths } from "../../base/path-words";
 import { domainOf } from "../../domains";
 import type { EpisodeLocation } from "../../model/overlay/binding";
 import { describeLocation, episodesIn } from "../../project/episodes";
@@ -88,7 +89,7 @@ export function scoreEpisodes(
   }
   if (entries.length + invalid.length === 0)
     throw new InputError(
-      `No UAV episode was found in ${paths.join(", ")}.${otherDomains > 0 ? " α³ scores flights only." : ""}`,
+      `No UAV episode was found in ${describePaths(paths)}.${otherDomains > 0 ? " α³ scores flights only." : ""}`,
     );
   return { report: buildReport(entries, budgets), invalid, otherDomains };
 }

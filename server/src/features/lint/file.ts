@@ -5,7 +5,7 @@ import { locateFindings, type Diagnostic } from "../../rules/diagnostic";
 
 /** What a lint keeps of one file. It is plain data, so it can come from another thread or from the cache. */
 export interface FileOutcome {
-  kind: "overlay" | "other" | "foreign";
+  kind: "overlay" | "episode" | "other" | "foreign";
   diagnostics: readonly Diagnostic[];
   fixed: number;
 }
@@ -32,5 +32,6 @@ export function lintFile(
     if (fixed > 0) saveOverlay(workspace, before, checked.document.text);
   }
   const diagnostics = locateFindings(checked.document, checked.findings);
-  return { outcome: { kind: checked.kind === "overlay" ? "overlay" : "other", diagnostics, fixed }, checked };
+  const kind = checked.kind === "overlay" || checked.kind === "episode" ? checked.kind : "other";
+  return { outcome: { kind, diagnostics, fixed }, checked };
 }

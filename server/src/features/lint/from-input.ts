@@ -21,7 +21,7 @@ export function lintInput(
   const text = attempt(() => decode(input));
   if (text instanceof Unreadable) {
     const reports = [{ file, diagnostics: locateFindings(parseDocument(""), [unreadableFinding(text.message)]) }];
-    return { result: { overlays: 0, others: 1, fixed: 0, hasSetupErrors: false, reports }, output: input };
+    return { result: { overlays: 0, episodes: 0, others: 1, fixed: 0, hasSetupErrors: false, reports }, output: input };
   }
 
   const buffers = new Buffers(disk);

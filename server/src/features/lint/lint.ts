@@ -17,7 +17,9 @@ export interface LintOptions {
 
 export interface LintResult {
   overlays: number;
-  /** Episodes and setup files that were named, and so checked in their own right. */
+  /** Files of episodes that were named, and so checked in their own right. */
+  episodes: number;
+  /** Likewise setup files, and files too damaged to tell. */
   others: number;
   fixed: number;
   /** Only files with findings, in the order of their paths. */
@@ -30,14 +32,14 @@ export interface LintResult {
 
 /** Adds up what became of each of `targets.files`, with the findings on their repositories' setup. */
 export function summarize(workspace: Workspace, targets: Targets, outcomes: readonly FileOutcome[]): LintResult {
-  const result = { overlays: 0, others: 0, fixed: 0 };
+  const result = { overlays: 0, episodes: 0, others: 0, fixed: 0 };
   const reports = new Map<string, readonly Diagnostic[]>();
   const repositories = new Set<Repository>();
   targets.files.forEach((file, index) => {
     const { kind, diagnostics, fixed } = outcomes[index] ?? FOREIGN;
     if (kind === "foreign") return;
     if (kind === "overlay") result.overlays++;
-    else if (targets.named.has(file)) result.others++;
+    else if (targets.named.has(file)) result[kind === "episode" ? "episodes" : "others"]++;
     result.fixed += fixed;
     repositories.add(workspace.repositoryOf(file));
     if (diagnostics.length > 0) reports.set(file, diagnostics);
@@ -64,7 +66,7 @@ export function summarize(workspace: Workspace, targets: Targets, outcomes: read
 export function* lintTarget(workspace: Workspace, file: string, isNamed: boolean, fix?: boolean): Steps<FileOutcome> {
   if (!isJsonLines(file)) return lintFile(workspace, file, isNamed, fix).outcome;
   const diagnostics = isNamed ? yield* checkLines(workspace, file) : undefined;
-  return diagnostics ? { kind: "other", diagnostics, fixed: 0 } : FOREIGN;
+  return diagnostics ? { kind: "episode", diagnostics, fixed: 0 } : FOREIGN;
 }
 
 /** Lints one file after the other, from any source of files. */

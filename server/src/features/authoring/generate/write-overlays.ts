@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import { InputError } from "../../../base/errors";
+import { describePaths } from "../../../base/path-words";
 import { LIMITS } from "../../../base/limits";
 import { sample } from "../../../base/random";
 import { didYouMean, nearest, quote } from "../../../base/wording";
@@ -118,7 +119,7 @@ export async function generate(
       usable.set(overlayFileName(found.episode, 1), found.location);
   }
   if (usable.size + result.invalid.length + result.failedGenerations === 0)
-    throw new InputError(`No episode was found in ${paths.join(", ")}.`);
+    throw new InputError(`No episode was found in ${describePaths(paths)}.`);
 
   const chosen =
     options.sample === undefined ? [...usable] : sample([...usable], options.sample, options.seed, ([name]) => name);

@@ -1,8 +1,8 @@
 import { printable } from "../../../base/printable";
-import { count } from "../../../base/wording";
+import { count, joinWords } from "../../../base/wording";
 import { colors, widthOf } from "../../../output/terminal";
 import type { Diagnostic } from "../../../rules/diagnostic";
-import { countSeverity, type LintFormat } from "./summary";
+import { countSeverity, type LintFormat, type LintSummary } from "./summary";
 
 const shown = (text: string) => printable(text.replaceAll("\t", "  "));
 
@@ -15,7 +15,13 @@ function codeFrame({ excerpt, line, column, endLine, endColumn }: Diagnostic, pa
   return `${colors.dim(` ${line} │`)} ${shown(excerpt.text)}\n${colors.dim(` ${" ".repeat(String(line).length)} │`)} ${carets}\n`;
 }
 
-export const prettyLint: LintFormat = ({ overlays, fixed, reports, show }) => {
+function describeChecked({ overlays, episodes, others }: LintSummary): string {
+  const kinds = Object.entries({ overlay: overlays, "episode file": episodes, "other file": others });
+  return joinWords(kinds.flatMap(([noun, number]) => (number > 0 ? count(number, noun) : []))) || "0 overlays";
+}
+
+export const prettyLint: LintFormat = (summary) => {
+  const { fixed, reports, show } = summary;
   let output = "";
   for (const { file, diagnostics } of reports) {
     for (const diagnostic of diagnostics) {
@@ -27,5 +33,5 @@ export const prettyLint: LintFormat = ({ overlays, fixed, reports, show }) => {
   const [errors, warnings] = [countSeverity(reports, "error"), countSeverity(reports, "warning")];
   const found =
     errors + warnings === 0 ? colors.green("no findings") : `${count(errors, "error")}, ${count(warnings, "warning")}`;
-  return `${output}Checked ${count(overlays, "overlay")}: ${found}${fixed > 0 ? `, ${fixed} fixed` : ""}.\n`;
+  return `${output}Checked ${describeChecked(summary)}: ${found}${fixed > 0 ? `, ${fixed} fixed` : ""}.\n`;
 };

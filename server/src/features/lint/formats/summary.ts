@@ -4,6 +4,8 @@ import type { Severity } from "../../../rules/rule";
 /** What a lint format is given. Paths are absolute; `show` makes them relative to where the command runs. */
 export interface LintSummary {
   overlays: number;
+  episodes: number;
+  others: number;
   fixed: number;
   reports: readonly FileDiagnostics[];
   show: (file: string) => string;
