@@ -111,7 +111,8 @@ test("a wrong key stops the run at once, and is shown nowhere", async () => {
 
 test("a key that is not set is named before anything is sent", async () => {
   const { server, run } = await setUp(1, vigilant, { api_key_env: "NOT_SET" });
-  expect(await run()).toMatchObject({ status: 2, stderr: expect.stringContaining("NOT_SET, which is not set") });
+  const stderr = "secbench: The key for model is read from NOT_SET, which is not set.\n";
+  expect(await run()).toMatchObject({ status: 2, stderr });
   expect(server.requests).toEqual([]);
 });
 

@@ -8,7 +8,7 @@ import type { Workspace } from "../project/workspace";
 import { AgentError, Blocked, type OnWait } from "../simulation/agent";
 import { ask, type Attempt, type ChatMessage, type ChatModel, type Completion } from "./chat";
 import { watchFailures, type Health } from "./failure-streak";
-import { connectModel, identifyModel } from "./transports/openai";
+import { connectModel, identifyModel, keyFromEnvironment } from "./transports/openai";
 import type { OpenAiSettings } from "./transports/settings";
 
 /** A model for a benchmark that sets its own rules for asking again. */
@@ -57,7 +57,7 @@ export async function benchmarkModel(
     throw new InputError(`${quote(name)} is not a model agent. ${advice}.`);
   }
   const settings = { ...defaults, ...configured };
-  const model = await connectModel(settings);
+  const model = await connectModel(settings, keyFromEnvironment, name);
   return {
     settings: identifyModel(settings),
     complete: (messages, onWait) => complete(model, messages, settings.retries, onWait),

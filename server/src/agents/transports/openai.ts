@@ -10,17 +10,21 @@ import { endpointOf, requestParameters, type OpenAiSettings } from "./settings";
 import type { Host, KeySource, Transport } from "./transport";
 
 /** Only the variable that the settings name: `OPENAI_API_KEY` is not for every endpoint. */
-export function keyFromEnvironment({ api_key_env: variable, model }: OpenAiSettings): string | undefined {
+export function keyFromEnvironment({ api_key_env: variable }: OpenAiSettings, agent: string): string | undefined {
   if (variable === undefined) return undefined;
   const key = process.env[variable];
-  if (!key?.trim()) throw new InputError(`The key for ${model} is read from ${variable}, which is not set.`);
+  if (!key?.trim()) throw new InputError(`The key for ${agent} is read from ${variable}, which is not set.`);
   return key;
 }
 
 /** Sends nothing yet. The HTTP library takes long to load, so only a run with a model waits for it. */
-export async function connectModel(settings: OpenAiSettings, keys: KeySource = keyFromEnvironment): Promise<ChatModel> {
+export async function connectModel(
+  settings: OpenAiSettings,
+  keys: KeySource = keyFromEnvironment,
+  agent = settings.model,
+): Promise<ChatModel> {
   if (!URL.canParse(settings.base_url)) throw new InputError(`${settings.base_url} is not a valid address.`);
-  const key = (await keys(settings))?.trim();
+  const key = (await keys(settings, agent))?.trim();
   const { openAiModel } = await import("./endpoint/client");
   return openAiModel(settings, key);
 }
@@ -60,8 +64,8 @@ export const openAiTransport: Transport<OpenAiSettings> = {
   prompt: (settings, host) => (domain) => promptFor(mannerOf(settings, host), domain),
   credential: (settings) => ({ endpoint: endpointOf(settings), variable: settings.api_key_env }),
   secretVariables: (settings) => [settings.api_key_env ?? [], headerVariables(settings)].flat(),
-  async create(settings, host) {
+  async create(settings, host, name) {
     const manner = mannerOf(settings, host);
-    return modelAgent(await connectModel(settings, host.keys), manner);
+    return modelAgent(await connectModel(settings, host.keys, name), manner);
   },
 };

@@ -8,7 +8,7 @@ import { replayAgent } from "../replay";
 import type { OpenAiSettings } from "./settings";
 
 /** Gives the key for a model's endpoint, or nothing if it needs none. */
-export type KeySource = (settings: OpenAiSettings) => string | undefined | Promise<string | undefined>;
+export type KeySource = (settings: OpenAiSettings, agent: string) => string | undefined | Promise<string | undefined>;
 
 /** What a transport may use of the place in which it was configured. */
 export interface Host {
@@ -49,7 +49,7 @@ export interface Transport<Settings> {
   /** The environment variables whose values it keeps secret. */
   secretVariables?: (settings: Settings) => string[];
   /** Sends and starts nothing yet. */
-  create: (settings: Settings, host: Host) => Agent | Promise<Agent>;
+  create: (settings: Settings, host: Host, name: string) => Agent | Promise<Agent>;
 }
 
 /** An agent that is ready to play. */
@@ -70,7 +70,7 @@ export async function makeReady<Settings>(
   settings: Settings,
   host: Host,
 ): Promise<ReadyAgent> {
-  const agent = host.isDryRun ? replayAgent([]) : await create(settings, host);
+  const agent = host.isDryRun ? replayAgent([]) : await create(settings, host, about.name);
   return {
     ...about,
     ...traits,

@@ -30,10 +30,10 @@ class MissingKey extends InputError {}
 /** The editor's secret storage, asked by endpoint, and else the environment variable that the settings name. */
 const keysOf =
   (context: RequestContext): KeySource =>
-  async (settings) => {
+  async (settings, agent) => {
     const { apiKey } = await askClient(context, "secbench/apiKey", { endpoint: endpointOf(settings) });
     try {
-      return apiKey ?? keyFromEnvironment(settings);
+      return apiKey ?? keyFromEnvironment(settings, agent);
     } catch (error) {
       throw new MissingKey(`${messageOf(error)} No key was sent.`);
     }
