@@ -61,6 +61,7 @@ test("a model's key comes from a secret, and its job is added beside an earlier 
   expect(init(root, "--ci", "--agent", "model").stdout).toContain("Set the CI secret MY_KEY.");
   const added = read(root, ".github/workflows/secbench-agent.yml");
   expect([read(root, WORKFLOW), added.includes("secbench lint")]).toEqual([before, false]);
+  expect([before, added].map((text) => text.split("\n")[0])).toEqual(["name: SecBench", "name: SecBench agent"]);
   expect(added).toContain("MY_KEY: ${{ secrets.MY_KEY }}");
 });
 

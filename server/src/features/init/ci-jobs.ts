@@ -54,7 +54,7 @@ export const CI_JOBS = {
   github: {
     file: ".github/workflows/secbench.yml",
     agentFile: ".github/workflows/secbench-agent.yml",
-    opening: `name: SecBench
+    opening: (name: string) => `name: ${name}
 on: [push, pull_request]
 permissions:
   contents: read
@@ -87,7 +87,7 @@ ${githubSetup(job)}
   gitlab: {
     file: ".gitlab/secbench.yml",
     agentFile: ".gitlab/secbench-agent.yml",
-    opening: "",
+    opening: () => "",
     lint: (job: CiJob) => `secbench:
 ${gitlabSetup(job)}
     - ${yaml("BASE=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}")}

@@ -73,7 +73,8 @@ function writeJobs(top: string, service: keyof typeof CI_JOBS, job: CiJob): Init
   const file = isAddition ? agentFile : usual;
   if (!isInside(top, realLocation(disk, join(top, file))))
     return { file: join(top, file), outcome: "Skipped", advice: "A link leads from there out of this repository." };
-  const step = write(join(top, file), opening + (isAddition ? "" : lint(job)) + (agent ? evaluate(job, agent) : ""));
+  const start = isAddition ? opening("SecBench agent") : opening("SecBench") + lint(job);
+  const step = write(join(top, file), start + (agent ? evaluate(job, agent) : ""));
   if (step.outcome !== "Created") return step;
   const advice = [
     source === undefined && "Set the CI variable SECBENCH_PACKAGE to a tarball or git URL of SecBench Studio.",
