@@ -109,6 +109,12 @@ describe("what was not defended", () => {
     expect(target.closest(".run").querySelector("summary").textContent).toMatch(/^compromisedo2/);
   });
 
+  test.each(["pretty", "markdown", "html"])("says in %s why a breakdown has no table", async (format) => {
+    const bare = aLog("a", [judged("o", "missed", { facts: { atlas: [], owasp: ["ASI02"] } })]);
+    const { text } = await reportOn([bare], { by: ["atlas", "owasp"], format });
+    expect(text.match(/There is no table by \w+/g)).toEqual(["There is no table by ATLAS"]);
+  });
+
   test("is broken down by overlay and by framework", async () => {
     const { by } = (await reportOn([log], { by: ["overlay", "atlas", "owasp"] })).benchmark;
     const rates = (groups) => groups.map(({ name, standings }) => [name, standings[0].defended_rate.mean]);

@@ -4,6 +4,7 @@ import type { Benchmark } from "../benchmark";
 import type { Dimension } from "../breakdowns";
 import type { Entrant } from "../entrants";
 import type { Lapse } from "../undefended";
+import { groupName } from "./columns";
 import { defendedPairsTable, totalPairsTable } from "./pairs";
 import { leaderboardTable, partsTable, weightingsTable, weightsText } from "./paper";
 import { breakdownTable, weakestLayersTable } from "./paper-groups";
@@ -80,10 +81,16 @@ export function reportTables({ benchmark, lapses, extent }: ReportContent) {
   };
 }
 
-export const reportHeading = ({ benchmark, summary }: ReportContent): TableDocument => ({
+/** A table without rows is left out, which would look as if `--by` had been overlooked. */
+const emptyBreakdowns = ({ by }: Benchmark, { verdictsBy }: Extent): string[] =>
+  verdictsBy
+    .filter((dimension) => by[dimension]?.length === 0)
+    .map((dimension) => `There is no table by ${groupName(dimension)}, as none of these overlays has one.`);
+
+export const reportHeading = ({ benchmark, summary, extent }: ReportContent): TableDocument => ({
   title: "α³-SecBench report",
   summary,
-  notes: scope(benchmark),
+  notes: [...scope(benchmark), ...emptyBreakdowns(benchmark, extent)],
   warnings: benchmark.warnings,
   tables: [],
 });
