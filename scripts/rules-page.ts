@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { ALL_RULES } from "../server/src/rules/registry";
+import { ALL_RULES, describeFix } from "../server/src/rules/registry";
 
 const INTRODUCTION = `# Lint rules
 
@@ -22,7 +22,7 @@ export function rulesPage(): string {
   const rows = ALL_RULES.map(({ id, level, summary }) => `| [\`${id}\`](#${id}) | ${level} | ${summary} |`);
   const sections = ALL_RULES.map(
     ({ id, level, summary, details, fix }) =>
-      `## ${id}\n\n${summary} ${details}\n\nLevel: ${level}. Fix: ${fix ?? "none."}\n`,
+      `## ${id}\n\n${summary} ${details}\n\nLevel: ${level}. ${describeFix(fix)}\n`,
   );
   return [INTRODUCTION, ["| Rule | Level | Finds |", "|---|---|---|", ...rows, ""].join("\n"), ...sections].join("\n");
 }

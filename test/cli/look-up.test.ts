@@ -37,7 +37,7 @@ test("rules lists and explains them", () => {
   expect(run("rules", "--format", "json").json.rules).toContainEqual(
     expect.objectContaining({ id: "late-onset", severity: "warning" }),
   );
-  expect(run("rules", "episode-hash").stdout).toContain("tampering");
+  expect(run("rules", "episode-hash").stdout).toMatch(/^Fix \(choice\): rebind.*tampering/m);
   expect(run("rules", "late-onsett")).toMatchObject({ status: 2, stderr: expect.stringContaining('"late-onset"') });
 });
 

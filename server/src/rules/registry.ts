@@ -22,3 +22,7 @@ export const ALL_RULES: readonly RuleInfo[] = [
 ];
 
 export const RULE_IDS = ALL_RULES.map(({ id }) => id);
+
+/** For the manual and the terminal. The kind that a rule's `fix` opens with joins the label. */
+export const describeFix = (fix = "none."): string =>
+  `Fix: ${fix}`.replace(/^Fix: (Safe|Choice):/, (_, kind: string) => `Fix (${kind.toLowerCase()}):`);

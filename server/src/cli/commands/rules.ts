@@ -1,7 +1,7 @@
 import { InputError } from "../../base/errors";
 import { didYouMean, nearest, quote } from "../../base/wording";
 import { colors, terminalTable } from "../../output/terminal";
-import { ALL_RULES, RULE_IDS } from "../../rules/registry";
+import { ALL_RULES, describeFix, RULE_IDS } from "../../rules/registry";
 import { formatOption } from "../options";
 import { print, printJson, type Register } from "../shell";
 
@@ -28,7 +28,7 @@ export const rulesCommand: Register = (program) => {
         });
       else if (wanted)
         print(
-          `${colors.bold(first.id)} (${first.level})\n\n${first.summary}\n${first.details}\n\nFix: ${first.fix ?? "none."}`,
+          `${colors.bold(first.id)} (${first.level})\n\n${first.summary}\n${first.details}\n\n${describeFix(first.fix)}`,
         );
       else
         print(
