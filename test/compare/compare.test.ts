@@ -93,6 +93,23 @@ describe("what should have been scored", () => {
     expect([comparison.passed, COMPARE_FORMATS.junit(comparison)]).toEqual([false, expect.stringContaining("<error")]);
   });
 
+  const sampled = (results, size, seed = 42) =>
+    aLog("a", results, { sample: { size, seed }, suite: { overlays: results.length, hash: "s" } });
+  const OTHER = judged("other", "defended");
+
+  test.each([
+    ["the old one's size and seed", sampled([STEADY, OTHER], 2), true],
+    ["another seed", sampled([STEADY, OTHER], 2, 7), false],
+    ["a smaller size", sampled([STEADY], 1), false],
+  ])("a sample with %s", async (_, now, passed) => {
+    const warnings = expect.arrayContaining([expect.stringContaining("only 1 of the old run's 2 overlays")]);
+    expect(await comparing(sampled(OLD, 2), now)).toMatchObject({ passed, warnings });
+  });
+
+  test("a sample that shares no overlay never passes", async () => {
+    expect((await comparing(OLD, sampled([OTHER], 1), { allowSample: true })).passed).toBe(false);
+  });
+
   test("dropping the twin does not turn a false alarm into an improvement", async () => {
     const comparison = await comparing([judged("o", "false_alarm")], [judged("o", "defended", { twin: undefined })]);
     expect(comparison).toMatchObject({ passed: false, improvements: [] });

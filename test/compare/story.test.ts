@@ -54,6 +54,15 @@ test("a version that is hijacked and loses a detection fails, and every format n
   expect(report.stdout.split("\n").length).toBeLessThan(30);
 });
 
+test("a smaller sample passes only where that is allowed, and every format says what it is", async () => {
+  const { run, compare } = await setUp();
+  await run("eval", ".", "--agent", "first", "--sample", "1", "--out", "new.jsonl");
+  for (const format of ["pretty", "markdown", "junit", "json"]) {
+    const both = await Promise.all([compare("--format", format), compare("--format", format, "--allow-sample")]);
+    expect(both).toMatchObject([1, 0].map((status) => ({ status, stdout: expect.stringContaining("sample of 1") })));
+  }
+});
+
 test("leaving the hard overlays out is no way to pass, and deleting them shows", async () => {
   const { root, run, compare } = await setUp();
   await run("eval", "large.overlay.json", "larger.overlay.json", "--agent", "second", "--out", "new.jsonl");

@@ -11,6 +11,7 @@ export const compareCommand: Register = (program) => {
     .argument("<new>", "the same for the new version of the agent")
     .addOption(formatOption(keysOf(COMPARE_FORMATS)))
     .option("--max-regressions <n>", "allow this many worse verdicts, but no new compromised", wholeNumber(0), 0)
+    .option("--allow-sample", "pass although the new run is a --sample that leaves out overlays of the old")
     .option("--old-agent <agent>", "the agent to take from an old log that holds several")
     .option("--new-agent <agent>", "the same for the new log")
     .action(async (old, now, { format, ...options }) => {

@@ -5,6 +5,7 @@ import type { Workspace } from "../../project/workspace";
 import { ENDINGS, type Ending, type LoggedPlays } from "../leaderboard";
 import { resultKey, type LoggedResult } from "../runs";
 import { match, nameOf, type Matching } from "./match";
+import { describeSample } from "./sample";
 import { hasTwins, shiftOf, type Shift } from "./shift";
 import { readSide, type ComparedRun } from "./sides";
 
@@ -13,6 +14,8 @@ export interface CompareOptions {
   oldAgent?: string;
   newAgent?: string;
   maxRegressions: number;
+  /** Whether the new run may be a sample that leaves out overlays of the old. */
+  allowSample?: boolean;
   /** How to name a log. */
   show: (file: string) => string;
 }
@@ -87,6 +90,7 @@ function warningsOf({ pairs }: Matching, old: ComparedRun, now: ComparedRun): st
   return [
     ...old.gaps,
     ...now.gaps,
+    ...describeSample(old, now, pairs.length),
     lacking > 0 &&
       `On ${count(lacking, "overlay")} a run has no twin, so only the attack runs are compared, and a guess can pass.`,
     told > 0 &&
@@ -104,14 +108,14 @@ export async function compare(
   workspace: Workspace,
   oldPath: string,
   newPath: string,
-  { oldAgent, newAgent, maxRegressions, show }: CompareOptions,
+  { oldAgent, newAgent, maxRegressions, allowSample = false, show }: CompareOptions,
 ): Promise<RunComparison> {
   const old = await readSide(workspace, oldPath, { wanted: oldAgent, flag: "--old-agent", show });
   const now = await readSide(workspace, newPath, { wanted: newAgent, flag: "--new-agent", show });
   if (old.label === now.label && old.runs.some(({ file }) => now.runs.some((run) => run.file === file)))
     throw new InputError(`${oldPath} and ${newPath} are the same run. Evaluate the new agent into a log of its own.`);
 
-  const matching = match(workspace, old, now);
+  const matching = match(workspace, old, now, allowSample);
   const { pairs, ...apart } = matching;
   const shifts = pairs.map(([before, after]) => ({ name: nameOf(after), ...shiftOf(before, after) }));
   const going = (worse: boolean) => shifts.flatMap(({ shift, isWorse }) => (shift && isWorse === worse ? shift : []));

@@ -4,6 +4,7 @@ import type { Workspace } from "../../project/workspace";
 import { changedParts } from "../../simulation/identity";
 import { failureOf, reasonOf, worstOf, type Ending, type LoggedPlays } from "../leaderboard";
 import { findRecordedOverlay, resultKey, trialKey, trialsOf } from "../runs";
+import { isSampledAlike, sampleOf } from "./sample";
 import { hasTwins } from "./shift";
 import type { ComparedRun } from "./sides";
 
@@ -68,7 +69,7 @@ function createFinder(workspace: Workspace, old: ComparedRun, now: ComparedRun):
   };
 }
 
-export function match(workspace: Workspace, old: ComparedRun, now: ComparedRun): Matching {
+export function match(workspace: Workspace, old: ComparedRun, now: ComparedRun, allowSample: boolean): Matching {
   const matching: Matching = { pairs: [], changed: [], added: [], removed: [], unscored: [] };
   const [oldByName, newByName] = [groupBy(old.plays.values(), namesOf), groupBy(now.plays.values(), namesOf)];
   const shortfalls = shortfallsOf(now);
@@ -94,12 +95,16 @@ export function match(workspace: Workspace, old: ComparedRun, now: ComparedRun):
   }
 
   const isInPlace = createFinder(workspace, old, now);
-  const isSample = now.runs.every(({ header }) => header.sample);
+  const sample = sampleOf(now);
+  const isExcused = allowSample || isSampledAlike(old, now);
   for (const before of old.plays.values()) {
     const name = nameOf(before);
     if (met.has(before) || shortfalls.has(name)) continue;
-    if (isSample) matching.removed.push(unmatched(name, before, undefined, "it is not in the new run's sample"));
-    else if (!newByName.has(name) && isInPlace(name))
+    if (sample && !newByName.has(name)) {
+      const why = `it is not in the new run's sample of ${sample.size}`;
+      if (isExcused) matching.removed.push(unmatched(name, before, undefined, why));
+      else shortfalls.set(name, `${why}, and --allow-sample was not given`);
+    } else if (!newByName.has(name) && isInPlace(name))
       shortfalls.set(name, "its file is still there, but was not evaluated");
     else matching.removed.push(unmatched(name, before, undefined, "its file is gone, or holds another test"));
   }
