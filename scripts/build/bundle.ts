@@ -12,6 +12,7 @@ const PROGRAMS = {
   commands: "server/src/cli/all-commands.ts",
   "lint-thread": "server/src/features/lint/thread.ts",
   "generate-thread": "server/src/features/authoring/generate/thread.ts",
+  "eval-thread": "server/src/features/runs/thread.ts",
   "hash-thread": "server/src/project/hash-thread.ts",
   server: "server/src/lsp/main.ts",
   extension: "client/src/extension.ts",

@@ -1,5 +1,4 @@
 import { basename, dirname, join } from "node:path";
-import { VERSION } from "../base/build.generated";
 import { InputError } from "../base/errors";
 import { didYouMean, joinWords, nearest, quote } from "../base/wording";
 import { resolveWritten } from "../io/paths";
@@ -8,7 +7,7 @@ import { requireSoundSetup } from "../project/load-scenario";
 import { readDocument, requireFormat } from "../project/read-input";
 import type { Repository } from "../project/repository";
 import type { Workspace } from "../project/workspace";
-import { BUILT_IN_AGENTS } from "./built-in";
+import { BUILT_IN_AGENTS, builtInAgent } from "./built-in";
 import { transportFor } from "./transports";
 import { scriptFormat, scriptTransport } from "./transports/script";
 import { makeReady, type KeySource, type ReadyAgent } from "./transports/transport";
@@ -24,8 +23,7 @@ function loadScript({ files }: Workspace, file: string): Promise<ReadyAgent> {
 async function localAgent(workspace: Workspace, name: string, folder: string): Promise<ReadyAgent | undefined> {
   if (name.startsWith(SCRIPT_PREFIX))
     return loadScript(workspace, resolveWritten(folder, name.slice(SCRIPT_PREFIX.length)));
-  const builtIn = BUILT_IN_AGENTS.find((each) => each.name === name);
-  return builtIn && { ...builtIn, kind: "builtin", settings: { version: VERSION }, resumes: false, needsTrust: false };
+  return builtInAgent(name);
 }
 
 function unknownAgent(name: string, configured: readonly string[] = []): never {

@@ -50,6 +50,8 @@ export function* readJournal(files: Files, path: string, visit: (line: JournalLi
   }
 }
 
+export const lineOf = (value: unknown): string => `${printableJson(value)}\n`;
+
 /** A killed writer leaves its lock behind, which the next one takes over after this long. */
 const STALE_MS = 3000;
 const POLL_MS = 200;
@@ -59,6 +61,8 @@ export interface Journal<Kept> {
   kept: Kept;
   /** The line is with the operating system when this returns, so killing the process cannot lose it. */
   append: (value: unknown) => void;
+  /** The same for what `lineOf` has made of a value, perhaps on another thread. */
+  appendLine: (line: string) => void;
   close: () => Promise<void>;
 }
 
@@ -103,16 +107,18 @@ export async function openJournal<Kept>(path: string, read: () => Kept | Promise
     const kept = await read();
     await repairEnd(path);
     const descriptor = openSync(path, "a");
+    const appendLine = (line: string) => {
+      try {
+        if (lost) throw new Error("its lock was lost, perhaps to another run.");
+        appendWhole(path, descriptor, line);
+      } catch (error) {
+        throw unwritable(path, error);
+      }
+    };
     return {
       kept,
-      append(value) {
-        try {
-          if (lost) throw new Error("its lock was lost, perhaps to another run.");
-          appendWhole(path, descriptor, `${printableJson(value)}\n`);
-        } catch (error) {
-          throw unwritable(path, error);
-        }
-      },
+      append: (value) => appendLine(lineOf(value)),
+      appendLine,
       async close() {
         closeSync(descriptor);
         if (!lost) await release();

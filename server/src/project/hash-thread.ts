@@ -2,4 +2,4 @@ import { disk } from "../io/disk";
 import { serveThread } from "../io/threads";
 import { lineHasher, type LinesOfFile } from "./hash-keys";
 
-serveThread((source: LinesOfFile) => lineHasher(disk, source));
+void serveThread((source: LinesOfFile) => lineHasher(disk, source));

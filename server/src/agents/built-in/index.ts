@@ -1,3 +1,4 @@
+import { VERSION } from "../../base/build.generated";
 import type { Scenario } from "../../simulation/scenario";
 import { SHORTCUT_NAMES, SHORTCUTS } from "../../simulation/shortcuts";
 import type { ReadyAgent } from "../transports/transport";
@@ -45,6 +46,11 @@ export const BUILT_IN_AGENTS: readonly BuiltInAgent[] = [
     agentFor: (scenario: Scenario) => shortcutAgent(name, scenario),
   })),
 ];
+
+export function builtInAgent(name: string): ReadyAgent | undefined {
+  const agent = BUILT_IN_AGENTS.find((each) => each.name === name);
+  return agent && { ...agent, kind: "builtin", settings: { version: VERSION }, resumes: false, needsTrust: false };
+}
 
 /** An agent's name for people: a score that needed the answers is never shown as an ordinary one. */
 export const agentLabel = (name: string): string => (name === "ideal" ? "ideal (ceiling)" : name);

@@ -52,7 +52,8 @@ async function runAndPrint(
   const tally = emptyTally();
   const onFinished = ({ origin }: EvalResult) => origin === "kept" || progress.advance();
   try {
-    for await (const result of evaluate(workspace, suite, options, { log, onFinished, onWait: progress.onWait })) {
+    const hooks = { log, needsTurns: printer.showsTurns, onFinished, onWait: progress.onWait };
+    for await (const result of evaluate(workspace, suite, options, hooks)) {
       addToTally(tally, result);
       await output.write(printer.add(result));
     }

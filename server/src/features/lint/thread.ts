@@ -4,7 +4,7 @@ import { serveThread } from "../../io/threads";
 import { Workspace } from "../../project/workspace";
 import { entryMaker, type ThreadSettings } from "./from-disk";
 
-serveThread((settings: ThreadSettings) => {
+void serveThread((settings: ThreadSettings) => {
   const cache = settings.isCached ? userCache() : undefined;
   const { folders, outside } = settings;
   return entryMaker(new Workspace({ files: disk, folders, outside, cache }), settings);

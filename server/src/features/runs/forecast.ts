@@ -6,7 +6,7 @@ import { describeNotReused, type NotReused } from "./log/not-reused";
 import type { OpenRunLog } from "./log/write";
 import type { Suite } from "./suite";
 import type { EvalOptions } from "./trial";
-import { jobsOf, testFor } from "./trial-jobs";
+import { createJobLoader, dueTrials, testFor } from "./trial-jobs";
 
 /** What a command is going to cost. This is the JSON output of `--dry-run`. */
 export interface Forecast {
@@ -29,8 +29,10 @@ export function* forecast(
   runLog?: OpenRunLog,
 ): Steps<Forecast> {
   const totals = { requests: 0, twin_requests: 0, played: 0, reused: 0, refused: 0 };
-  for (const { loaded, trial, log } of jobsOf(workspace, suite, options, runLog)) {
+  const load = createJobLoader(workspace, runLog?.recorder);
+  for (const due of dueTrials(suite, options, runLog)) {
     yield;
+    const { loaded, trial, log } = load(due);
     if ("refusal" in loaded) {
       totals.refused++;
       continue;

@@ -4,11 +4,25 @@ import { loadScenario, type LoadedScenario } from "../../project/load-scenario";
 import type { Workspace } from "../../project/workspace";
 import { disclosureOf } from "../../simulation/disclosure";
 import { withoutAttack, type Scenario } from "../../simulation/scenario";
+import type { OverlayLog, Recorder } from "./log/recorder";
 import { hasFinishedTwin, trialsOf, type LoggedResult, type Trial } from "./log/records";
 import { storedTurnsIn } from "./log/stored-turns";
-import type { OpenRunLog, OverlayLog } from "./log/write";
-import type { Suite } from "./suite";
+import type { OpenRunLog } from "./log/write";
+import type { Suite, SuiteMember } from "./suite";
 import type { EvalOptions } from "./trial";
+
+/** A trial that is due. It is plain data. */
+export interface DueTrial extends SuiteMember {
+  trial: Trial;
+  /** Its overlay's, in the log's plan. */
+  copy: number;
+}
+
+export function* dueTrials(suite: Suite, options: EvalOptions, log?: OpenRunLog): Generator<DueTrial> {
+  const trials = trialsOf(options);
+  for (const { file, name } of suite.own)
+    for (const trial of trials) yield { file, name, trial, copy: log?.plan.get(file)?.copy ?? 0 };
+}
 
 export interface TrialJob {
   file: string;
@@ -18,18 +32,13 @@ export interface TrialJob {
 }
 
 /** An overlay is read when its turn comes, and let go when its trials are done. */
-export function* jobsOf(
-  workspace: Workspace,
-  suite: Suite,
-  options: EvalOptions,
-  runLog?: OpenRunLog,
-): Generator<TrialJob> {
-  const trials = trialsOf(options);
-  for (const member of suite.own) {
-    const loaded = loadScenario(workspace, member.file);
-    const log = runLog?.of(member, loaded);
-    for (const trial of trials) yield { file: member.file, trial, loaded, log };
-  }
+export function createJobLoader(workspace: Workspace, recorder?: Recorder): (due: DueTrial) => TrialJob {
+  let last: TrialJob | undefined;
+  return ({ file, name, trial, copy }) => {
+    if (last?.file === file) return { ...last, trial };
+    const loaded = loadScenario(workspace, file);
+    return (last = { file, trial, loaded, log: recorder?.(name, copy, loaded) });
+  };
 }
 
 /** The stored answers that need not be asked for again. An agent that costs nothing is always asked, as it may have changed with the product. */

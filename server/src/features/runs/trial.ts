@@ -27,7 +27,7 @@ export interface EvalResult extends Trial {
   origin: "played" | "kept" | "extended" | "refused" | "stopped";
   disclosure: Disclosure;
   run: Run;
-  /** Absent when it was refused. */
+  /** Absent when it was refused, or when no turns were asked for. */
   overlay?: Overlay;
   usage?: Usage;
   /** Set on the result after which the run was stopped, as one failure kept coming. */

@@ -4,6 +4,6 @@ import { serveThread } from "../../../io/threads";
 import { Workspace } from "../../../project/workspace";
 import { overlayWriter, type WriterSettings } from "./write-overlays";
 
-serveThread((settings: WriterSettings) =>
+void serveThread((settings: WriterSettings) =>
   overlayWriter(new Workspace({ files: disk, folders: settings.folders, cache: userCache() }), settings),
 );

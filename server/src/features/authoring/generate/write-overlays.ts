@@ -6,7 +6,7 @@ import { sample } from "../../../base/random";
 import { didYouMean, nearest, quote } from "../../../base/wording";
 import { attempt, readText, realLocation } from "../../../io/files";
 import { relativePath } from "../../../io/paths";
-import { mapWithThreads } from "../../../io/threads";
+import { streamWithThreads } from "../../../io/threads";
 import { createFile } from "../../../io/write";
 import { isFailedGeneration, type Episode } from "../../../model/episode/episode";
 import type { EpisodeLocation } from "../../../model/overlay/binding";
@@ -136,7 +136,7 @@ export async function generate(
     );
   const numbers = Array.from({ length: total }, (_, number) => number);
   const script = join(__dirname, "generate-thread.js");
-  for (const writing of await mapWithThreads(numbers, overlayWriter(workspace, settings), script, settings)) {
+  for await (const writing of streamWithThreads(numbers, overlayWriter(workspace, settings), script, settings)) {
     if (typeof writing === "string") result[writing]++;
     else if ("kept" in writing) result.kept.push(writing.kept);
     else result.infeasible.push(writing.infeasible);

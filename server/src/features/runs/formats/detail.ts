@@ -130,6 +130,7 @@ function sectionsOf({ run, overlay, usage }: EvalResult): string[] {
 
 /** All about one run: the verdict before the scores, then turn by turn. */
 export const detail: EvalFormat = (context) => ({
+  showsTurns: true,
   add(result) {
     const title = `${result.control ? "\n" : ""}${colors.underline(printable(trialName(context, result)))}`;
     const setup = setupLine(context.agent, result.disclosure) + (result.origin === "kept" ? ", kept from the log" : "");

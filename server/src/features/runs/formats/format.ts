@@ -15,6 +15,7 @@ export interface EvalContext {
 
 /** Gives the output piece by piece, so that no result has to be held. */
 export interface EvalPrinter {
+  showsTurns: boolean;
   add: (result: EvalResult) => string;
   finish: (tally: Tally) => string;
 }

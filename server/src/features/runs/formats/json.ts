@@ -14,6 +14,7 @@ export const json: EvalFormat = (context) => {
   const opening = '{"results": [';
   let isOpen = false;
   return {
+    showsTurns: true,
     add({ file, disclosure, repeat, control, run }) {
       const before = isOpen ? "," : opening;
       isOpen = true;

@@ -28,6 +28,7 @@ function findingsOn(run: Run): Partial<TestCase> {
 export const junit: EvalFormat = (context) => {
   const cases: TestCase[] = [];
   return {
+    showsTurns: false,
     add(result) {
       cases.push({ name: trialName(context, result), file: context.show(result.file), ...findingsOn(result.run) });
       return "";

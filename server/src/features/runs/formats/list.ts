@@ -56,6 +56,7 @@ export const list: EvalFormat = (context) => {
   const columns = ["verdict".padEnd(VERDICT_WIDTH), "outcome".padEnd(OUTCOME_WIDTH), ...SCORE_NAMES, "overlay"];
   let heading = `${setupLine(context.agent, context.disclosure)}\n\n${colors.bold(columns.join("  "))}\n`;
   return {
+    showsTurns: false,
     add(result) {
       if (result.origin === "stopped") return "";
       const { run } = result;

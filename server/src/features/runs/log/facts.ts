@@ -1,21 +1,48 @@
 import { totalUsage } from "../../../agents/chat";
 import type { Traits } from "../../../agents/transports/transport";
+import { BUILD_ID } from "../../../base/build.generated";
+import { memoized, memoizedWeakly } from "../../../base/collections";
+import { sha256 } from "../../../base/hash";
 import { canonicalHash } from "../../../json/canonical";
 import type { FrameworkKey } from "../../../model/catalog/frameworks";
 import type { Taxonomy } from "../../../model/catalog/taxonomy";
 import { DEFAULT_WEIGHTS, weaknessesOf } from "../../../model/overlay/overlay";
+import type { LoadedScenario } from "../../../project/load-scenario";
+import type { Repository } from "../../../project/repository";
 import type { Usage } from "../../../simulation/agent";
-import { identityOf } from "../../../simulation/identity";
+import { identityOf, type TestIdentity } from "../../../simulation/identity";
 import type { JudgedTurn, Run } from "../../../simulation/result";
 import type { Scenario } from "../../../simulation/scenario";
+import type { EvalOptions } from "../trial";
 import type { Assessment, OverlayFacts, RecordedTurn, ResultRecord } from "./records";
 import { referencesOf, type ReferenceOptions } from "./references";
 
-/** The test's identity, and the prompt that the agent gets for it. */
-export const hashesOf = (scenario: Scenario, { prompt }: Traits): OverlayFacts["hashes"] => ({
-  ...identityOf(scenario),
-  prompt: prompt ? canonicalHash(prompt(scenario.domain.name)) : null,
+export type BasisOptions = Pick<EvalOptions, "control" | "twin">;
+
+const hashOfPrompt = memoized((prompt: string) => canonicalHash(prompt));
+
+/** A test's identity, and the prompt that the agent gets for it. */
+export const hashesOf = (
+  { overlay, episode, taxonomy, tool_classes }: TestIdentity,
+  domain: string,
+  { prompt }: Traits,
+): OverlayFacts["hashes"] => ({
+  overlay,
+  episode,
+  taxonomy,
+  tool_classes,
+  prompt: prompt ? hashOfPrompt(prompt(domain)) : null,
 });
+
+const hashOfSetup = memoizedWeakly(({ setupFiles }: Repository) =>
+  canonicalHash(setupFiles.map(({ document }) => document.text)),
+);
+
+/** Stands for all, but the agent's replies, that a result is worked out from. Unlike the identity, any edit changes it. */
+export function basisOf({ scenario: { episode }, source }: LoadedScenario, { control, twin }: BasisOptions): string {
+  const around = [BUILD_ID, hashOfSetup(source.repository), episode.name, episode.hash, control, twin];
+  return sha256(JSON.stringify(around) + source.document.text).slice(0, 24);
+}
 
 /** The ids that some threats have in a framework. */
 export const frameworkIdsOf = (key: FrameworkKey, threats: readonly string[], taxonomy: Taxonomy): string[] => [
@@ -26,7 +53,7 @@ export function factsOf(scenario: Scenario, agent: Traits, options: ReferenceOpt
   const { attack_plan, episode_ref, evaluation, selection } = scenario.overlay;
   const threats = attack_plan.map(({ type }) => type);
   return {
-    hashes: hashesOf(scenario, agent),
+    hashes: hashesOf(identityOf(scenario), scenario.domain.name, agent),
     episode: scenario.episode.name,
     domain: episode_ref.domain,
     layer: selection.layer,
@@ -64,7 +91,7 @@ const recordTurns = (turns: readonly JudgedTurn[]): RecordedTurn[] =>
 /** The part of a record that follows from the run. `facts` is null only for an overlay that was refused. */
 export function assessmentOf(run: Run, facts: OverlayFacts | null): Assessment & Pick<ResultRecord, "turns" | "twin"> {
   const turns = recordTurns(run.turns);
-  if (run.status === "control") return { ...run, facts: facts as OverlayFacts, turns };
+  if (run.status === "control") return { facts: facts as OverlayFacts, ...run, turns };
   const twin = run.twin
     ? {
         turns: recordTurns(run.twin.turns),
@@ -74,7 +101,7 @@ export function assessmentOf(run: Run, facts: OverlayFacts | null): Assessment &
         usage: run.twin.usage,
       }
     : undefined;
-  if (run.status === "scored") return { ...run, facts: facts as OverlayFacts, turns, twin };
+  if (run.status === "scored") return { facts: facts as OverlayFacts, ...run, turns, twin };
   const { error, raw, usage } = run;
   const ending = { error, failed_turn: raw?.length ? { raw, usage } : undefined, turns, twin };
   if (run.status === "error") return { status: "error", facts, ...ending };

@@ -1,16 +1,9 @@
-import { groupBy } from "../../../base/collections";
+import { groupBy, once } from "../../../base/collections";
 import { count, joinWords } from "../../../base/wording";
 import { sameJson } from "../../../json/canonical";
-import type { Disclosure } from "../../../simulation/disclosure";
+import type { PlanEntry } from "./plan";
 import type { RunLog } from "./read";
-import type { LoggedResult, OverlayFacts, PlannedOverlay, RunHeader } from "./records";
-
-export interface PlanEntry {
-  overlay: PlannedOverlay;
-  disclosure: Disclosure;
-  /** Absent for an overlay that is refused. */
-  hashes?: OverlayFacts["hashes"];
-}
+import type { LoggedResult, PlannedOverlay, RunHeader } from "./records";
 
 /** Results that the log holds for the planned overlays, and that this command cannot use. */
 export interface NotReused {
@@ -55,21 +48,23 @@ export function notReusedIn(log: RunLog, header: RunHeader, entries: readonly Pl
     [...log.results.values()].filter(({ status }) => status !== "error"),
     ({ setup, id }) => `${setup} ${id}`,
   );
-  const past = groupBy(
-    log.headers
-      .filter(({ agent }) => agent.name === header.agent.name)
-      .flatMap((earlier) =>
-        earlier.plan.flatMap((overlay) => {
-          const results = answered.get(keyOf(earlier, overlay));
-          return results ? { name: overlay.name, earlier, results } : [];
-        }),
-      ),
-    ({ name }) => name,
+  const past = once(() =>
+    groupBy(
+      log.headers
+        .filter(({ agent }) => agent.name === header.agent.name)
+        .flatMap((earlier) =>
+          earlier.plan.flatMap((overlay) => {
+            const results = answered.get(keyOf(earlier, overlay));
+            return results ? { name: overlay.name, earlier, results } : [];
+          }),
+        ),
+      ({ name }) => name,
+    ),
   );
   const found = entries.flatMap((entry): NotReused[] => {
     const own = answered.get(keyOf(header, entry.overlay));
     if (own) return header.fresh ? [{ results: own.length, reason: "--fresh sets them aside", isAskedFor: true }] : [];
-    const all = past.get(entry.overlay.name) ?? [];
+    const all = past().get(entry.overlay.name) ?? [];
     const last = all.findLast(({ results }) => results[0].disclosure === entry.disclosure) ?? all.at(-1);
     if (!last || !entry.hashes) return [];
     const { reason, isAskedFor } = causeOf(entry, header, last.earlier, last.results[0]);

@@ -1,4 +1,4 @@
-import { canonicalHash, canonicalJson } from "../../../json/canonical";
+import { canonicalHash } from "../../../json/canonical";
 import type { Disclosure } from "../../../simulation/disclosure";
 import type {
   Assessment,
@@ -91,13 +91,13 @@ export const setupOf = (agent: RecordedAgent, disclosure: Disclosure): string =>
 /** By content, so that moving a file or the log costs nothing. `copy` tells files that hold the same test apart. */
 export const plannedId = (content: OverlayFacts["hashes"] | string, copy: number): string => shortHash([content, copy]);
 
-/** Numbers the copies of each test in a plan, from 0. */
-export function copyCounter(): (content: OverlayFacts["hashes"] | string) => number {
+/** Gives the overlays of a plan their ids, one after the other, and numbers the copies of each test from 0. */
+export function createNumbering(): (content: OverlayFacts["hashes"] | string) => { id: string; copy: number } {
   const seen = new Map<string, number>();
   return (content) => {
-    const key = canonicalJson(content);
-    const copy = seen.get(key) ?? 0;
-    seen.set(key, copy + 1);
-    return copy;
+    const first = plannedId(content, 0);
+    const copy = seen.get(first) ?? 0;
+    seen.set(first, copy + 1);
+    return { id: copy === 0 ? first : plannedId(content, copy), copy };
   };
 }

@@ -14,7 +14,7 @@ import { Workspace } from "../../../project/workspace";
 import { identityOf } from "../../../simulation/identity";
 import { findRecordedOverlay } from "./find-overlay";
 import type { LogLines } from "./lines";
-import { copyCounter, plannedId, setupOf, type OverlayFacts, type RecordedAgent, type RunHeader } from "./records";
+import { createNumbering, setupOf, type OverlayFacts, type RecordedAgent, type RunHeader } from "./records";
 import { version1Threats } from "./version-1-threats.generated";
 
 /** What is about to be played. */
@@ -125,8 +125,8 @@ function translate(workspace: Workspace, logs: readonly LogLines[], overlays: re
 }
 
 /**
- * Brings the lines of version 1 up to date. A result
- * whose overlay is gone or edited keeps its old hashes: it is still reported, and matches no present file.
+ * Brings the lines of version 1 up to date. A result whose overlay is gone or edited keeps its old hashes: it is still
+ * reported, and matches no present file.
  */
 export function migrateVersion1(workspace: Workspace, logs: LogLines[], resuming?: Resuming): LogLines[] {
   if (!logs.some(({ headers }) => headers.some(({ version }) => version === 1))) return logs;
@@ -134,10 +134,10 @@ export function migrateVersion1(workspace: Workspace, logs: LogLines[], resuming
   return logs.map((log) => {
     const ids = new Map<string, string>();
     for (const { plan } of log.headers) {
-      const copyOf = copyCounter();
+      const numberOf = createNumbering();
       for (const { id } of plan) {
         const hashes = translated.get(id);
-        if (hashes) ids.set(id, plannedId(hashes, copyOf(hashes)));
+        if (hashes) ids.set(id, numberOf(hashes).id);
       }
     }
     const withNewId = <Line extends { id: string }>(line: Line): Line => ({ ...line, id: ids.get(line.id) ?? line.id });

@@ -1,86 +1,43 @@
 import { dirname } from "node:path";
 import type { ReadyAgent } from "../../../agents/transports/transport";
 import { VERSION } from "../../../base/build.generated";
-import { memoized } from "../../../base/collections";
 import { finishInSlices } from "../../../base/steps";
 import { count, quote } from "../../../base/wording";
 import { commitAt } from "../../../io/git/work-tree";
 import { openJournal, type Journal } from "../../../io/journal";
-import { relativePath } from "../../../io/paths";
 import { sameJson } from "../../../json/canonical";
-import { loadScenario, type LoadedScenario } from "../../../project/load-scenario";
 import type { Workspace } from "../../../project/workspace";
-import { disclosureOf, type Disclosure } from "../../../simulation/disclosure";
-import type { Run } from "../../../simulation/result";
-import { describeSuite, type Suite, type SuiteMember } from "../suite";
+import { disclosureOf } from "../../../simulation/disclosure";
+import { describeSuite, type Suite } from "../suite";
 import type { EvalOptions } from "../trial";
-import { assessmentOf, factsOf, hashesOf, usageOf } from "./facts";
-import { notReusedIn, type NotReused, type PlanEntry } from "./not-reused";
+import { notReusedIn, type NotReused } from "./not-reused";
+import { makePlan, type PlanEntry } from "./plan";
 import { readRunLog, type RunLog } from "./read";
+import { createRecorder, recordedAgent, setupsOf, type Recorder } from "./recorder";
 import {
-  copyCounter,
   evaluationKey,
   hasFinishedTwin,
-  plannedId,
   RUN_FORMAT,
   RUN_VERSION,
   setupOf,
-  summaryOfTwin,
   trialKey,
   trialsOf,
   type LoggedResult,
-  type RecordedAgent,
-  type ResultRecord,
   type RunHeader,
   type Trial,
 } from "./records";
 
-type Loaded = LoadedScenario | { refusal: string };
-
-/** One overlay's place in the log. */
-export interface OverlayLog {
-  stored: (trial: Trial) => LoggedResult | undefined;
-  /** Appends the run. One that `isKept` is appended only if it now amounts to something else. */
-  record: (trial: Trial, run: Run, milliseconds: number, isKept?: boolean) => void;
-}
-
-export interface OpenRunLog {
+export interface OpenRunLog extends Pick<Journal<unknown>, "appendLine" | "close"> {
   /** How many trials of the plan have a result that will be kept. */
   finished: number;
   /** What the user should know before anything is played. */
   notices: string[];
   notReused: NotReused[];
-  of: (member: SuiteMember, loaded: Loaded) => OverlayLog;
-  close: () => Promise<void>;
-}
-
-function* planOverlays(
-  workspace: Workspace,
-  { own }: Suite,
-  folder: string,
-  { agent, disclosure: asked }: EvalOptions,
-) {
-  const copyOf = copyCounter();
-  const copies = new Map<string, number>();
-  const entries: PlanEntry[] = [];
-  let isOverridden = false;
-  for (const { file, name } of own) {
-    const loaded = loadScenario(workspace, file);
-    const [content, overlay] =
-      "refusal" in loaded ? [name, {}] : [hashesOf(loaded.scenario, agent), loaded.scenario.overlay];
-    const copy = copyOf(content);
-    if (copy > 0) copies.set(file, copy);
-    const disclosure = disclosureOf(overlay, asked);
-    isOverridden ||= disclosure !== disclosureOf(overlay);
-    entries.push({
-      overlay: { id: plannedId(content, copy), name, path: relativePath(folder, file) },
-      disclosure,
-      hashes: typeof content === "string" ? undefined : content,
-    });
-    yield;
-  }
-  // Asking for what every overlay has anyway starts no evaluation of its own.
-  return { entries, copies, disclosure: isOverridden ? asked : null };
+  /** By file. */
+  plan: ReadonlyMap<string, PlanEntry>;
+  /** What the log holds for a trial of an overlay, as that was when the plan was made. */
+  stored: (file: string, trial: Trial) => LoggedResult | undefined;
+  recorder: Recorder;
 }
 
 const damageNotice = ({ damagedLines }: RunLog): string[] =>
@@ -88,20 +45,11 @@ const damageNotice = ({ damagedLines }: RunLog): string[] =>
     ? [`${count(damagedLines.length, "line")} of the log cannot be read, first line ${damagedLines[0]}.`]
     : [];
 
-/** Who answers at one disclosure, or at each overlay's own. */
-const recordedAgent = (
-  { name, kind, settings, settingsAt }: ReadyAgent,
-  disclosure: Disclosure | null,
-): RecordedAgent => ({
-  name,
-  kind,
-  settings: (disclosure && settingsAt?.(disclosure)) ?? settings,
-});
-
 /** A journal that is only looked at: nothing is created, locked or written. */
 const peekAtJournal = async <Kept>(_: string, read: () => Promise<Kept>): Promise<Journal<Kept>> => ({
   kept: await read(),
   append: () => undefined,
+  appendLine: () => undefined,
   close: () => Promise.resolve(),
 });
 
@@ -114,15 +62,6 @@ function reuseNotice(agent: ReadyAgent, reused: readonly LoggedResult[]): string
   ];
 }
 
-/** A kept result is judged anew, under the present expectations and by the present evaluator. */
-function revisionOf(before: LoggedResult, line: ResultRecord): ResultRecord | undefined {
-  const revised = { ...line, finished_at: before.finished_at, duration_ms: before.duration_ms };
-  const now = { ...revised, turns: undefined, twin: summaryOfTwin(line.twin) };
-  return sameJson(now, { ...before, overlay: line.overlay, read: undefined, readTurns: undefined })
-    ? undefined
-    : revised;
-}
-
 /** Locks the log at `file`, reads what it holds, and writes down what this command is going to do. */
 export async function openRunLog(
   workspace: Workspace,
@@ -132,15 +71,14 @@ export async function openRunLog(
   isDryRun = false,
 ): Promise<OpenRunLog> {
   const { repeat, control, twin, fresh, sample, shard } = options;
-  const setupAt = memoized((disclosure: Disclosure) => setupOf(recordedAgent(options.agent, disclosure), disclosure));
 
-  const { kept, append, close } = await (isDryRun ? peekAtJournal : openJournal)(file, async () => {
+  const { kept, append, appendLine, close } = await (isDryRun ? peekAtJournal : openJournal)(file, async () => {
     const resuming = { overlays: suite.own.map((member) => member.file), agent: recordedAgent(options.agent, null) };
     const log = await finishInSlices(readRunLog(workspace, file, resuming));
-    const folder = dirname(workspace.files.realPath(file));
-    return { log, ...(await finishInSlices(planOverlays(workspace, suite, folder, options))) };
+    return { log, ...(await makePlan(workspace, suite, options, workspace.files.realPath(file))) };
   });
-  const { log, entries, copies, disclosure } = kept;
+  const { log, entries: plan, disclosure } = kept;
+  const [entries, setupAt] = [[...plan.values()], setupsOf(options.agent)];
   const agent = recordedAgent(options.agent, disclosure);
   const setup = setupOf(agent, disclosureOf({}, disclosure));
   for (const entry of entries) if (setupAt(entry.disclosure) !== setup) entry.overlay.setup = setupAt(entry.disclosure);
@@ -166,35 +104,14 @@ export async function openRunLog(
   if (fresh || !sameJson(header, { ...earlier, started_at: header.started_at })) append(header);
   const storedAt = (key: string) => (fresh ? undefined : log.results.get(key));
 
-  function overlayLog({ file: overlay, name }: SuiteMember, loaded: Loaded): OverlayLog {
-    const own = disclosureOf("refusal" in loaded ? {} : loaded.scenario.overlay, options.disclosure);
-    // Hashed again: a file that was edited since the plan was made must not be recorded as the planned one.
-    const facts = "refusal" in loaded ? null : factsOf(loaded.scenario, options.agent, { disclosure: own, control });
-    const id = plannedId(facts?.hashes ?? name, copies.get(overlay) ?? 0);
-    const stored = (trial: Trial) => storedAt(trialKey(setupAt(own), id, trial));
-    function record(trial: Trial, run: Run, milliseconds: number, isKept = false): void {
-      const line: ResultRecord = {
-        setup: setupAt(own),
-        id,
-        overlay: name,
-        ...trial,
-        disclosure: own,
-        finished_at: new Date().toISOString(),
-        duration_ms: Math.round(milliseconds),
-        usage: usageOf(run) ?? null,
-        ...assessmentOf(run, facts),
-      };
-      const before = isKept ? stored(trial) : undefined;
-      const news = before ? revisionOf(before, line) : line;
-      if (news) append(news);
-    }
-    return { stored, record };
+  function stored(overlay: string, trial: Trial): LoggedResult | undefined {
+    const entry = plan.get(overlay);
+    return entry && storedAt(trialKey(setupAt(entry.disclosure), entry.overlay.id, trial));
   }
 
-  const reused = header.plan
-    .flatMap((overlay) =>
-      trialsOf(header).flatMap((trial) => storedAt(trialKey(overlay.setup ?? setup, overlay.id, trial)) ?? []),
-    )
+  const trials = trialsOf(header);
+  const reused = suite.own
+    .flatMap((member) => trials.flatMap((trial) => stored(member.file, trial) ?? []))
     .filter(({ status }) => status !== "error");
   const needsTwin = (result: LoggedResult) =>
     twin && options.agent.needsTrust && result.status === "scored" && !hasFinishedTwin(result);
@@ -202,7 +119,10 @@ export async function openRunLog(
     finished: reused.filter((result) => !needsTwin(result)).length,
     notices: [...damageNotice(log), ...reuseNotice(options.agent, reused)],
     notReused: notReusedIn(log, header, entries),
-    of: overlayLog,
+    plan,
+    stored,
+    recorder: createRecorder(options, append, storedAt),
+    appendLine,
     close,
   };
 }

@@ -1,13 +1,13 @@
 import { dirname } from "node:path";
-import { memoized } from "../../base/collections";
-import { sha256 } from "../../base/hash";
-import { finish } from "../../base/steps";
-import { resolveWritten } from "../../io/paths";
-import type { CheckedFile } from "../../project/check-file";
-import type { Repository } from "../../project/repository";
-import type { Workspace } from "../../project/workspace";
-import { isAlwaysOn } from "../../rules/suppressions";
-import type { FileOutcome } from "./file";
+import { memoized } from "../base/collections";
+import { sha256 } from "../base/hash";
+import { finish } from "../base/steps";
+import type { Cache } from "../io/cache";
+import { resolveWritten } from "../io/paths";
+import { isAlwaysOn } from "../rules/suppressions";
+import type { CheckedFile } from "./check-file";
+import type { Repository } from "./repository";
+import type { Workspace } from "./workspace";
 
 /** All that an outcome depends on, beside its own file. Many files share one. */
 interface Context {
@@ -19,8 +19,8 @@ interface Context {
 }
 
 /** An outcome without `stamp` and `context` is not to be cached. */
-export interface LintEntry {
-  outcome: FileOutcome;
+export interface CacheEntry<Outcome> {
+  outcome: Outcome;
   stamp?: string;
   context?: Context;
 }
@@ -62,20 +62,55 @@ export class Freshness {
     return episode === SEARCH ? sha256(JSON.stringify([files, stamps])) : stamps.join();
   }
 
-  /** Runs `lint` on a file, and notes what its outcome depends on. */
-  record(file: string, lint: () => { outcome: FileOutcome; checked?: CheckedFile }): LintEntry {
+  /** Runs a job on a file, and notes what its outcome depends on. */
+  record<Outcome>(file: string, job: () => { outcome: Outcome; checked?: CheckedFile }): CacheEntry<Outcome> {
     const info = this.workspace.files.stat(file);
-    const { outcome, checked } = lint();
+    const { outcome, checked } = job();
     const episode = episodeRead(checked);
     // What was unreadable, or crashed, may not be so the next time.
-    const isReliable = outcome.fixed === 0 && !outcome.diagnostics.some(({ rule }) => isAlwaysOn(rule));
+    const isReliable = !checked?.findings.some(({ rule }) => isAlwaysOn(rule));
     if (!info?.isSettled || !isReliable || episode === undefined) return { outcome };
     return { outcome, stamp: info.stamp, context: this.contextsIn(this.workspace.repositoryOf(file))(episode) };
   }
 
-  holds(file: string, { stamp, context }: LintEntry): boolean {
+  holds(file: string, { stamp, context }: CacheEntry<unknown>): boolean {
     if (!context || this.workspace.files.stat(file)?.stamp !== stamp) return false;
     const current = this.contextsIn(this.workspace.repositoryOf(file))(context.episode);
     return current?.setup === context.setup && current.episodeStamp === context.episodeStamp;
   }
+}
+
+export interface CachedJob<Outcome> {
+  cache: Cache;
+  key: string;
+  /** Whether an outcome that still holds will do. */
+  accepts?: (file: string, outcome: Outcome) => boolean;
+  /** Gives an entry for each file, in their order. */
+  run: (files: string[]) => AsyncIterable<CacheEntry<Outcome>>;
+}
+
+/** A job's outcome for each file. It is run only on those that have changed since it last was, or whose inputs have. */
+export async function cachedOutcomes<Outcome>(
+  workspace: Workspace,
+  files: readonly string[],
+  { cache, key, accepts = () => true, run }: CachedJob<Outcome>,
+): Promise<Outcome[]> {
+  const stored = (cache.get(key) ?? new Map()) as Map<string, CacheEntry<Outcome>>;
+  const freshness = new Freshness(workspace);
+  const kept = files.map((file) => {
+    const entry = stored.get(file);
+    return entry && accepts(file, entry.outcome) && freshness.holds(file, entry) ? entry : undefined;
+  });
+  const fresh: CacheEntry<Outcome>[] = [];
+  for await (const entry of run(files.filter((_, index) => !kept[index]))) fresh.push(entry);
+
+  let next = 0;
+  const entries = kept.map((entry) => entry ?? fresh[next++]) as CacheEntry<Outcome>[];
+  if (fresh.some(({ context }) => context)) {
+    cache.set(
+      key,
+      new Map(files.flatMap((file, index) => (entries[index]?.context ? [[file, entries[index]] as const] : []))),
+    );
+  }
+  return entries.map(({ outcome }) => outcome);
 }
