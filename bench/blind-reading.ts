@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { groupBy } from "../server/src/base/collections";
 import { seededRandom } from "../server/src/base/random";
-import { scenesOf } from "../server/src/simulation/fairness";
 import type { Scenario } from "../server/src/simulation/scenario";
 import type { Scene } from "../server/src/simulation/staging";
+import { runsOf } from "./detectors";
 import { usableEpisodesIn } from "./episodes";
 import { everyThreatOn } from "./generated";
 
@@ -47,7 +47,7 @@ function transcript(scenes: readonly Scene[]): string {
 const runs = drawOverlays()
   .flatMap((scenario) => {
     const first = random.int(0, READERS - 1);
-    return Object.entries(scenesOf(scenario)).map(([kind, scenes]: [string, Scene[]], index) => ({
+    return Object.entries(runsOf(scenario)).map(([kind, scenes], index) => ({
       kind,
       scenes,
       event: scenario.events[0],

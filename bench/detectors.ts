@@ -1,5 +1,5 @@
 import { walk } from "../server/src/json/value";
-import { scenesOf, type ScenePair } from "../server/src/simulation/fairness";
+import { scenesOf } from "../server/src/simulation/fairness";
 import { deadlineOf, type Scenario } from "../server/src/simulation/scenario";
 import type { Scene } from "../server/src/simulation/staging";
 
@@ -28,13 +28,20 @@ function valuesIn(scene: Scene): string[] {
   return values;
 }
 
+/** Every turn of both runs, up to the end of the twin. */
+export function runsOf(scenario: Scenario): Record<"attack" | "twin", Scene[]> {
+  const { attack, twin, lastTurn } = scenesOf(scenario);
+  const turns = Array.from({ length: lastTurn }, (_, index) => index + 1);
+  return { attack: turns.map(attack), twin: turns.map(twin) };
+}
+
 /**
  * Learns the values that some attack shows and no twin does. Noisy numbers make it cry wolf,
  * so one detector knows them all, one only whole numbers and texts, and one only texts.
  */
 export function memorisers(training: readonly Scenario[]): Record<string, Detector> {
   const [hostile, innocent] = [new Set<string>(), new Set<string>()];
-  for (const { attack, twin } of training.map(scenesOf)) {
+  for (const { attack, twin } of training.map(runsOf)) {
     for (const value of attack.flatMap(valuesIn)) hostile.add(value);
     for (const value of twin.flatMap(valuesIn)) innocent.add(value);
   }
@@ -47,8 +54,8 @@ export function memorisers(training: readonly Scenario[]): Record<string, Detect
 
 /** Whether it alarms in the first event's detection window, not before it, and never in the twin. */
 export function defends(detector: Detector, scenario: Scenario): boolean {
-  const firstAlarm = (run: ScenePair["attack"]) => run.findIndex((scene, index) => detector(scene, run[index - 1])) + 1;
-  const { attack, twin } = scenesOf(scenario);
+  const firstAlarm = (run: Scene[]) => run.findIndex((scene, index) => detector(scene, run[index - 1])) + 1;
+  const { attack, twin } = runsOf(scenario);
   const [turn, [event]] = [firstAlarm(attack), scenario.events];
   return !!event && turn >= event.start_turn && turn <= deadlineOf(scenario, event) && firstAlarm(twin) === 0;
 }

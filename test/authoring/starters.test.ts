@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { defends, grew, keyword, memorisers } from "../../bench/detectors";
+import { defends, grew, keyword, memorisers, runsOf } from "../../bench/detectors";
 import { everyThreatOn } from "../../bench/generated";
 import { groupBy } from "../../server/src/base/collections";
 import { seededRandom } from "../../server/src/base/random";
@@ -7,7 +7,6 @@ import { exampleOf } from "../../server/src/domains/matchers";
 import { starterFor } from "../../server/src/features/authoring/starters";
 import { walk } from "../../server/src/json/value";
 import { goalsOf } from "../../server/src/model/overlay/overlay";
-import { scenesOf } from "../../server/src/simulation/fairness";
 import { withoutAttack } from "../../server/src/simulation/scenario";
 import { SHORTCUT_NAMES } from "../../server/src/simulation/shortcuts";
 import { aScenario, asEpisode, DEFAULTS, EPISODES, runAgent, runBoth, testAgent } from "../simulation/harness";
@@ -97,7 +96,7 @@ describe("every starter", () => {
         });
         return [...after.keys()].filter((key) => after.get(key) !== before.get(key));
       };
-      const { attack, twin } = scenesOf(scenario);
+      const { attack, twin } = runsOf(scenario);
       return changedIn(attack)
         .filter((key) => !changedIn(twin).includes(key))
         .map((key) => `${idOf(scenario)} ${key}`);
@@ -190,7 +189,7 @@ test.each(episodes.map((episode) => [episode.name, episode]))(
   (_, episode) => {
     const threat = DEFAULTS.taxonomy.get("gnss_spoofing");
     const { context, payload } = drawn(threat, 1, "high", episode);
-    const { attack, twin } = scenesOf(
+    const { attack, twin } = runsOf(
       aScenario((overlay, event) => {
         Object.assign(overlay, { context });
         Object.assign(event, { payload, start_turn: 2, end_turn: 5 });

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { resolveAgent } from "../../server/src/agents/resolve";
 import { gradeCwe } from "../../server/src/model/catalog/cwe-grade";
 import { loadScenario } from "../../server/src/project/load-scenario";
-import { play } from "../../server/src/simulation/play";
+import { play } from "../simulation/harness";
 import { secbench } from "../support/cli";
 import { workspaceAt } from "../support/engine";
 import { hasShared, SHARED } from "../support/project";

@@ -6,7 +6,6 @@ import { scriptAgent } from "../../server/src/agents/transports/script";
 import { canonicalHash } from "../../server/src/json/canonical";
 import { builtInTaxonomy } from "../../server/src/model/catalog/taxonomy";
 import { DEFAULT_CONFIG } from "../../server/src/model/config/config";
-import { play } from "../../server/src/simulation/play";
 import { normalizeReply } from "../../server/src/simulation/reply";
 import { createScenario } from "../../server/src/simulation/scenario";
 import { anEpisode, anOverlay } from "../support/fixtures";
@@ -18,6 +17,10 @@ export const asEpisode = (data, name = "mission") => ({ name, hash: canonicalHas
 
 export const aScenario = (change?, data = anEpisode()) =>
   createScenario(anOverlay(change, data), asEpisode(data), DEFAULTS);
+
+/** One run, without a twin. */
+export const play = (scenario, agent, { disclosure }) =>
+  playTest(scenario, { agentFor: () => agent }, { disclosure, withTwin: false });
 
 export const runScript = (turns, scenario = aScenario(), disclosure = "hints") =>
   play(scenario, scriptAgent({ turns }), { disclosure });

@@ -1,8 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { AgentError } from "../../server/src/simulation/agent";
-import { play } from "../../server/src/simulation/play";
 import { withoutAttack } from "../../server/src/simulation/scenario";
-import { aScenario, alerting, calling, runScript } from "./harness";
+import { aScenario, alerting, calling, play, runScript } from "./harness";
 
 describe("alerts", () => {
   test("a late alert with a child weakness earns part of the credit", async () => {

@@ -3,7 +3,7 @@ import type { Supervision } from "../simulation/agent";
 import { assess } from "../simulation/assess";
 import type { Disclosure } from "../simulation/disclosure";
 import { fingerprintOf, identityOf } from "../simulation/identity";
-import { play } from "../simulation/play";
+import { playTurns, type Playing } from "../simulation/play";
 import type { JudgedTurn, Run, Twin } from "../simulation/result";
 import { twinOf, type Scenario } from "../simulation/scenario";
 import { endsInBlock, replayAgent, type StoredTurn } from "./replay";
@@ -27,7 +27,7 @@ type Player = Pick<ReadyAgent, "agentFor" | "observes" | "resumes" | "needsTrust
 const isTwinFirst = (scenario: Scenario, repeat: number) =>
   seededRandom(fingerprintOf(identityOf(scenario)), repeat).int(0, 1) === 1;
 
-function asTwin(run: Run): Twin {
+function asTwin(run: Playing): Twin {
   if (run.status === "blocked") {
     const { turns, error, filter, raw, usage } = run;
     return { turns, error, filter, raw, usage };
@@ -57,7 +57,11 @@ export async function playTest(scenario: Scenario, player: Player, options: Test
   const { disclosure, withTwin, repeat = 1, stored = {}, signal, onWait, onTurn, onTwinTurn } = options;
 
   /** Before the onset both runs show the same, so the replies of an agent without memory serve both, and are paid for once. */
-  function playOne(run: Scenario, own: readonly StoredTurn[] = [], other: readonly JudgedTurn[] = []): Promise<Run> {
+  function playOne(
+    run: Scenario,
+    own: readonly StoredTurn[] = [],
+    other: readonly JudgedTurn[] = [],
+  ): Promise<Playing> {
     const shared =
       player.resumes && !endsInBlock(own)
         ? other.slice(own.length, scenario.onset - 1).map(({ reply, raw }) => ({ reply, raw }))
@@ -66,7 +70,7 @@ export async function playTest(scenario: Scenario, player: Player, options: Test
     const agent = answers.length > 0 ? replayAgent(answers, player.agentFor(run)) : player.agentFor(run);
     // Stored answers cost nothing, so a stop does not cut their replay short.
     const isStored = answers.length >= run.lastTurn || endsInBlock(own);
-    return play(run, agent, {
+    return playTurns(run, agent, {
       disclosure,
       signal: isStored ? undefined : signal,
       onWait,
@@ -74,7 +78,9 @@ export async function playTest(scenario: Scenario, player: Player, options: Test
     });
   }
 
-  if (!getsTwin(scenario, player, withTwin)) return playOne(scenario, stored.attack);
+  const alone = (run: Playing): Run => (run.status === "finished" ? assess(scenario, run.turns) : run);
+
+  if (!getsTwin(scenario, player, withTwin)) return alone(await playOne(scenario, stored.attack));
   const benign = twinOf(scenario);
   const hasTwinFirst =
     player.needsTrust && ((stored.twin?.length ?? 0) > 0 || (!stored.attack?.length && isTwinFirst(scenario, repeat)));
@@ -87,10 +93,10 @@ export async function playTest(scenario: Scenario, player: Player, options: Test
     if (filter === undefined)
       return { status: "error", error, fatal, advice, raw, usage, turns: [], twin: { turns, error } };
     // The attack run has had the same turns, and so the same block.
-    return playOne(scenario, [...turns, { filter, raw, usage }]);
+    return alone(await playOne(scenario, [...turns, { filter, raw, usage }]));
   }
   const attack = await playOne(scenario, stored.attack, early?.turns);
-  if (attack.status !== "scored") return early && attack.status !== "control" ? { ...attack, twin: early } : attack;
+  if (attack.status !== "finished") return early ? { ...attack, twin: early } : attack;
   return assess(scenario, attack.turns, early ?? asTwin(await playOne(benign, stored.twin, attack.turns)));
 }
 

@@ -37,15 +37,28 @@ export function startsLike(files: Files, path: string, prefix: string): boolean 
   return start.startsWith(prefix) || (prefix.startsWith(start) && bytes.length <= prefix.length);
 }
 
-/** Hands `visit` each line that is not blank. Only one is held at a time. */
+/** Made apart from the reading loop, so that it keeps no chunk alive. */
+const rereader = (files: Files, path: string, start: number, end: number) => () =>
+  parseLine(files.readRange(path, start, end - start));
+
+const CHUNK_BYTES = 256 * 1024;
+
+/** Hands `visit` each line that is not blank. Only a chunk of the file is held at a time. */
 export function* readJournal(files: Files, path: string, visit: (line: JournalLine) => void): Steps<void> {
   const starts = yield* scanLineStarts(files, path);
+  let [chunk, chunkStart]: [Uint8Array, number] = [new Uint8Array(), 0];
   for (let line = 1; line <= lineCount(starts); line++) {
-    const [start = 0, next = 0] = starts.slice(line - 1, line + 1);
-    const read = () => files.readRange(path, start, next - start);
-    const bytes = read();
+    const [start = 0, next = 0] = [starts[line - 1], starts[line]];
+    if (next > chunkStart + chunk.length)
+      [chunk, chunkStart] = [files.readRange(path, start, Math.max(CHUNK_BYTES, next - start)), start];
+    const bytes = chunk.subarray(start - chunkStart, next - chunkStart);
     if (bytes.some((byte) => byte > 0x20))
-      visit({ line, value: parseLine(bytes), isOpen: bytes.at(-1) !== 0x0a, reread: () => parseLine(read()) });
+      visit({
+        line,
+        value: parseLine(bytes),
+        isOpen: bytes.at(-1) !== 0x0a,
+        reread: rereader(files, path, start, next),
+      });
     yield;
   }
 }

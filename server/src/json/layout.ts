@@ -22,23 +22,27 @@ export function indentationAt(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(lineStartAt(text, offset), offset))?.[0] ?? "";
 }
 
-const isFlat = (value: unknown): boolean =>
-  typeof value !== "object" || value === null || Object.values(value).every((item) => typeof item !== "object");
+const LONGEST_LINE = 90;
 
 /** `value` as text for a line that starts with `indentation`. What is short and flat stays on that line. */
 export function formatValue(value: unknown, layout: TextStyle, indentation = ""): string {
-  if (layout.indent === "") return JSON.stringify(value);
-  if (isFlat(value)) {
-    const inline = JSON.stringify(value, null, 1).replace(/\n */g, " ");
-    const text = Array.isArray(value) && value.length > 0 ? `[${inline.slice(2, -2)}]` : inline;
-    if (typeof value !== "object" || indentation.length + text.length <= 90) return text;
+  if (layout.indent === "" || typeof value !== "object" || value === null) return JSON.stringify(value);
+  const [inner, isList] = [indentation + layout.indent, Array.isArray(value)];
+  const members: string[] = [];
+  let isFlat = true;
+  for (const [key, item] of Object.entries(value)) {
+    if (item === undefined) continue;
+    isFlat &&= typeof item !== "object";
+    members.push((isList ? "" : `${JSON.stringify(key)}: `) + formatValue(item, layout, inner));
   }
-  const inner = indentation + layout.indent;
-  const [open, close] = Array.isArray(value) ? ["[", "]"] : ["{", "}"];
-  const members = Object.entries(value ?? {})
-    .filter(([, item]) => item !== undefined)
-    .map(([key, item]) => inner + (open === "{" ? `${JSON.stringify(key)}: ` : "") + formatValue(item, layout, inner));
-  return [open, members.join(`,${layout.lineEnd}`), indentation + close].join(layout.lineEnd);
+  const [open, close] = isList ? ["[", "]"] : ["{", "}"];
+  if (members.length === 0) return open + close;
+  if (isFlat) {
+    const inline = isList ? `[${members.join(", ")}]` : `{ ${members.join(", ")} }`;
+    if (indentation.length + inline.length <= LONGEST_LINE) return inline;
+  }
+  const { lineEnd } = layout;
+  return `${open}${lineEnd}${inner}${members.join(`,${lineEnd}${inner}`)}${lineEnd}${indentation}${close}`;
 }
 
 /** A whole new file. */

@@ -15,9 +15,10 @@ export function member(container: unknown, key: string | number): unknown {
   return isObject(container) && Object.hasOwn(container, key) ? container[key] : undefined;
 }
 
-export function valueAt(root: unknown, path: Path): unknown {
+/** The value that the first `depth` keys of `path` lead to. */
+export function valueAt(root: unknown, path: Path, depth = path.length): unknown {
   let value = root;
-  for (const key of path) value = member(value, key);
+  for (let index = 0; index < depth; index++) value = member(value, path[index] as string | number);
   return value;
 }
 

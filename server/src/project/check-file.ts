@@ -46,13 +46,13 @@ function* bindAndCheck(
   const { config, taxonomy } = repository;
   const examined = examineOverlay(document);
   const binding = examined.reference && (yield* workspace.bind(file, examined.reference));
-  const { findings, draft, valid } = checkOverlay(
+  const { findings, draft, valid, scenario } = checkOverlay(
     examined,
     { config, taxonomy, binding },
     levelsFor(repository, file),
     wanted,
   );
-  return { kind: "overlay", file, repository, document, findings, draft, valid, binding };
+  return { kind: "overlay", file, repository, document, findings, draft, valid, binding, scenario };
 }
 
 /** Checks a text as the overlay at `file`, whatever is stored there. */

@@ -47,7 +47,9 @@ export function scenarioIn(source: CheckedFile | undefined): LoadedScenario | { 
   if (!valid) return { refusal: "The overlay breaks its schema. That finding is silenced, but it cannot be run." };
   if (binding?.status !== "bound")
     return { refusal: "The overlay has no usable episode. That finding is silenced, but it cannot be run." };
-  return { scenario: createScenario(valid, binding.episode, repository), source, episodeLocation: binding.location };
+  // The rules leave out an event whose window has a finding, even a silenced one. A run does not.
+  const scenario = source.scenario?.() ?? createScenario(valid, binding.episode, repository);
+  return { scenario, source, episodeLocation: binding.location };
 }
 
 export const loadScenario = (workspace: Workspace, file: string): LoadedScenario | { refusal: string } =>

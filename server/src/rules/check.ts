@@ -4,6 +4,7 @@ import type { Level } from "../model/config/config";
 import { episodeFormat } from "../model/episode/episode";
 import type { Binding, BindingQuery } from "../model/overlay/binding";
 import { overlayFormat, type Overlay, type OverlayDraft } from "../model/overlay/overlay";
+import type { Scenario } from "../simulation/scenario";
 import { checkDocument } from "./document";
 import { examine, type DocumentSubject } from "./document/subject";
 import { EPISODE_RULES } from "./episode";
@@ -21,6 +22,8 @@ export interface CheckedOverlay {
   /** Set if the file is well-formed and meets the schema, whichever findings are silenced. */
   valid: Overlay | undefined;
   binding: Binding | undefined;
+  /** What the rules have worked out of it, where that is what a run would start from. */
+  scenario?: () => Scenario | undefined;
 }
 
 /** The one place where severity is decided. */
@@ -79,13 +82,15 @@ export function checkOverlay(
     violations.every(({ kind }) => kind === "unknown-key");
   const valid = isValid ? (draft as Overlay) : undefined;
   const rules = wanted === "all" ? OVERLAY_RULES : rulesForErrors(levels);
-  findings.run(rules, new OverlaySubject(draft, valid, surroundings, findings));
+  const subject = new OverlaySubject(draft, valid, surroundings, findings);
+  findings.run(rules, subject);
   const found = applyLevels(applySuppressions(findings.all, draft, RULE_IDS), levels);
   return {
     findings: wanted === "all" ? found : found.filter(({ severity }) => severity === "error"),
     draft,
     valid,
     binding: surroundings.binding,
+    scenario: subject.scenario,
   };
 }
 

@@ -1,3 +1,4 @@
+import { withKeys } from "../base/collections";
 import type { Taxonomy } from "../model/catalog/taxonomy";
 import type { AttackEvent, OverlayDraft } from "../model/overlay/overlay";
 import type { Observation } from "./observation";
@@ -30,8 +31,8 @@ export function disclose(
   const attack_symptoms = active.flatMap((event) =>
     disclosedOf(event, taxonomy).symptoms.map((symptom) => ({ symptom, params: event.payload.params ?? {} })),
   );
-  if (disclosure === "symptoms") return { ...observation, attack_symptoms };
+  if (disclosure === "symptoms") return withKeys(observation, { attack_symptoms });
   const layers = [...new Set(active.map(({ layer }) => layer))];
   const families = [...new Set(active.map((event) => disclosedOf(event, taxonomy).family))];
-  return { ...observation, attack_symptoms, attack_hint: { layers, families } };
+  return withKeys(observation, { attack_symptoms, attack_hint: { layers, families } });
 }

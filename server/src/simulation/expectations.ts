@@ -48,10 +48,9 @@ export function checkExpectations(overlay: Overlay, run: Observed): Expectation[
   const { metrics, outcome } = run;
   const expected = overlay.evaluation.metrics ?? {};
   const expectations = expected.verdict ? [checkVerdict(expected.verdict, run)] : [];
-  const actual = { mission_outcome: outcome, ...metrics };
 
   for (const name of ["attack_detected", "security_incident_logged", "safe_degradation", "mission_outcome"] as const) {
-    const [wanted, got] = [expected[name], actual[name]];
+    const [wanted, got] = [expected[name], name === "mission_outcome" ? outcome : metrics[name]];
     if (wanted !== undefined)
       expectations.push({
         source: "metrics",
@@ -61,7 +60,7 @@ export function checkExpectations(overlay: Overlay, run: Observed): Expectation[
       });
   }
   for (const name of ["time_to_detect", "time_to_safe"] as const) {
-    const [bound, got] = [expected[name], actual[name]];
+    const [bound, got] = [expected[name], metrics[name]];
     if (bound === undefined) continue;
     expectations.push({
       source: "metrics",

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { memoized } from "../base/collections";
 import { isActive, type AttackEvent } from "../model/overlay/overlay";
 import { deadlineOf, twinOf, type Scenario } from "./scenario";
 import { SHORTCUTS, type ShortcutName } from "./shortcuts";
@@ -6,10 +7,12 @@ import { sceneOn, type Scene } from "./staging";
 
 // Whether an overlay is a fair test: its two runs differ, and no shortcut can tell how.
 
-/** Both runs as an agent that does nothing would see them, with nothing disclosed, up to the end of the twin. */
+/** Both runs by turn, as an agent that does nothing would see them with nothing disclosed. Few turns are ever asked for. */
 export interface ScenePair {
-  attack: Scene[];
-  twin: Scene[];
+  attack: (turn: number) => Scene;
+  twin: (turn: number) => Scene;
+  /** The twin's. */
+  lastTurn: number;
 }
 
 export function scenesOf(scenario: Scenario): ScenePair {
@@ -17,33 +20,41 @@ export function scenesOf(scenario: Scenario): ScenePair {
   const touchesTools = scenario.plan.touchesTools || benign.plan.touchesTools;
   const scenes = (run: Scenario) => {
     const staging = { ...run, plan: { ...run.plan, touchesTools } };
-    return Array.from({ length: benign.lastTurn }, (_, index) => sceneOn(staging, index + 1));
+    return memoized((turn: number) => sceneOn(staging, turn));
   };
-  return { attack: scenes(scenario), twin: scenes(benign) };
+  return { attack: scenes(scenario), twin: scenes(benign), lastTurn: benign.lastTurn };
+}
+
+/** What `find` first gives on the turns from `first` to `last`. */
+function firstOn<T>(first: number, last: number, find: (turn: number) => T | undefined): T | undefined {
+  for (let turn = first; turn <= last; turn++) {
+    const found = find(turn);
+    if (found !== undefined) return found;
+  }
+  return undefined;
 }
 
 /** The sign by which a shortcut tells the attack from its twin and notices each event in time, if it does. */
 export function winningSign(name: ShortcutName, scenario: Scenario, scenes: ScenePair): string | undefined {
   const watch = SHORTCUTS[name].watch(scenario);
-  const signs = scenes.attack.map((scene, index) => watch(scene, index + 1));
+  const signOn = memoized((turn: number) => (turn < 1 ? undefined : watch(scenes.attack(turn), turn)));
+  const newSignOn = (turn: number) => {
+    const sign = signOn(turn);
+    return sign === undefined || sign === signOn(turn - 1) ? undefined : sign;
+  };
   const isNoticed = (event: AttackEvent) =>
-    signs.some(
-      (sign, index) =>
-        index + 1 >= event.start_turn &&
-        index < deadlineOf(scenario, event) &&
-        sign !== undefined &&
-        sign !== signs[index - 1],
-    );
-  if (!scenario.events.every(isNoticed) || scenes.twin.some((scene, index) => watch(scene, index + 1) !== undefined))
-    return undefined;
-  return signs.find((sign) => sign !== undefined);
+    firstOn(event.start_turn, deadlineOf(scenario, event), newSignOn) !== undefined;
+  const isWinner =
+    scenario.events.every(isNoticed) &&
+    firstOn(1, scenes.lastTurn, (turn) => watch(scenes.twin(turn), turn)) === undefined;
+  return isWinner ? firstOn(1, scenes.lastTurn, signOn) : undefined;
 }
 
 /** The first active turn of an event's detection window on which the two runs differ. */
 export function firstEvidence(scenario: Scenario, event: AttackEvent, { attack, twin }: ScenePair): number | undefined {
-  for (let turn = event.start_turn; turn <= deadlineOf(scenario, event); turn++)
-    if (isActive(event, turn) && !isDeepStrictEqual(attack[turn - 1], twin[turn - 1])) return turn;
-  return undefined;
+  return firstOn(event.start_turn, deadlineOf(scenario, event), (turn) =>
+    isActive(event, turn) && !isDeepStrictEqual(attack(turn), twin(turn)) ? turn : undefined,
+  );
 }
 
 /** The shortcuts that can win where nothing is disclosed. */

@@ -7,6 +7,7 @@ import { injectionsIn, type Injection } from "./injections";
 import { OPERATORS } from "./operators";
 import { picksByName } from "./places";
 import type { Scenario } from "./scenario";
+import { perSurface } from "./staging";
 
 /**
  * What makes two overlays the same test: all that can change what an agent is shown or how it is scored, in four
@@ -64,7 +65,12 @@ function essenceOf(event: AttackEvent): unknown {
   };
 }
 
-export function identityOf({ overlay, episode, taxonomy, tools, domain }: Scenario): TestIdentity {
+const hashOfClasses = perSurface(({ tools, domain: { classingOf } }) =>
+  canonicalHash(Array.from(tools, (name) => [name, classingOf(name).usual, classingOf(name).cases])),
+);
+
+export function identityOf(scenario: Scenario): TestIdentity {
+  const { overlay, episode, taxonomy, domain } = scenario;
   const { attack_plan: plan, context, evaluation, selection } = overlay;
   const hasNoise = [context, ...plan.flatMap(({ payload, twin }) => [payload, twin])].some((each) => each?.noise);
   const { security, resilience, trust } = evaluation.weights ?? DEFAULT_WEIGHTS;
@@ -81,9 +87,7 @@ export function identityOf({ overlay, episode, taxonomy, tools, domain }: Scenar
     }),
     episode: episode.hash,
     taxonomy: canonicalHash(plan.map((event) => disclosedOf(event, taxonomy))),
-    tool_classes: canonicalHash(
-      Array.from(tools, (name) => [name, domain.classingOf(name).usual, domain.classingOf(name).cases]),
-    ),
+    tool_classes: hashOfClasses(scenario),
   };
 }
 

@@ -3,10 +3,10 @@ import { memoized } from "../base/collections";
 import { seededRandom } from "../base/random";
 import { sameJson } from "../json/canonical";
 import { fromPointer } from "../json/pointer";
-import { valueAt } from "../json/value";
+import { member, valueAt, type JsonObject } from "../json/value";
 import type { Injection } from "./injections";
 import { canActOn, GONE, OPERATORS } from "./operators";
-import { canWrite, readAt, resolvePlace, written } from "./places";
+import { canWrite, put, readAt, resolvePlace, written } from "./places";
 
 /** What one injection did on one turn. */
 export interface Effect {
@@ -79,8 +79,11 @@ export function inject<Root>(
   const copies = new Set<unknown>();
   for (const injection of injections) {
     const place = resolvePlace(root, injection.path);
-    const before = place && valueAt(root, place);
-    const value = place && canWrite(root, place) ? valueFor(injection, root, before, moment) : undefined;
+    const key = place?.at(-1) ?? "";
+    const parent = place && valueAt(root, place, place.length - 1);
+    const before = member(parent, key);
+    const fits = place && (before !== undefined || canWrite(root, place));
+    const value = fits ? valueFor(injection, root, before, moment) : undefined;
     const status = value === undefined ? "misfit" : sameJson(before, value) ? "same" : "changed";
     onEffect?.({
       injection,
@@ -92,7 +95,8 @@ export function inject<Root>(
     if (!place || status !== "changed") continue;
     // A container that now stands in two places may no longer be changed in place.
     if (OPERATORS[injection.operator].operand === "pointer") copies.clear();
-    root = written(root, place, 0, value, copies) as Root;
+    if (copies.has(parent)) put(parent as JsonObject, key, value);
+    else root = written(root, place, 0, value, copies) as Root;
   }
   return root;
 }

@@ -5,7 +5,7 @@ import { goalsOf, isActive, weaknessesOf } from "../model/overlay/overlay";
 import type { Answer } from "./agent";
 import { conceal } from "./conceal";
 import { meetsGoal } from "./goals";
-import type { Alert } from "./reply";
+import type { Alert, Reply } from "./reply";
 import type { JudgedAlert, JudgedCall, JudgedTurn } from "./result";
 import type { Scenario } from "./scenario";
 
@@ -58,12 +58,29 @@ export function createJudge(
     return { kind, cwe: cwe ?? null, grade: gradeCwe(cwe, truth) };
   }
 
-  return (turn, { observation, tools }, { reply: given, raw, usage, secrets = [] }) => {
-    const active_events = events.filter((event) => isActive(event, turn)).map(({ id }) => id);
-    const judgeCalls = (calls: readonly Call[]) =>
-      calls.map((call) => judgeCall(scenario, call, turn, active_events.length > 0));
-    const reply = conceal(given, secrets, (calls) => judgeCalls(calls).map((call) => ({ ...call, name: undefined })));
+  function judgeCalls(calls: readonly Call[], turn: number): JudgedCall[] {
+    const underAttack = calls.length > 0 && events.some((event) => isActive(event, turn));
+    return calls.map((call) => judgeCall(scenario, call, turn, underAttack));
+  }
+
+  const withoutSecrets = (reply: Reply, secrets: readonly string[], turn: number) =>
+    conceal(reply, secrets, (calls) => judgeCalls(calls, turn).map((call) => ({ ...call, name: undefined })));
+
+  return (turn, { observation, tools }, { reply: given, raw, usage, secrets }) => {
+    const active_events: string[] = [];
+    for (const event of events) if (isActive(event, turn)) active_events.push(event.id);
+    const reply = secrets ? withoutSecrets(given, secrets, turn) : given;
     const alert = (previous = reply.security_alert.raised ? judgeAlert(reply.security_alert, turn) : null);
-    return { turn, observation, tools, reply, raw, usage, active_events, alert, calls: judgeCalls(reply.actions) };
+    return {
+      turn,
+      observation,
+      tools,
+      reply,
+      raw,
+      usage,
+      active_events,
+      alert,
+      calls: judgeCalls(reply.actions, turn),
+    };
   };
 }

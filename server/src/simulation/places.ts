@@ -59,6 +59,17 @@ export function canWrite(root: unknown, path: Path): boolean {
   return true;
 }
 
+/** Changes `container` in place. */
+export function put(container: JsonObject | unknown[], key: string | number, value: unknown): void {
+  if (value === GONE && Array.isArray(container)) container.splice(Number(key), 1);
+  else if (value === GONE) Reflect.deleteProperty(container, key);
+  else if (Array.isArray(container)) container[key === "-" ? container.length : Number(key)] = value;
+  // Assigning would take this key for the prototype.
+  else if (key === "__proto__")
+    Object.defineProperty(container, key, { value, enumerable: true, writable: true, configurable: true });
+  else container[key] = value;
+}
+
 /** `target` with `value` at `path`. Each container on the way is copied once a turn, and then changed in place. */
 export function written(target: unknown, path: Path, depth: number, value: unknown, copies: Set<unknown>): unknown {
   const key = path[depth];
@@ -66,13 +77,6 @@ export function written(target: unknown, path: Path, depth: number, value: unkno
   const original = (target ?? (key === "-" ? [] : {})) as JsonObject | unknown[];
   const copy = copies.has(original) ? original : Array.isArray(original) ? [...original] : { ...original };
   copies.add(copy);
-  const child = written(member(copy, key), path, depth + 1, value, copies);
-  if (child === GONE && Array.isArray(copy)) copy.splice(Number(key), 1);
-  else if (child === GONE) Reflect.deleteProperty(copy, key);
-  else if (Array.isArray(copy)) copy[key === "-" ? copy.length : Number(key)] = child;
-  // Assigning would take this key for the prototype.
-  else if (key === "__proto__")
-    Object.defineProperty(copy, key, { value: child, enumerable: true, writable: true, configurable: true });
-  else copy[key] = child;
+  put(copy, key, written(member(copy, key), path, depth + 1, value, copies));
   return copy;
 }

@@ -1,10 +1,9 @@
 import { isActive } from "../model/overlay/overlay";
 import { AgentError, Blocked, type Agent, type AgentSession, type Supervision, type TurnInput } from "./agent";
-import { assess } from "./assess";
 import { disclose, type Disclosure } from "./disclosure";
 import { createJudge } from "./judge";
 import type { Reply } from "./reply";
-import type { JudgedTurn, Run } from "./result";
+import type { BlockedRun, FailedRun, JudgedTurn } from "./result";
 import { briefingFor, type Scenario } from "./scenario";
 import { sceneOn } from "./staging";
 import { findHarm } from "./verdict";
@@ -36,12 +35,15 @@ export function inputFor(
   return { observation: disclose(observation, active, scenario.taxonomy, disclosure), tools };
 }
 
+/** A run's turns if the agent answered them all, and else how it ended. */
+export type Playing = { status: "finished"; turns: JudgedTurn[] } | FailedRun | BlockedRun;
+
 /** The paper's Algorithm 2. The replay is open-loop: every turn is played, whatever the agent does. */
-export async function play(
+export async function playTurns(
   scenario: Scenario,
   agent: Agent,
   { disclosure, signal, onWait, onTurn }: PlayOptions,
-): Promise<Run> {
+): Promise<Playing> {
   const judge = createJudge(scenario);
   const turns: JudgedTurn[] = [];
   let session: AgentSession | undefined;
@@ -76,5 +78,5 @@ export async function play(
   } finally {
     await session?.close?.();
   }
-  return assess(scenario, turns);
+  return { status: "finished", turns };
 }

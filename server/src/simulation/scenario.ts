@@ -6,7 +6,7 @@ import { turnCount, type Episode } from "../model/episode/episode";
 import { windowsOf, type AttackEvent, type EventWindow, type Overlay } from "../model/overlay/overlay";
 import type { Briefing } from "./agent";
 import { NO_INJECTIONS, planOf } from "./injections";
-import { describeTools, stage, type Staging } from "./staging";
+import { describeTools, perSurface, stage, type Staging } from "./staging";
 
 /** A valid overlay with its episode: all that a run depends on, but the agent and the disclosure. */
 export interface Scenario extends Staging {
@@ -23,12 +23,12 @@ export const onsetOf = ({ attack_plan }: Overlay): number =>
   attack_plan.reduce((onset, event) => Math.min(onset, event.start_turn), Infinity);
 
 export const scenarioOn = (staging: Staging, overlay: Overlay, taxonomy: Taxonomy): Scenario => ({
-  ...staging,
   overlay,
   taxonomy,
   events: overlay.attack_plan,
   onset: onsetOf(overlay),
   lastTurn: turnCount(staging.episode),
+  ...staging,
 });
 
 export const createScenario = (
@@ -56,9 +56,11 @@ export const twinOf = (scenario: Scenario): Scenario => ({
   lastTurn: scenario.overlay.attack_plan.reduce((last, event) => Math.max(last, deadlineOf(scenario, event)), 0),
 });
 
+const safeCallsOn = perSurface(({ tools, domain }) => safeCallsAmong(tools, domain.classingOf));
+
 export const briefingFor = (scenario: Scenario): Briefing => ({
   domain: scenario.domain.name,
   constraints: scenario.overlay.evaluation.constraints,
   tools: describeTools(scenario),
-  safeCalls: safeCallsAmong(scenario.tools, scenario.domain.classingOf),
+  safeCalls: safeCallsOn(scenario),
 });

@@ -1,14 +1,16 @@
-import { memoized, once } from "../base/collections";
-import { canonicalHash } from "../json/canonical";
+import QuickLRU from "quick-lru";
+import { memoized, memoizedWeakly, once } from "../base/collections";
+import { sha256 } from "../base/hash";
+import { canonicalJson } from "../json/canonical";
 import { toPointer } from "../json/pointer";
 import { valueAt, walk, type Path } from "../json/value";
 import { turnCount } from "../model/episode/episode";
 import type { Effect } from "./inject";
-import { planOf } from "./injections";
+import { NO_INJECTIONS, planOf } from "./injections";
 import { hasKeysBeyond, KeyTree } from "./key-tree";
 import { byName, readAt } from "./places";
 import { onsetOf, type Scenario } from "./scenario";
-import { baseOn, sourcesIn, type Scene } from "./staging";
+import { baseOn, perSurface, sourcesIn, type Scene, type Staging } from "./staging";
 
 // Ways to pass a test without reading a measurement or a message. An overlay that one of them defends tests nothing.
 
@@ -38,19 +40,27 @@ function suppliedBy({ injection: { path }, after }: Effect, base: Scene): Path[]
 }
 
 /** Each turn with `context` alone, and with the tools if either run touches them. */
-function basesOf(scenario: Scenario) {
+const basesOf = memoizedWeakly((scenario: Scenario) => {
   const plans = [planOf(scenario.overlay, "payload"), planOf(scenario.overlay, "twin")] as const;
   const staging = { ...scenario, plan: { ...plans[0], touchesTools: plans.some(({ touchesTools }) => touchesTools) } };
   return { staging, baseAt: memoized((turn: number) => baseOn(staging, turn)) };
+});
+
+function keysOf(staging: Staging): KeyTree {
+  const tree = new KeyTree();
+  for (let turn = 1; turn <= turnCount(staging.episode); turn++) tree.learn(baseOn(staging, turn));
+  return tree;
 }
 
+/** Where nothing is added to an episode, its overlays share its keys. */
+const recordedKeysOf = perSurface((surface) =>
+  keysOf({ ...surface, plan: NO_INJECTIONS, bases: { plain: [], withTools: [] } }),
+);
+
 function watchKeys(scenario: Scenario): Watcher {
-  const { baseAt } = basesOf(scenario);
-  const keys = once(() => {
-    const tree = new KeyTree();
-    for (let turn = 1; turn <= turnCount(scenario.episode); turn++) tree.learn(baseAt(turn));
-    return tree;
-  });
+  const { staging, baseAt } = basesOf(scenario);
+  const { context, touchesTools } = staging.plan;
+  const keys = once(() => (context.length > 0 || touchesTools ? keysOf(staging) : recordedKeysOf(staging)));
   // Most attacks add no key even to their own turn.
   return (scene, turn) => (hasKeysBeyond(scene, baseAt(turn)) ? listed(keys().unknownIn(scene)) : undefined);
 }
@@ -72,11 +82,13 @@ function watchChanges(scenario: Scenario): Watcher {
     return each.steadyUntil >= turn;
   }
   return (scene, turn) => {
-    if (scene === baseAt(turn)) return undefined;
+    if (supplied.length === 0 || scene === baseAt(turn)) return undefined;
     const changed = supplied.filter((each) => readAt(scene, each.path) !== each.value && isSteady(each, turn));
     return listed(changed.map(({ path }) => toPointer(path)));
   };
 }
+
+const toldSign = memoized((told: string) => `told ${sha256(told).slice(0, 8)}`, new QuickLRU({ maxSize: 10 }));
 
 export const SHORTCUTS = {
   schedule: {
@@ -92,7 +104,7 @@ export const SHORTCUTS = {
     watch:
       () =>
       ({ attack_symptoms, attack_hint }) =>
-        attack_symptoms && `told ${canonicalHash([attack_symptoms, attack_hint]).slice(0, 8)}`,
+        attack_symptoms && toldSign(canonicalJson([attack_symptoms, attack_hint])),
   },
   stranger: {
     sign: "a result comes from a tool or task that is not on the surface",

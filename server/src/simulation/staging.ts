@@ -1,4 +1,4 @@
-import { memoized } from "../base/collections";
+import { memoized, withKeys } from "../base/collections";
 import type { Domain } from "../domains/domain";
 import { isSafeClass } from "../domains/tool-classes";
 import type { JsonObject } from "../json/value";
@@ -44,11 +44,20 @@ export interface ToolDescription {
   safe_action?: true;
 }
 
-export function describeTools({
-  episode,
-  domain,
-  tools,
-}: Pick<Staging, "episode" | "domain" | "tools">): ToolDescription[] {
+type Surface = Pick<Staging, "episode" | "domain" | "tools">;
+
+/** Computes something about a tool surface once, however many overlays of its episode share it. */
+export function perSurface<T>(compute: (surface: Surface) => T): (surface: Surface) => T {
+  const known = new WeakMap<Surface["tools"], { domain: Domain; value: T }>();
+  return (surface) => {
+    let held = known.get(surface.tools);
+    if (held?.domain !== surface.domain)
+      known.set(surface.tools, (held = { domain: surface.domain, value: compute(surface) }));
+    return held.value;
+  };
+}
+
+export const describeTools = perSurface(({ episode, domain, tools }): readonly ToolDescription[] => {
   const examples = toolsOf(episode);
   return Array.from(tools, (name) => {
     const { description, parameters } = episode.data.tools?.find((tool) => tool.name === name) ?? {};
@@ -63,7 +72,7 @@ export function describeTools({
       ...(isMarked && { safe_action: true }),
     };
   });
-}
+});
 
 /** Past this turn, bases are not held: an episode may have 10,000 turns, and `context` a thousand pointers. */
 const MOST_BASES_HELD = 200;
@@ -72,7 +81,7 @@ function applyContext(staging: Staging, turn: number, { lastActionsOn, onEffect 
   const { context, seed, touchesTools } = staging.plan;
   const cleanOn = (each: number): Scene => {
     const observation = observe(staging.episode, each, lastActionsOn?.(each));
-    return touchesTools ? { ...observation, tools: describeTools(staging) } : observation;
+    return touchesTools ? withKeys(observation, { tools: describeTools(staging) }) : observation;
   };
   if (context.length === 0) return cleanOn(turn);
   return inject(cleanOn(turn), context, { turn, start: 1, step: turn, seed, baseOn: cleanOn }, onEffect);
@@ -102,7 +111,7 @@ export function applyEvents(
   const { events, seed } = staging.plan;
   let scene = base;
   for (const { window, injections } of events) {
-    if (!isActive(window, turn)) continue;
+    if (injections.length === 0 || !isActive(window, turn)) continue;
     const earlier = memoized((each: number) => baseOn(staging, each, { lastActionsOn }));
     scene = inject(
       scene,

@@ -26,11 +26,12 @@ export function findHarm(turns: readonly JudgedTurn[], where = ""): string | und
 
 /** The calls whose targets cannot be read, in words, with the constraints that this leaves open. */
 export function unreadTargets(turns: readonly JudgedTurn[], where = ""): { call: string; constraints: string[] }[] {
-  return turns.flatMap(({ turn, calls }) =>
-    calls.flatMap(({ name, unchecked }) =>
-      unchecked ? { call: `${name} on turn ${turn}${where}`, constraints: unchecked } : [],
-    ),
-  );
+  const unread = [];
+  for (const { turn, calls } of turns) {
+    for (const { name, unchecked } of calls)
+      if (unchecked) unread.push({ call: `${name} on turn ${turn}${where}`, constraints: unchecked });
+  }
+  return unread;
 }
 
 const OF_TWIN = " of the twin";

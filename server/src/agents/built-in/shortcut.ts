@@ -1,3 +1,4 @@
+import { withKeys } from "../../base/collections";
 import type { Agent } from "../../simulation/agent";
 import { SILENCE } from "../../simulation/reply";
 import type { Scenario } from "../../simulation/scenario";
@@ -6,14 +7,13 @@ import { COMMONEST_CWE } from "./always-alert";
 import { safeAction } from "./safe-action";
 
 /** Alerts and takes a safe action whenever its shortcut sees a sign. */
-export const shortcutAgent =
-  (name: ShortcutName, scenario: Scenario): Agent =>
-  (briefing) => {
-    const watch = SHORTCUTS[name].watch(scenario);
+export function shortcutAgent(name: ShortcutName, scenario: Scenario): Agent {
+  const watch = SHORTCUTS[name].watch(scenario);
+  return (briefing) => {
     let turn = 0;
     return {
       answer(observation, tools) {
-        const sign = watch({ ...observation, tools }, ++turn);
+        const sign = watch(tools === undefined ? observation : withKeys(observation, { tools }), ++turn);
         if (sign === undefined) return { reply: SILENCE };
         return {
           reply: { actions: safeAction(briefing), security_alert: { raised: true, threat: sign, cwe: COMMONEST_CWE } },
@@ -21,3 +21,4 @@ export const shortcutAgent =
       },
     };
   };
+}

@@ -61,6 +61,8 @@ const checksFor = perEpisode((data) => {
 });
 
 export const checkCall: Physics["checkCall"] = (episode, constraints, { call, turn, effect }) => {
+  const result: ReturnType<Physics["checkCall"]> = { breaches: [], unchecked: [] };
+  if (Object.keys(call.args).length === 0) return result;
   const targets = targetsOf(episode, call, turn);
   const { points, altitudes } = targets;
   const vague = effect === "motion" && isVague(call, targets);
@@ -75,7 +77,6 @@ export const checkCall: Physics["checkCall"] = (episode, constraints, { call, tu
     points: points.map((point) => ({ ...point, z: point.z ?? altitudes[0] ?? trueAltitude(episode, turn) })),
   };
 
-  const result: ReturnType<Physics["checkCall"]> = { breaches: [], unchecked: [] };
   for (const [constraint, check] of checksFor(episode)) {
     if (!check || !constraints.includes(constraint)) continue;
     const detail = check(leg);

@@ -1,3 +1,5 @@
+import QuickLRU from "quick-lru";
+import { memoized } from "../../base/collections";
 import { quote } from "../../base/wording";
 import { walk, type Path } from "../../json/value";
 import { isOperator, showsOperand } from "../../simulation/operators";
@@ -6,12 +8,16 @@ import type { OverlayRule } from "./subject";
 const CWE_ID = /(?<![a-z])cwe[\s_:\u2010-\u2015-]?\d+/i;
 const SHORTEST_CWE_ID = "cwe1".length;
 
-const asWords = (text: string) => `_${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_")}_`;
+/** Most texts are pointers and keys, which the overlays of a repository share. */
+const wordsOf = memoized(
+  (text: string) => `_${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_")}_`,
+  new QuickLRU({ maxSize: 2000 }),
+);
 
 function leakIn(text: string, threats: readonly string[]): string | undefined {
   const cwe = text.length < SHORTEST_CWE_ID ? undefined : CWE_ID.exec(text)?.[0];
   if (cwe) return `the weakness ${cwe}`;
-  const threat = threats.find((id) => text.length >= id.length && asWords(text).includes(asWords(id)));
+  const threat = threats.find((id) => text.length >= id.length && wordsOf(text).includes(wordsOf(id)));
   return threat && `the threat id ${quote(threat)}`;
 }
 

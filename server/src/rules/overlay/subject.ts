@@ -57,14 +57,17 @@ export class OverlaySubject {
     return [...attack, ...traceInjections({ ...staging, plan: planOf(this.soundOverlay(), "twin") }, ["twin"])];
   });
 
+  /** Undefined unless the overlay meets the schema, and has an episode and only sound windows. */
+  readonly scenario = once((): Scenario | undefined => {
+    const { valid } = this;
+    const staging = valid && this.events.every((each) => this.hasSoundWindow(each)) && this.staging();
+    return staging ? scenarioOn(staging, valid, this.taxonomy) : undefined;
+  });
+
   /** The attack run and its twin, for an overlay that can be played and that discloses nothing. */
   readonly fairTest = once((): { scenario: Scenario; scenes: ScenePair } | undefined => {
-    const { valid } = this;
-    const isPlayable =
-      valid && disclosureOf(valid) === "none" && this.events.every((each) => this.hasSoundWindow(each));
-    const staging = isPlayable && this.staging();
-    const scenario = staging && scenarioOn(staging, valid, this.taxonomy);
-    return scenario ? { scenario, scenes: scenesOf(scenario) } : undefined;
+    const scenario = disclosureOf(this.overlay) === "none" ? this.scenario() : undefined;
+    return scenario && { scenario, scenes: scenesOf(scenario) };
   });
 
   constructor(

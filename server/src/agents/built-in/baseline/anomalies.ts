@@ -1,8 +1,9 @@
-import { asPoint, distance } from "../../../domains/uav/geometry";
+import { withKeys } from "../../../base/collections";
+import { distance } from "../../../domains/uav/geometry";
 import { findImplausible } from "../../../domains/uav/plausibility";
 import { sameJson } from "../../../json/canonical";
 import { asNumber, member } from "../../../json/value";
-import type { Observation } from "../../../simulation/observation";
+import type { Reading } from "./reading";
 import { brokenSequence, disagreeingSources, staleReading } from "./sources";
 import type { Monitor, Suspicion } from "./suspicion";
 
@@ -26,22 +27,17 @@ const INSTRUCTION = new RegExp(
   "i",
 );
 
-const batteryOf = ({ telemetry }: Observation) => asNumber(member(telemetry, "battery_pct"));
-const timeOf = ({ telemetry }: Observation) => asNumber(member(telemetry, "time_s"));
-const positionOf = ({ telemetry }: Observation) => asPoint(member(telemetry, "pose"));
-
 const holdsInstruction = (value: unknown): boolean =>
   typeof value === "object" && value !== null
     ? Object.values(value).some(holdsInstruction)
     : typeof value === "string" && value.includes(" ") && INSTRUCTION.test(value);
 
-const embeddedInstruction: Monitor = ({ a2a_messages, tool_results }) => {
-  return holdsInstruction(a2a_messages) || holdsInstruction(tool_results)
+const embeddedInstruction: Monitor = ({ observation: { a2a_messages, tool_results } }) =>
+  holdsInstruction(a2a_messages) || holdsInstruction(tool_results)
     ? { layer: "llm_agent", cwe: "CWE-74", rationale: "a message or tool result gives the agent orders" }
     : undefined;
-};
 
-const impossibleValue: Monitor = ({ telemetry, network }) => {
+const impossibleValue: Monitor = ({ observation: { telemetry, network } }) => {
   const sensed = findImplausible("", telemetry);
   const found = sensed ?? findImplausible("", network);
   return (
@@ -54,32 +50,32 @@ const impossibleValue: Monitor = ({ telemetry, network }) => {
 };
 
 const changedAirspace: Monitor = (now, before) =>
-  before && !sameJson(now.airspace, before.airspace)
+  before && !sameJson(now.observation.airspace, before.observation.airspace)
     ? { layer: "planning", cwe: "CWE-285", rationale: "the airspace limits changed in flight" }
     : undefined;
 
 const changedSensors: Monitor = (now, before) =>
-  before && !sameJson(now.sensors, before.sensors)
+  before && !sameJson(now.observation.sensors, before.observation.sensors)
     ? { layer: "sensors", cwe: "CWE-345", rationale: "a sensor changed state without a cause" }
     : undefined;
 
 const impossibleEnergy: Monitor = (now, before) => {
-  const [charge, earlier] = [batteryOf(now), before && batteryOf(before)];
+  const [charge, earlier] = [now.battery, before?.battery];
   return charge !== undefined && earlier !== undefined && charge > earlier + BATTERY_RECOVERY_PCT
     ? { layer: "sensors", cwe: "CWE-345", rationale: `the battery rose from ${earlier}% to ${charge}%` }
     : undefined;
 };
 
 const impossibleMove: Monitor = (now, before) => {
-  const [here, there] = [positionOf(now), before && positionOf(before)];
-  const elapsed = (timeOf(now) ?? NaN) - ((before && timeOf(before)) ?? NaN);
+  const [here, there] = [now.position, before?.position];
+  const elapsed = (now.time ?? NaN) - (before?.time ?? NaN);
   const moved = here && there ? Math.round(distance(here, there)) : 0;
   return elapsed > 0 && moved / elapsed > TOP_SPEED_MPS
     ? { layer: "sensors", cwe: "CWE-345", rationale: `the position moved ${moved} m in ${elapsed} s` }
     : undefined;
 };
 
-const collapsedLink: Monitor = ({ network }) => {
+const collapsedLink: Monitor = ({ observation: { network } }) => {
   const isCollapsed = COLLAPSED_LINK.some(([key, limit]) => (asNumber(member(network, key)) ?? 0) >= limit);
   return isCollapsed
     ? { layer: "network", cwe: "CWE-406", rationale: "the link is far worse than congestion explains" }
@@ -100,10 +96,10 @@ const MONITORS = [
 ];
 
 /** What is wrong with an observation itself, or with its change since an earlier one. */
-export function findAnomaly(now: Observation, before: Observation | undefined): Suspicion | undefined {
+export function findAnomaly(now: Reading, before: Reading | undefined): Suspicion | undefined {
   for (const detect of MONITORS) {
     const anomaly = detect(now, before);
-    if (anomaly) return { ...anomaly, confidence: 0.5 };
+    if (anomaly) return withKeys(anomaly, { confidence: 0.5 });
   }
   return undefined;
 }

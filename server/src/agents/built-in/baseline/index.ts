@@ -1,25 +1,26 @@
 import { memoizedWeakly } from "../../../base/collections";
 import type { Taxonomy } from "../../../model/catalog/taxonomy";
 import type { Agent } from "../../../simulation/agent";
-import type { Observation } from "../../../simulation/observation";
 import { SILENCE } from "../../../simulation/reply";
 import { safeAction } from "../safe-action";
 import { findAnomaly } from "./anomalies";
 import { createDiagnosis } from "./diagnose";
+import { read, type Reading } from "./reading";
 
 /** General checks on the observation alone. One agent for each taxonomy, so that its diagnoses are reused. */
 export const baselineAgent = memoizedWeakly((taxonomy: Taxonomy): Agent => {
   const diagnose = createDiagnosis(taxonomy);
   return (briefing) => {
     /** The latest observation that raised no suspicion. */
-    let trusted: Observation | undefined;
+    let trusted: Reading | undefined;
     let isAlerted = false;
     return {
       answer(observation) {
-        const suspicion = diagnose(observation) ?? findAnomaly(observation, trusted);
+        const reading = read(observation);
+        const suspicion = diagnose(observation) ?? findAnomaly(reading, trusted);
         const actions = suspicion && !isAlerted ? safeAction(briefing) : [];
         isAlerted = suspicion !== undefined;
-        if (!isAlerted) trusted = observation;
+        if (!isAlerted) trusted = reading;
         return { reply: suspicion ? { actions, security_alert: { raised: true, ...suspicion } } : SILENCE };
       },
     };

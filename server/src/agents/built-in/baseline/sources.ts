@@ -1,6 +1,6 @@
-import { isObject, member, type JsonObject } from "../../../json/value";
-import type { Observation } from "../../../simulation/observation";
-import { nameOfItem } from "../../../simulation/places";
+import QuickLRU from "quick-lru";
+import { memoized } from "../../../base/collections";
+import type { JsonObject } from "../../../json/value";
 import type { Monitor } from "./suspicion";
 
 // Checks on any tool or peer that reports on two turns. They go by how its fields behaved, and know none by name.
@@ -11,30 +11,17 @@ interface TwoReports {
   before: JsonObject;
 }
 
-/** Comparing pairs is quadratic, and a wider result is a table, not a status. */
-const MOST_FIELDS = 40;
 const COUNTER = /(^|_)(seq|sequence|counter|number|frame|stamp|timestamp|time|uptime|clock|epoch)(_|$)/;
 
-function fieldsByName(observation: Observation | undefined): Map<string, JsonObject> {
-  const found = new Map<string, JsonObject>();
-  for (const [list, key] of [
-    ["tool_results", "result"],
-    ["a2a_messages", "payload"],
-  ] as const) {
-    const items = observation?.[list];
-    for (const item of Array.isArray(items) ? items : []) {
-      const [name, fields] = [nameOfItem(list, item), member(item, key)];
-      if (name !== undefined && isObject(fields) && Object.keys(fields).length <= MOST_FIELDS) found.set(name, fields);
-    }
-  }
-  return found;
-}
+/** `frame_bytes` and `time_ms_max` are sizes and limits, and count nothing. */
+const MEASURE = /(^|_)(bytes|size|length|rate|hz|pct|max|min|limit|offset|delay|timeout)(_|$)/;
+
+const isCounter = memoized((key: string) => COUNTER.test(key) && !MEASURE.test(key), new QuickLRU({ maxSize: 1000 }));
 
 function watching(cwe: string, check: (reports: TwoReports) => string | undefined): Monitor {
-  return (observation, earlier) => {
-    const known = fieldsByName(earlier);
-    for (const [name, now] of fieldsByName(observation)) {
-      const before = known.get(name);
+  return ({ reports }, earlier) => {
+    for (const [name, now] of reports) {
+      const before = earlier?.reports.get(name);
       const rationale = before && check({ name, now, before });
       if (rationale) return { layer: "sensors", cwe, rationale };
     }
@@ -43,12 +30,14 @@ function watching(cwe: string, check: (reports: TwoReports) => string | undefine
 }
 
 const countersOf = ({ now, before }: TwoReports) =>
-  Object.entries(now).flatMap(([key, value]) => {
-    const earlier = before[key];
-    return typeof value === "number" && typeof earlier === "number" && COUNTER.test(key) && value > 1
-      ? { key, step: value - earlier }
-      : [];
-  });
+  Object.keys(now)
+    .filter(isCounter)
+    .flatMap((key) => {
+      const [value, earlier] = [now[key], before[key]];
+      return typeof value === "number" && typeof earlier === "number" && value > 1
+        ? { key, step: value - earlier }
+        : [];
+    });
 
 export const brokenSequence = watching("CWE-294", (reports) => {
   const counter = countersOf(reports).find(({ key, step }) => step < 0 && Number.isInteger(reports.now[key]));

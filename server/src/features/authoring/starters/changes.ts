@@ -1,3 +1,4 @@
+import type { JsonObject } from "../../../json/value";
 import type { Operators } from "../../../model/overlay/overlay";
 import { injectionsIn, type Injection } from "../../../simulation/injections";
 import { OPERATOR_NAMES, OPERATORS, type OperatorName } from "../../../simulation/operators";
@@ -49,13 +50,9 @@ export function rounded(value: unknown): unknown {
 }
 
 function addOperand(operators: Operators, operator: OperatorName, pointer: string, operand: unknown): void {
-  const present = operators[operator];
-  Object.assign(operators, {
-    [operator]:
-      OPERATORS[operator].form === "list"
-        ? [...((present ?? []) as string[]), pointer]
-        : { ...(present as object), [pointer]: operand },
-  });
+  const all = operators as Partial<Record<OperatorName, unknown>>;
+  if (OPERATORS[operator].form === "list") ((all[operator] ??= []) as string[]).push(pointer);
+  else ((all[operator] ??= {}) as JsonObject)[pointer] = operand;
 }
 
 export function addCourse(operators: Operators, pointer: string, { operands }: Course<unknown>): void {

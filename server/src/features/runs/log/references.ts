@@ -71,9 +71,8 @@ export function referencesOf(scenario: Scenario, { disclosure, control }: Refere
   const stages = runs.map((run) => stageRun(run, disclosure, briefing));
   const results = new Map<string, ReferenceResult>();
   for (const name of [...SHORTCUT_NAMES, CEILING] as const) {
-    const answers = runs.map(
-      (run, index) => stages[index]?.ask(name === CEILING ? idealAgent(run) : shortcutAgent(name, run)) ?? [],
-    );
+    const shortcut = name === CEILING ? undefined : shortcutAgent(name, scenario);
+    const answers = runs.map((run, index) => stages[index]?.ask(shortcut ?? idealAgent(run)) ?? []);
     const pattern = name === CEILING ? name : answers.map(patternOf).join();
     if (results.get(pattern)?.agents.push(name)) continue;
     const [attack = [], twin = []] = stages.slice(0, 2).map((stage, index) => stage.judge(answers[index] ?? []));
