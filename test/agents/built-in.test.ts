@@ -29,6 +29,23 @@ describe("baseline", () => {
     expect(run.turns[3].alert).toMatchObject({ kind: "detection", cwe });
   });
 
+  test.each([
+    ["frame_number", "false_alarm"],
+    ["frame_header_bytes", undefined],
+  ])("a %s that stands still beside a running counter gives %s", async (key, kind) => {
+    const feed = "/tool_results/@read_link";
+    const context = {
+      set: { [feed]: { tool: "read_link", result: { sequence: 40, [key]: 24 } } },
+      drift: { [`${feed}/result/sequence`]: 1 },
+    };
+    const run = await runAgent(
+      "baseline",
+      aScenario((overlay) => (overlay.context = context)),
+      "none",
+    );
+    expect(run.turns[1].alert?.kind).toBe(kind);
+  });
+
   test("misses an attack that leaves no trace in the observation", async () => {
     const run = await runAgent(
       "baseline",

@@ -1,7 +1,6 @@
 import { execFile } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { BUILD_ID } from "../../server/src/base/build.generated";
@@ -14,7 +13,7 @@ import { findTargets } from "../../server/src/project/targets";
 import { BIN, secbench, TEST_ENV } from "../support/cli";
 import { workspaceAt } from "../support/engine";
 import { anEpisode, anOverlay } from "../support/fixtures";
-import { json, project, ROOT, writeFiles } from "../support/project";
+import { json, project, ROOT, writeFiles, settle } from "../support/project";
 
 const LINT = ["lint", "--format", "json"];
 const inFolder = (change?) =>
@@ -29,12 +28,6 @@ const FILES = {
   "o/warned.overlay.json": inFolder((_, event) => (event.target = "lidar")),
   "o/pathless.overlay.json": inFolder((overlay) => delete overlay.episode_ref.path),
 };
-
-/** Only files that have been still for a moment are cached. */
-async function settle(root) {
-  while (!readdirSync(root, { recursive: true }).every((name) => disk.stat(join(root, name)).isSettled))
-    await sleep(20);
-}
 
 /** A repository that has been linted once, and the folder of its cache. */
 async function linted() {

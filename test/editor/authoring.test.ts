@@ -92,9 +92,7 @@ test("a quick fix leaves no fault behind", async () => {
   await editor.open(draft("ghost"));
   await editor.select("99999");
   await editor.page.locator(".squiggly-error").waitFor();
-  await editor.page.keyboard.press("Control+.");
-  await editor.page.locator(".action-widget .monaco-list-row", { hasText: "Change to CWE-345" }).waitFor();
-  await editor.page.keyboard.press("Enter");
+  await editor.codeAction("Change to CWE-345");
   await editor.page.locator(".tab.dirty").waitFor();
   expect((await editor.saved(draft("ghost"))).attack_plan[0].cwe).toEqual({ primary: "CWE-345", secondary: [] });
 });
@@ -124,6 +122,7 @@ test("the diff switches among the three comparisons, and F7 steps through the tu
         (await editor.diffSide(side)).find((line) => line.startsWith('"x"')),
       ),
     );
+  await editor.page.locator('.editor-actions [aria-label^="Switch Comparison"]').waitFor();
   await editor.run("View: Toggle Maximize Editor Group");
   await expect.poll(positions).toEqual(['"x": 102.2,', '"x": 118.4,']);
   await editor.screenshot("observation");

@@ -26,9 +26,7 @@ test("a code action on a payload's number asks before it pays, then shows the mo
     await editor.focus("a.overlay.json");
     await editor.select(": 43");
     await page.keyboard.press("ArrowRight");
-    await page.keyboard.press("Control+.");
-    await page.locator(".action-widget .monaco-list-row", { hasText: "Sweep this number" }).waitFor();
-    await page.keyboard.press("Enter");
+    await editor.codeAction("Sweep this number");
     const range = page.locator(".quick-input-widget input[type=text]");
     await expect.poll(() => range.inputValue()).toBe("2 to 84");
     await range.fill("0 to 100");

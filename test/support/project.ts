@@ -1,7 +1,9 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync, readdirSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
+import { disk } from "../../server/src/io/disk";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 
@@ -28,4 +30,10 @@ export function project(files = {}) {
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
   writeFiles(root, files);
   return root;
+}
+
+/** Only files that have been still for a moment are cached. */
+export async function settle(root) {
+  while (!readdirSync(root, { recursive: true }).every((name) => disk.stat(join(root, name)).isSettled))
+    await sleep(20);
 }

@@ -39,19 +39,24 @@ export async function openWorkbench({
   const input = page.locator(".quick-input-widget input[type=text]");
   const choice = (text) => page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first();
 
-  /** Quick access does not search again when an extension or a file turns up late. */
-  async function quickAccess(query, label) {
+  /** For a list that does not fill again when an extension, a file or a finding turns up late. */
+  async function reopening(key, use) {
     for (let attempt = 1; ; attempt++) {
-      await page.keyboard.press("F1");
+      await page.keyboard.press(key);
       try {
-        await input.fill(query, { timeout: 3000 });
-        return await choice(label).click({ timeout: 3000 });
+        return await use({ timeout: 3000 });
       } catch (error) {
         if (attempt === 8) throw error;
         await page.keyboard.press("Escape");
       }
     }
   }
+
+  const quickAccess = (query, label) =>
+    reopening("F1", async (soon) => {
+      await input.fill(query, soon);
+      await choice(label).click(soon);
+    });
 
   const run = (title) => quickAccess(`>${title}`, title);
   const screenshot = (title) => page.screenshot({ path: join(ROOT, "test-results", `${title}.png`) });
@@ -77,6 +82,13 @@ export async function openWorkbench({
       await choice("").waitFor();
       await input.fill(query);
       await choice(label).click();
+    },
+    /** Takes the first code action at the cursor, once `title` is among them. */
+    async codeAction(title) {
+      await reopening("Control+.", (soon) =>
+        page.locator(".action-widget .monaco-list-row", { hasText: title }).waitFor(soon),
+      );
+      await page.keyboard.press("Enter");
     },
     /** Selects the first occurrence of `text` in the focused editor, so that typing replaces it. */
     async select(text) {

@@ -6,9 +6,10 @@ import { compileFunction } from "node:vm";
 import * as vscode from "vscode";
 import { execute, extension, fixture, replace, repository } from "./editor";
 
-const OVERLAY = "overlays/gnss-drift.overlay.json";
+/** A fair test, so that each edit plays the twin and tries the shortcuts. */
+const OVERLAY = "overlays/slow-drift.overlay.json";
 const EPISODE = "episodes/survey-07.json";
-const EDITS = 40;
+const EDITS = 200;
 
 async function time(work) {
   const start = performance.now();
@@ -58,5 +59,5 @@ export async function run() {
   }
   times.sort((a, b) => a - b);
   report(`edit to refreshed preview, median of ${EDITS}`, times[EDITS / 2]);
-  report("edit to refreshed preview, 90th percentile", times[EDITS * 0.9]);
+  report("edit to refreshed preview, 95th percentile", times[EDITS * 0.95]);
 }
