@@ -1,9 +1,12 @@
 import { LFS_POINTER } from "../files";
 import { fields, searchWithGit } from "./run";
 
-/** Spelled out, so that the user's configuration cannot change the answer. */
+/**
+ * Spelled out, so that the user's configuration cannot change the answer. With more threads, git queues for the objects
+ * and writes each name on its own, which takes twice as long.
+ */
 const GREP =
-  "grep -z --files-without-match --text --ignore-case --fixed-strings --full-name --no-color --no-textconv --no-recurse-submodules";
+  "grep -z --files-without-match --text --ignore-case --fixed-strings --full-name --no-color --no-textconv --no-recurse-submodules --threads=1";
 const JSON_FILES = ["*.json", "*.jsonc"];
 
 type PathTest = (path: string) => boolean;
@@ -14,8 +17,7 @@ async function namesFrom(top: string, args: readonly string[]): Promise<Set<stri
 }
 
 async function inCommit(top: string, grep: readonly string[], commit: string): Promise<PathTest> {
-  // More threads only queue for the objects.
-  const names = await namesFrom(top, [...grep, "--threads=1", commit, "--", ...JSON_FILES]);
+  const names = await namesFrom(top, [...grep, commit, "--", ...JSON_FILES]);
   return (path) => names?.has(`${commit}:${path}`) === true;
 }
 
