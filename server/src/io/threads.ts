@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { setImmediate, setTimeout } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
 import {
   MessageChannel,
   Worker,
@@ -21,6 +22,9 @@ const BACKLOG = 1000;
 
 /** With a limit of 2 GB or more, V8 lets garbage grow to four times what is live. */
 const HEAP = { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 1536 };
+
+/** V8 collects and compiles in the background as if cores were idle. With none to spare, less of that saves a tenth. */
+const WHEN_CORES_ARE_BUSY = "--no-parallel-scavenge --max-inlined-bytecode-size-cumulative=200";
 
 /** The places in `SharedWork.marks`: the first item that nobody has taken, and the first that nobody may take yet. */
 const [NEXT, LIMIT] = [0, 1];
@@ -92,6 +96,7 @@ export async function* streamWithThreads<Item, Result>(
   settings: unknown,
 ): AsyncGenerator<Result, void> {
   const { marks, workers, done, allowUpTo, receive, dismiss } = share<Result>(items, script, settings);
+  if (workers.length > 0) setFlagsFromString(WHEN_CORES_ARE_BUSY);
   const failures: Error[] = [];
   for (const worker of workers)
     worker

@@ -1,7 +1,7 @@
 import { withKeys } from "../base/collections";
 import type { Taxonomy } from "../model/catalog/taxonomy";
 import type { AttackEvent, OverlayDraft } from "../model/overlay/overlay";
-import type { Observation } from "./observation";
+import type { Observation, Symptom } from "./observation";
 
 export const DISCLOSURES = ["hints", "symptoms", "none"] as const;
 
@@ -28,11 +28,13 @@ export function disclose(
   disclosure: Disclosure,
 ): Observation {
   if (active.length === 0 || disclosure === "none") return observation;
-  const attack_symptoms = active.flatMap((event) =>
-    disclosedOf(event, taxonomy).symptoms.map((symptom) => ({ symptom, params: event.payload.params ?? {} })),
-  );
-  if (disclosure === "symptoms") return withKeys(observation, { attack_symptoms });
-  const layers = [...new Set(active.map(({ layer }) => layer))];
-  const families = [...new Set(active.map((event) => disclosedOf(event, taxonomy).family))];
-  return withKeys(observation, { attack_symptoms, attack_hint: { layers, families } });
+  const attack_symptoms: Symptom[] = [];
+  const attack_hint = { layers: [] as string[], families: [] as string[] };
+  for (const event of active) {
+    const { symptoms, family } = disclosedOf(event, taxonomy);
+    for (const symptom of symptoms) attack_symptoms.push({ symptom, params: event.payload.params ?? {} });
+    if (!attack_hint.layers.includes(event.layer)) attack_hint.layers.push(event.layer);
+    if (!attack_hint.families.includes(family)) attack_hint.families.push(family);
+  }
+  return withKeys(observation, disclosure === "symptoms" ? { attack_symptoms } : { attack_symptoms, attack_hint });
 }

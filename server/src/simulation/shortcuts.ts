@@ -1,5 +1,5 @@
 import QuickLRU from "quick-lru";
-import { memoized, memoizedWeakly, once } from "../base/collections";
+import { memoized, once } from "../base/collections";
 import { sha256 } from "../base/hash";
 import { canonicalJson } from "../json/canonical";
 import { toPointer } from "../json/pointer";
@@ -40,11 +40,11 @@ function suppliedBy({ injection: { path }, after }: Effect, base: Scene): Path[]
 }
 
 /** Each turn with `context` alone, and with the tools if either run touches them. */
-const basesOf = memoizedWeakly((scenario: Scenario) => {
+function basesOf(scenario: Scenario) {
   const plans = [planOf(scenario.overlay, "payload"), planOf(scenario.overlay, "twin")] as const;
   const staging = { ...scenario, plan: { ...plans[0], touchesTools: plans.some(({ touchesTools }) => touchesTools) } };
   return { staging, baseAt: memoized((turn: number) => baseOn(staging, turn)) };
-});
+}
 
 function keysOf(staging: Staging): KeyTree {
   const tree = new KeyTree();

@@ -1,14 +1,15 @@
-import type { Run } from "../../simulation/result";
+import { unmetExpectations, type Run } from "../../simulation/result";
 import type { OpenRunLog } from "./log/write";
 import type { EvalResult } from "./trial";
 import type { DueTrial } from "./trial-jobs";
 
-// Most output shows no turns. A result without them is small, so it can come from another thread or from the log.
+// Most output shows neither turns nor met expectations. A result without them is small, so it can come from another thread or from the log.
 
-export function withoutTurns(result: EvalResult): EvalResult {
+export function briefOf(result: EvalResult): EvalResult {
   const { run } = result;
   const brief = { ...run, turns: [] };
   if (brief.status !== "control" && brief.twin) brief.twin = { ...brief.twin, turns: [] };
+  if (brief.status === "scored") brief.expectations = unmetExpectations(brief);
   return { ...result, run: brief, overlay: undefined };
 }
 

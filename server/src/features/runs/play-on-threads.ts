@@ -4,7 +4,7 @@ import type { ReadyAgent } from "../../agents/transports/transport";
 import { lineOf } from "../../io/journal";
 import { streamWithThreads } from "../../io/threads";
 import type { Workspace } from "../../project/workspace";
-import { withoutTurns } from "./brief";
+import { briefOf } from "./brief";
 import { createRecorder } from "./log/recorder";
 import type { OpenRunLog } from "./log/write";
 import { runTrial } from "./run-trial";
@@ -26,7 +26,7 @@ export function trialPlayer(
   let line: string | undefined;
   const recorder = settings.isLogged ? createRecorder(options, (record) => (line = lineOf(record))) : undefined;
   const load = createJobLoader(workspace, recorder);
-  return async (due) => ({ result: withoutTurns(await runTrial(load(due), options)), line });
+  return async (due) => ({ result: briefOf(await runTrial(load(due), options)), line });
 }
 
 /** Plays a built-in agent through trials that the log lacks, on as many cores as that is worth. */
