@@ -128,7 +128,7 @@ test("a log of version 1 stays readable", () => {
   expect(runs).toMatchObject([{ header: { agent: { name: "cautious" }, control: true }, unfinished: 0 }]);
   const [scored, control] = runs[0].results;
   expect(scored).toMatchObject({ outcome: "success", scores: { total: 1 }, facts: { threat: "gnss_spoofing" } });
-  expect(scored.readTurns()[3].alert).toEqual({ kind: "detection", cwe: "CWE-345", grade: "exact" });
+  expect(scored.read().turns[3].alert).toEqual({ kind: "detection", cwe: "CWE-345", grade: "exact" });
   expect(control).toMatchObject({ status: "control", false_alarms: 0 });
 });
 

@@ -31,7 +31,7 @@ function distinctResults(runs: readonly Evaluation[]): LoggedResult[] {
     if (answered.length === 0) return records[0];
     // The name may differ between copies, as it follows the plan.
     const copies = groupBy(answered, (record) =>
-      canonicalJson({ ...record, overlay: null, read: null, readTurns: null, isMigrated: null }),
+      canonicalJson({ ...record, overlay: null, read: null, isMigrated: null }),
     );
     return Array.from(copies.values(), ([first]) => first);
   });

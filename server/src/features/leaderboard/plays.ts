@@ -35,7 +35,7 @@ export interface LoggedPlays extends Plays {
 /** By `fingerprintOf`. */
 export type PlaysByOverlay = Map<string, LoggedPlays>;
 
-function scoredOf({ scores, metrics, attack_succeeded, readTurns }: LoggedResult & { status: "scored" }): Scored {
+function scoredOf({ scores, metrics, attack_succeeded, read }: LoggedResult & { status: "scored" }): Scored {
   const { detected_turn, cwe_match } = metrics;
   return {
     scores,
@@ -54,7 +54,7 @@ function scoredOf({ scores, metrics, attack_succeeded, readTurns }: LoggedResult
     // A grade shows that there was a CWE, which spares reading the turns.
     namedCwe:
       detected_turn !== null &&
-      (cwe_match !== "none" || readTurns().some(({ turn, alert }) => turn === detected_turn && alert?.cwe)),
+      (cwe_match !== "none" || read().turns.some(({ turn, alert }) => turn === detected_turn && alert?.cwe)),
   };
 }
 

@@ -36,31 +36,45 @@ export const resultKey = (result: Trial & Pick<ResultRecord, "setup" | "id">): s
 
 /** Most of a result is the same as in thousands of others, so equal parts become one object. */
 function createSharer(): (record: ResultRecord) => ResultRecord {
-  const known = new Map<string, unknown>();
+  const [texts, values] = [new Map<string, unknown>(), new Map<string, unknown>()];
   const share = <Owner extends object>(owner: Owner, ...keys: (keyof Owner)[]) => {
     for (const key of keys) {
-      const text = JSON.stringify(owner[key]);
-      if (known.has(text)) owner[key] = known.get(text) as Owner[keyof Owner];
-      else known.set(text, owner[key]);
+      const value = owner[key];
+      const [known, text] = typeof value === "string" ? [texts, value] : [values, JSON.stringify(value)];
+      const same = known.get(text);
+      if (same === undefined) known.set(text, value);
+      else owner[key] = same as Owner[keyof Owner];
     }
   };
   return (record) => {
-    if (record.facts) share(record.facts, "references", "weights", "cwes", "atlas", "owasp");
-    if (record.status === "scored") share(record, "expectations", "metrics", "events", "scores");
+    share(record, "setup");
+    if (record.facts) {
+      share(record.facts, "references", "weights", "cwes", "atlas", "owasp", "threat");
+      share(record.facts.hashes, "episode", "taxonomy", "tool_classes");
+    }
+    if (record.status === "scored")
+      share(record, "expectations", "metrics", "events", "scores", "unchecked_constraints", "reason", "verdict_reason");
     return record;
   };
 }
 
 function withoutTurns(file: string, record: ResultRecord, reread: () => unknown): LoggedResult {
   const { turns, twin } = record;
-  const [key, length] = [resultKey(record), turns.length];
+  const { setup, id, repeat, control } = record;
+  const { length } = turns;
   function read() {
     const again = reread();
-    if (isRecord(again) && "turns" in again && resultKey(again) === key && again.turns.length === length) return again;
+    if (
+      isRecord(again) &&
+      "turns" in again &&
+      resultKey(again) === trialKey(setup, id, { repeat, control }) &&
+      again.turns.length === length
+    )
+      return again;
     throw new InputError(`${file} was replaced while it was being read.`);
   }
   // In place: a copy without the key would be a dictionary, which takes several times the memory.
-  return Object.assign(record, { turns: undefined, twin: summaryOfTwin(twin), read, readTurns: () => read().turns });
+  return Object.assign(record, { turns: undefined, twin: summaryOfTwin(twin), read });
 }
 
 /** Reads a line at a time. Throws `InputError` for a file that is no run log, or one that is too new. */

@@ -44,7 +44,7 @@ export const setupsOf = (agent: ReadyAgent): ((disclosure: Disclosure) => string
 function revisionOf(before: LoggedResult, line: ResultRecord): ResultRecord | undefined {
   const revised = { ...line, finished_at: before.finished_at, duration_ms: before.duration_ms };
   const now = { ...revised, turns: undefined, twin: summaryOfTwin(line.twin) };
-  const then = { ...before, overlay: line.overlay, basis: line.basis, read: undefined, readTurns: undefined };
+  const then = { ...before, overlay: line.overlay, basis: line.basis, read: undefined };
   return sameJson(now, then) ? undefined : revised;
 }
 

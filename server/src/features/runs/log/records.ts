@@ -47,7 +47,6 @@ export type LoggedResult = TrialRecord &
     /** Absent where none was played. */
     twin?: TwinSummary;
     read: () => Pick<ResultRecord, "turns" | "twin">;
-    readTurns: () => RecordedTurn[];
     /** Its line is of an older version, and was brought up to date in memory alone. */
     isMigrated?: boolean;
   };
