@@ -6,8 +6,7 @@ import { compileFunction } from "node:vm";
 import * as vscode from "vscode";
 import { execute, extension, fixture, replace, repository } from "./editor";
 
-/** A fair test, so that each edit plays the twin and tries the shortcuts. */
-const OVERLAY = "overlays/slow-drift.overlay.json";
+const OVERLAY = "overlays/gnss-drift.overlay.json";
 const EPISODE = "episodes/survey-07.json";
 const EDITS = 200;
 
@@ -35,6 +34,14 @@ function loadAgain() {
   );
 }
 
+/** With a twin and nothing disclosed, each edit plays both runs and tries the shortcuts. */
+function fairTest() {
+  const overlay = JSON.parse(fixture(OVERLAY));
+  overlay.attack_plan[0].twin = { drift: { "/telemetry/pose/x": 1.8 } };
+  overlay.evaluation.disclosure = "none";
+  return JSON.stringify(overlay, null, 2);
+}
+
 export async function run() {
   const report = (what, ms) => console.log(`${what}: ${ms.toFixed(1)} ms`);
   // The workbench is busy with its own start at first.
@@ -42,7 +49,7 @@ export async function run() {
   await extension.activate();
   report("loading the extension's code in an idle window", await time(loadAgain));
 
-  const at = repository({ [OVERLAY]: fixture(OVERLAY), [EPISODE]: fixture(EPISODE) });
+  const at = repository({ [OVERLAY]: fairTest(), [EPISODE]: fixture(EPISODE) });
   report("first evaluation, with the server's start", await time(() => execute("secbench.evaluate", at(OVERLAY))));
   await vscode.window.showTextDocument(at(OVERLAY), { viewColumn: vscode.ViewColumn.Beside });
   await setTimeout(3000);
