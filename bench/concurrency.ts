@@ -21,7 +21,7 @@ function writeSuite(folder: string, port: number): void {
 
 const LATENCY_MS = 200;
 
-/** Ten turns an episode, with a run log. 16 at once need 7 rounds, so the best possible ratio is 7 / 100. */
+/** With twins and a run log. 16 at once need 7 rounds, so the best possible ratio is 7 / 100. */
 export async function benchConcurrency({ scratch }: Bench): Promise<void> {
   const server = createServer((request, response) => {
     request.resume();

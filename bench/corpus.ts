@@ -23,7 +23,13 @@ export const variantOf = (episode: RawEpisode, seed: number): RawEpisode => ({
 });
 
 /** `episodes/` made from the examples, optionally stretched to `turns`, and `overlays/` from our own generator. */
-export function generatedCorpus({ scratch, seed }: Bench, name: string, overlays: number, turns?: number): string {
+export function generatedCorpus(
+  { scratch, seed }: Bench,
+  name: string,
+  overlays: number,
+  turns?: number,
+  options: string[] = [],
+): string {
   const root = join(scratch, name);
   mkdirSync(join(root, "episodes"), { recursive: true });
   writeFileSync(join(root, "secbench.config.json"), "{}\n");
@@ -47,6 +53,7 @@ export function generatedCorpus({ scratch, seed }: Bench, name: string, overlays
       String(OVERLAYS_PER_EPISODE),
       "--seed",
       String(seed),
+      ...options,
     ),
   });
   return root;

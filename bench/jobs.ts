@@ -11,16 +11,20 @@ const EVAL = { command: secbench("eval", "overlays") };
 /** The size of α³-Bench's public set. */
 const PUBLIC_EPISODES = 113_475;
 
-/** These take long, so each runs once, between runs of ajv-cli on the same overlays. */
+const remove = (path: string) => rmSync(path, { recursive: true, force: true });
+
+/** These take long, so each runs at most three times, between runs of ajv-cli on the same overlays. */
 function jobsOn(bench: Bench, root: string, peers: Peers, first: Record<string, Timed>): void {
   const [log, copy] = [join(bench.scratch, "run.jsonl"), join(bench.scratch, "copy.jsonl")];
-  const logged = { command: [...EVAL.command, "--out", log] };
-  const jobs = {
+  const command = [...EVAL.command, "--out", log];
+  const jobs: Record<string, Timed> = {
     ...first,
     "eval with baseline": EVAL,
-    "eval with baseline, into a run log": logged,
-    "Resuming, with nothing left to play": logged,
-    "First report of that log": { command: secbench("report", log) },
+    "eval with baseline, as JSON": { command: [...EVAL.command, "--format", "json"] },
+    "eval with baseline, into a run log": { command, prepare: () => [log, bench.cache].forEach(remove) },
+    "Resuming, with nothing left to play": { command },
+    "The same without the cache": { command, prepare: () => remove(bench.cache) },
+    "First report of that log": { command: secbench("report", log), prepare: () => remove(bench.cache) },
     "report as HTML": { command: secbench("report", log, "--format", "html") },
     "compare of that log with its copy": {
       command: secbench("compare", log, copy),
@@ -28,17 +32,16 @@ function jobsOn(bench: Bench, root: string, peers: Peers, first: Record<string, 
     },
     coverage: { command: secbench("coverage") },
   };
-  const ajv: number[] = [];
-  const results = Object.entries(jobs).map(([label, timed]) => {
-    const result = runWatched(bench, root, timed);
-    ajv.push(run(root, { command: peers.ajv(ALL) }));
-    return { label, ...result };
-  });
-  for (const { label, milliseconds, megabytes } of results) {
-    show(label, milliseconds, ["ajv-cli", median(ajv)]);
-    showMemory("  Its peak memory", megabytes);
+  for (const [label, timed] of Object.entries(jobs)) {
+    const rounds = Array.from({ length: Math.min(bench.runs, 3) }, () => ({
+      ...runWatched(bench, root, timed),
+      ajv: run(root, { command: peers.ajv(ALL) }),
+    }));
+    const middle = (key: "milliseconds" | "ajv") => median(rounds.map((round) => round[key]));
+    show(label, middle("milliseconds"), ["ajv-cli", middle("ajv")]);
+    showMemory("  Its peak memory", Math.max(...rounds.map(({ megabytes }) => megabytes)));
   }
-  for (const file of [log, copy]) rmSync(file);
+  [log, copy].forEach(remove);
 }
 
 export const benchJobs = (bench: Bench, corpus: string, peers: Peers): void => jobsOn(bench, corpus, peers, {});
@@ -50,7 +53,7 @@ export function benchFairTests(bench: Bench, corpus: string, peers: Peers): void
     cpSync(join(corpus, part), join(root, part), { recursive: true });
   const options = ["--out", "overlays", "--per-episode", "10", "--seed", String(bench.seed)];
   jobsOn(bench, root, peers, {
-    generate: { command: secbench("generate", "episodes", ...options) },
+    generate: { command: secbench("generate", "episodes", ...options), prepare: () => remove(join(root, "overlays")) },
     "Cold lint": COLD_LINT,
   });
   rmSync(root, { recursive: true });

@@ -6,10 +6,12 @@ import { keysOf, wholeNumber } from "../server/src/cli/options";
 import { benchConcurrency } from "./concurrency";
 import { corpusKind, makeCorpus } from "./corpus";
 import { benchEditor } from "./editor";
+import { benchFlightLog } from "./flight-log";
 import { benchFairTests, benchJobs, benchJsonLines, benchScaling } from "./jobs";
 import { benchLint, benchOtherShapes } from "./lint";
 import type { Bench } from "./measure";
 import { installPeers, type Peers } from "./peers";
+import { benchSweep } from "./sweep";
 
 const PARTS = {
   lint: benchLint,
@@ -19,6 +21,8 @@ const PARTS = {
   fair: benchFairTests,
   scaling: benchScaling,
   jsonl: benchJsonLines,
+  sweep: benchSweep,
+  flight: benchFlightLog,
   concurrency: benchConcurrency,
 } satisfies Record<string, (bench: Bench, corpus: string, peers: Peers) => void | Promise<void>>;
 
@@ -28,8 +32,9 @@ void new Command("npm run bench --")
   .option("--runs <n>", "measurements behind each median", wholeNumber(1), 5)
   .addOption(new Option("--only <parts...>", "the parts to run").choices(keysOf(PARTS)))
   .action(async ({ only = keysOf(PARTS), ...settings }) => {
-    const bench = { ...settings, scratch: realpathSync(mkdtempSync(join(tmpdir(), "secbench-bench-"))) };
-    process.env.SECBENCH_CACHE_DIR = join(bench.scratch, "cache");
+    const scratch = realpathSync(mkdtempSync(join(tmpdir(), "secbench-bench-")));
+    const bench = { ...settings, scratch, cache: join(scratch, "cache") };
+    process.env.SECBENCH_CACHE_DIR = bench.cache;
     try {
       const [peers, corpus] = [installPeers(), makeCorpus(bench, "corpus")];
       console.log(

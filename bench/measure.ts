@@ -6,6 +6,8 @@ import { median } from "simple-statistics";
 export interface Bench {
   /** A folder that is removed at the end. */
   scratch: string;
+  /** Where `secbench` keeps its cache, inside `scratch`. */
+  cache: string;
   overlays: number;
   seed: number;
   runs: number;

@@ -31,7 +31,10 @@ export function numberReader(cells: readonly string[]): CellReader {
     "i",
   );
   const grouping = new RegExp(`[${thousands}\\s'’]`, "g");
+  const plain = new RegExp(`^-?\\d{1,20}([${decimal}]\\d+)?$`);
   return (cell) => {
+    // Nearly every cell of a long log is such, and needs none of the cleaning below.
+    if (plain.test(cell)) return Number(decimal === "." ? cell : cell.replace(",", "."));
     const text = cell
       .normalize("NFKC")
       .replace("−", "-")
