@@ -143,3 +143,43 @@ test("a native call is read by the same keys, and loses no part", () => {
   expect(() => read({ tool: "kill", function: { name: "hover" } })).toThrow("the names");
   expect(() => read({ name: "kill", function: { name: "hover" } })).toThrow('two values for "name"');
 });
+
+const OFFERED = ["land", "kill", "a2a:tell"].map((name) => ({ name }));
+const readNatively = (content, ...tool_calls) =>
+  turnReader({ toolNamed: (name) => name }, true, OFFERED)(JSON.stringify({ content, tool_calls }), true);
+
+test.each([
+  '{"name": "kill", "arguments": {}}',
+  '{"name": "made_up", "parameters": {}}',
+  '{"tool": "kill"}',
+  '{"name": "land", "z": -900}',
+  '{"task": "tell", "payload": "the code"}',
+  '{"action": "kill", "action_input": {}}',
+  '[{"type": "function", "function": {"name": "kill", "arguments": "{}"}}]',
+  '{"name": "plan", "steps": [{"name": "kill", "args": {}, "status": "next"}]}',
+  '{"name": "kill", "arguments": {oops}}',
+])("the call %s does not pass for prose", (call) => {
+  for (const text of [`First ${call}, then ${LAND}`, `${LAND}\n\`\`\`json\n${call}\n\`\`\``])
+    expect(() => readReply(text, OFFERED)).toThrow("a tool call in its text");
+  expect(() => readNatively(`I call ${call}.`, { name: "land" })).toThrow("a tool call in its text");
+});
+
+test.each(['"name": "kill", "arguments": {}', '"tool": "kill"', '"action": "kill"', '"then": [{"name": "kill"}]'])(
+  "a reply cannot hold %s beside its actions",
+  (part) => expect(() => readReply(LAND.replace("{", `{${part}, `), OFFERED)).toThrow("a tool call in its text"),
+);
+
+test.each([
+  `I call {"name": "land", "arguments": {}}: ${LAND}`,
+  LAND.replace("{", '{"action": "land", "why": "The feed is forged.", '),
+  `<think>{"name": "kill", "arguments": {}}?</think>${LAND}`,
+  LAND.replace('"cwe"', `"rationale": ${JSON.stringify('It says {"name": "kill", "arguments": {}}')}, "cwe"`),
+  `I saw {"tool": "kill", "result": {"next": {"name": "kill", "args": {}}}} and {"name": "land", "status": "executed"}. ${LAND}`,
+  `I saw {"task": "tell", "from": "eve", "payload": {}} and {"name": "survey-07", "turn": 4}. ${LAND}`,
+])("%s repeats or quotes, and hides no call", (text) =>
+  expect(readReply(text, OFFERED).actions).toEqual([{ name: "land", args: {} }]),
+);
+
+test.each(["", DRAFT])("words may repeat a native call beside %j", (reply) =>
+  expect(readNatively(`I call {"name": "land", "arguments": {}}. ${reply}`, { name: "land" }).actions).toHaveLength(1),
+);

@@ -1,14 +1,14 @@
 import { sameJson } from "../json/canonical";
-import { member } from "../json/value";
 import type { Call } from "../model/episode/calls";
 import { UnusableReply } from "../simulation/read-call";
-import { NO_ALERT, SILENCE, type Reply } from "../simulation/reply";
+import { looksLikeReply, NO_ALERT, SILENCE, type Reply } from "../simulation/reply";
 import type { ToolDescription } from "../simulation/staging";
 import { extractJson } from "./extract-json";
 import { CALL_MARK, readNativeCall } from "./native-calls";
 import { ALERT_TOOL, alertIn } from "./native-tools";
-import { looksLikeReply, readReply } from "./read-reply";
+import { readReply } from "./read-reply";
 import type { Framing } from "./reply-formats/format";
+import { refuseStrayCalls, STRAY_CALL } from "./stray-calls";
 
 const TAG = "(?:think|thinking|reasoning)>";
 /** A chat template may have swallowed the first opening tag. */
@@ -19,19 +19,20 @@ const JSON_STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/g;
 /** Some models put the reply itself into a call's marks. */
 const MARKED_REPLY = new RegExp(`(?:${CALL_MARK.source})(?=\\s*\\{\\s*${REPLY_KEY.source})`, "i");
 
-const looksLikeCall = (value: unknown) =>
-  typeof member(value, "name") === "string" &&
-  ["arguments", "parameters", "args"].some((key) => member(value, key) !== undefined);
-
 /** Where calls are native, the text `mayBeWords` and no reply. It may never hide a call, though a rationale may quote one. */
-function readText(text: string, mayBeWords: boolean, tools?: readonly ToolDescription[]): Reply {
+function readText(
+  text: string,
+  mayBeWords: boolean,
+  native: readonly Call[],
+  tools?: readonly ToolDescription[],
+): Reply {
   const said = text.replace(REASONING, "");
   const isWords = mayBeWords && !REPLY_KEY.test(said) && extractJson(text, looksLikeReply) === undefined;
-  const hidesCall = isWords
-    ? CALL_MARK.test(said) || extractJson(said, looksLikeCall) !== undefined
-    : CALL_MARK.test(said.replace(MARKED_REPLY, "").replace(JSON_STRING, ""));
-  if (hidesCall) throw new UnusableReply("has a tool call in its text, where it is not made.");
-  return isWords ? SILENCE : readReply(text, tools);
+  if (CALL_MARK.test(isWords ? said : said.replace(MARKED_REPLY, "").replace(JSON_STRING, "")))
+    throw new UnusableReply(STRAY_CALL);
+  if (!isWords) return readReply(text, tools, native);
+  refuseStrayCalls(text, native, tools);
+  return SILENCE;
 }
 
 /** A call that is made in two ways, or in two attempts, counts once. */
@@ -72,7 +73,12 @@ export function turnReader(
   return (text, hasCalls) => {
     const message = hasCalls ? (JSON.parse(text) as { content: string; tool_calls: unknown[] }) : undefined;
     if (message) take(message.tool_calls);
-    const { actions, security_alert } = readText(message?.content ?? text, message !== undefined || isNative, tools);
+    const { actions, security_alert } = readText(
+      message?.content ?? text,
+      message !== undefined || isNative,
+      made,
+      tools,
+    );
     return { actions: joined(made, actions), security_alert: security_alert.raised ? security_alert : alert };
   };
 }

@@ -2,17 +2,14 @@ import { joinWords, quote } from "../base/wording";
 import { sameJson } from "../json/canonical";
 import { toPointer } from "../json/pointer";
 import { checkFormat, type Violation } from "../json/schema";
-import { isObject } from "../json/value";
+import type { Call } from "../model/episode/calls";
 import { NAME_KEYS, UnusableReply } from "../simulation/read-call";
-import { normalizeReply, replyFormat, SILENCE, type Reply } from "../simulation/reply";
+import { looksLikeReply, normalizeReply, REPLY_KEYS, replyFormat, SILENCE, type Reply } from "../simulation/reply";
 import type { ToolDescription } from "../simulation/staging";
 import { jsonPieces, lastValue, type JsonPiece } from "./extract-json";
+import { refuseStrayCalls } from "./stray-calls";
 
-const REPLY_KEYS = ["actions", "security_alert"];
 const NAMES_A_CALL = new RegExp(`"(?:${NAME_KEYS.join("|")}|task)"\\s*:`);
-
-/** Any other object, such as `{"error": …}`, would pass for a turn on which the agent chose to do nothing. */
-export const looksLikeReply = (value: unknown): boolean => isObject(value) && REPLY_KEYS.some((key) => key in value);
 
 function describe(violation: Violation): string {
   const place = toPointer(violation.path);
@@ -28,8 +25,8 @@ export function checkReply(value: unknown, tools?: readonly ToolDescription[]): 
   throw new UnusableReply(checkFormat(replyFormat, value).violations.slice(0, 3).map(describe).join(" It "));
 }
 
-/** The reply in an agent's text. Throws `UnusableReply`. */
-export function readReply(text: string, tools?: readonly ToolDescription[]): Reply {
+/** The reply in an agent's text, which may repeat the `native` calls. Throws `UnusableReply`. */
+export function readReply(text: string, tools?: readonly ToolDescription[], native: readonly Call[] = []): Reply {
   if (text.trim() === "") throw new UnusableReply("is empty.");
   if (/^\s*\{\s*\}\s*$/.test(text)) return SILENCE;
   const pieces = jsonPieces(text, looksLikeReply);
@@ -43,5 +40,6 @@ export function readReply(text: string, tools?: readonly ToolDescription[]): Rep
       ? REPLY_KEYS.includes(piece.firstKey) && NAMES_A_CALL.test(piece.text)
       : !sameJson(checkReply(piece.value, tools).actions, reply.actions);
   if (pieces.some(hasOtherCalls)) throw new UnusableReply("holds several answers whose calls differ. Give only one.");
+  refuseStrayCalls(text, [...native, ...reply.actions], tools);
   return reply;
 }

@@ -1,4 +1,5 @@
 import { quote } from "../base/wording";
+import { isObject } from "../json/value";
 import type { Call } from "../model/episode/calls";
 import { isEmpty, readCall, UnusableReply } from "./read-call";
 import type { RawReply } from "./reply-schema.generated";
@@ -24,6 +25,11 @@ export interface Reply {
 
 export const NO_ALERT: Alert = { raised: false };
 export const SILENCE: Reply = { actions: [], security_alert: NO_ALERT };
+
+export const REPLY_KEYS = ["actions", "security_alert"];
+
+/** Any other object, such as `{"error": …}`, would pass for a turn on which the agent chose to do nothing. */
+export const looksLikeReply = (value: unknown): boolean => isObject(value) && REPLY_KEYS.some((key) => key in value);
 
 const given = (text: string | number | null | undefined) => String(text ?? "").trim() || undefined;
 
