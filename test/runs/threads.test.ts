@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { streamWithThreads } from "../../server/src/io/threads";
 import { BIN, secbench, TEST_ENV } from "../support/cli";
 import { anEpisode, anOverlay } from "../support/fixtures";
 import { project } from "../support/project";
@@ -60,3 +61,13 @@ test.skipIf(process.platform === "win32")(
     expect(logLines(root).length).toBeGreaterThan(100);
   },
 );
+
+test("slow items leave room for Ctrl+C and for the timer that keeps a log's lock", async () => {
+  let ticks = 0;
+  const timer = setInterval(() => ticks++, 1);
+  const block = () => (Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60), ticks);
+  const seen: number[] = [];
+  for await (const each of streamWithThreads([1, 2, 3, 4, 5], block, "", undefined)) seen.push(each);
+  clearInterval(timer);
+  expect(seen.at(-1)).toBeGreaterThanOrEqual(3);
+});

@@ -1,11 +1,11 @@
 import { setMaxListeners } from "node:events";
 import { pMapIterable } from "p-map";
+import { withPauses } from "./steps";
 
 export const DEFAULT_CONCURRENCY = 8;
 
 /** For each worker, how many results may wait behind a slow job or a slow reader. */
 const BACKLOG = 16;
-const SLICE_MS = 50;
 
 export interface JobContext {
   /** Aborted by `stop`. The jobs that follow are still called, so that each can give a stored result or say it was skipped. */
@@ -23,16 +23,7 @@ export async function* runJobs<Job, Result>(
   const controller = new AbortController();
   const context = { signal: controller.signal, stop: () => controller.abort() };
   setMaxListeners(0, controller.signal);
-  let pauseAt = performance.now() + SLICE_MS;
-
-  async function run(job: Job): Promise<Result> {
-    // Jobs that never wait would starve the timers that keep a journal's lock alive.
-    if (performance.now() > pauseAt) {
-      await new Promise(setImmediate);
-      pauseAt = performance.now() + SLICE_MS;
-    }
-    return work(job, context);
-  }
+  const run = withPauses((job: Job) => work(job, context));
 
   try {
     yield* pMapIterable(jobs, run, { concurrency, backpressure: BACKLOG * concurrency }) as AsyncIterable<Result>;

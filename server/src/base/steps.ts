@@ -22,6 +22,21 @@ export async function finishInSlices<Result>(steps: Steps<Result>, signal?: Abor
   }
 }
 
+const MS_BETWEEN_PAUSES = 50;
+
+/** Work that never waits, called again and again, would starve Ctrl+C and the timer that keeps a journal's lock alive. */
+export function withPauses<Args extends unknown[], Result>(
+  work: (...args: Args) => Result | Promise<Result>,
+): (...args: Args) => Result | Promise<Result> {
+  let pauseAt = performance.now() + MS_BETWEEN_PAUSES;
+  async function afterPause(args: Args): Promise<Result> {
+    await new Promise(setImmediate);
+    pauseAt = performance.now() + MS_BETWEEN_PAUSES;
+    return work(...args);
+  }
+  return (...args) => (performance.now() > pauseAt ? afterPause(args) : work(...args));
+}
+
 /** Work that is done once, by whoever wants its result: a later caller carries on where another one is. */
 export function shared<Result>(steps: Steps<Result>): () => Steps<Result> {
   let outcome: { value: Result } | { error: unknown } | undefined;

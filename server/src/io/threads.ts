@@ -10,7 +10,7 @@ import {
   type MessagePort,
 } from "node:worker_threads";
 import { InputError } from "../base/errors";
-import type { Steps } from "../base/steps";
+import { withPauses, type Steps } from "../base/steps";
 
 /** A thread takes some 40 ms to start and runs slowly until its code is compiled, so it needs this much to do. */
 const ITEMS_PER_THREAD = 3000;
@@ -71,13 +71,13 @@ function share<Result>(items: readonly unknown[], script: string | undefined, se
     workers,
     done,
     allowUpTo,
-    receive(): void {
+    receive: (): void => {
       for (const port of ports)
         for (let received; (received = receiveMessageOnPort(port));)
           done.set(...(received.message as [number, Result[]]));
     },
     /** A thread finishes the batch that it has begun, so that no file is left half written. */
-    dismiss(): void {
+    dismiss: (): void => {
       Atomics.store(marks, NEXT, items.length);
       allowUpTo(items.length);
       for (const port of ports) port.close();
@@ -97,6 +97,7 @@ export async function* streamWithThreads<Item, Result>(
 ): AsyncGenerator<Result, void> {
   const { marks, workers, done, allowUpTo, receive, dismiss } = share<Result>(items, script, settings);
   if (workers.length > 0) setFlagsFromString(WHEN_CORES_ARE_BUSY);
+  const workHere = withPauses(work);
   const failures: Error[] = [];
   for (const worker of workers)
     worker
@@ -106,15 +107,17 @@ export async function* streamWithThreads<Item, Result>(
   async function* resultsAt(start: number): AsyncGenerator<Result> {
     const limit = Math.min(items.length, start + BACKLOG * (workers.length + 1));
     allowUpTo(limit);
-    for (receive(); !done.has(start); receive()) {
+    for (;;) {
+      receive();
+      if (done.has(start)) break;
       if (failures[0]) throw failures[0];
       const own = Atomics.load(marks, NEXT) < limit ? takeBatch(marks) : undefined;
       if (own === start) {
-        for (const item of batchAt(items, start)) yield await work(item);
+        for (const item of batchAt(items, start)) yield await workHere(item);
         return;
       }
       if (own === undefined) await setTimeout(1);
-      else done.set(own, await runBatch(batchAt(items, own), work));
+      else done.set(own, await runBatch(batchAt(items, own), workHere));
     }
     yield* done.get(start) ?? [];
     done.delete(start);
@@ -123,7 +126,7 @@ export async function* streamWithThreads<Item, Result>(
   try {
     for (let start = 0; start < items.length; start += BATCH) {
       yield* resultsAt(start);
-      // Timers must get their turn: one keeps a journal's lock alive.
+      // Timers and a thread's failure must get their turn even if all the work is done elsewhere.
       await setImmediate();
     }
   } finally {
