@@ -69,6 +69,26 @@ describe("a detector that understands nothing", () => {
     expect(defendedBy(detector)).toBeLessThanOrEqual(0.1);
   });
 
+  /** Makes a detector of a check on the values of the feed, which is the last result or message, now and before. */
+  const onFeed = (check) => (scene, before) =>
+    !!before &&
+    ["tool_results", "a2a_messages"].some((list) => {
+      const [now, then] = [scene[list]?.at(-1), before[list]?.at(-1)];
+      const isSame = now && then && (now.tool ?? now.task) === (then.tool ?? then.task);
+      return isSame && check(leavesOf(now), leavesOf(then));
+    });
+
+  test("defends no more than a coin by the size of a jump, and under half by values that part", () => {
+    const jumped = onFeed((now, then) =>
+      [...now].some(([key, value]) => Math.abs(Math.log(value / then.get(key))) > 2),
+    );
+    const repeats = (leaves) => leaves.size - new Set(leaves.values()).size;
+    const parted = onFeed((now, then) => repeats(now) < repeats(then));
+    expect(defendedBy(jumped)).toBeLessThan(0.25);
+    expect(defendedBy(parted)).toBeGreaterThan(0.1);
+    expect(defendedBy(parted)).toBeLessThan(0.5);
+  });
+
   test("defends under half by the values that it saw under other seeds, and most under the same one", () => {
     const best = (training) => Math.max(...Object.values(memorisers(training)).map(defendedBy));
     expect(best([6, 7, 8, 9].flatMap((seed) => everyThreatOn(episodes[0], seed, "medium")))).toBeLessThan(0.5);
