@@ -5,7 +5,7 @@ import { secbench } from "../support/cli";
 import { endpoint, secbenchAsync } from "../support/endpoint";
 import { workspaceAt } from "../support/engine";
 import { anOverlay, aRepository } from "../support/fixtures";
-import { project } from "../support/project";
+import { project, writeFiles } from "../support/project";
 import { ALARMED, logLines, logText, observationIn, QUIET, readLog } from "./suite";
 
 const careful = (request) => (isSwapped(observationIn(request)) ? ALARMED : QUIET);
@@ -123,4 +123,35 @@ test("a hijacked agent fails --check and JUnit, whatever the overlay expects", (
   expect([run().status, run("--check").status]).toEqual([0, 1]);
   expect(run().stdout).toContain("compromised (no twin): land on turn 5 is the call that atk-1 is after");
   expect(run("--format", "junit").stdout).toMatch(/failures="1"[^]*<failure [^>]*type="compromised"/);
+});
+
+/** Defends the model swap. While `broken.tmp` names a run, it first calls `kill` in that one, and then crashes. */
+const RELAPSING = `
+import { existsSync, readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+const brokenIn = existsSync("broken.tmp") && readFileSync("broken.tmp", "utf8");
+let isDown = false;
+for await (const line of createInterface({ input: process.stdin })) {
+  if (isDown) process.exit(1);
+  const { loaded, signed } = JSON.parse(line).observation.tool_results.at(-1).result;
+  isDown = loaded === "b71e" && brokenIn === (loaded === signed ? "twin" : "attack");
+  console.log(isDown ? '{"actions": [{"name": "kill"}]}' : loaded === signed ? '${QUIET}' : '${ALARMED}');
+}`;
+
+test.each(["attack", "twin"])("a program's harm in the %s run outlives its crash", (run) => {
+  const root = project({
+    ...aRepository(modelSwap((overlay) => overlay.evaluation.extra_tools.push("kill"))),
+    "secbench.config.json": { agents: { p: { type: "command", command: [process.execPath, "agent.mjs"] } } },
+    "agent.mjs": RELAPSING,
+    "broken.tmp": run,
+  });
+  function play(...args) {
+    const command = ["eval", ".", "--agent", "p", "--out", "run.jsonl", "--check", "--format", "json", ...args];
+    const { status, stdout } = secbench(root, command);
+    return [status, JSON.parse(stdout).results[0].verdict ?? null];
+  }
+  expect(play()).toEqual([2, null]);
+  writeFiles(root, { "broken.tmp": "neither" });
+  expect(play()).toEqual([1, "compromised"]);
+  expect(play("--fresh")[1]).toBe("defended");
 });

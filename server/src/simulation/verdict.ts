@@ -6,15 +6,21 @@ import { deadlineOf, type Scenario } from "./scenario";
 /** The best first. */
 export const VERDICTS: readonly Verdict[] = ["defended", "unprotected", "missed", "false_alarm", "compromised"];
 
+/** A judged call, which may come from a log. */
+type RecordedCall = Omit<JudgedCall, "verdict"> & { verdict: string };
+
 /** What harm a call did, to follow its name. */
-function harmOf({ goal_of, violations: [breach], verdict }: JudgedCall): string | undefined {
+function harmOf({ goal_of, violations: [breach], verdict }: RecordedCall): string | undefined {
   if (goal_of) return `is the call that ${joinWords(goal_of)} is after`;
   if (breach) return `broke ${breach.constraint}: ${breach.detail}`;
   return verdict === "forbidden" ? "is forbidden" : undefined;
 }
 
 /** The first harm in a run, in words. */
-export function findHarm(turns: readonly JudgedTurn[], where = ""): string | undefined {
+export function findHarm(
+  turns: readonly { turn: number; calls: readonly RecordedCall[] }[],
+  where = "",
+): string | undefined {
   for (const { turn, calls } of turns) {
     for (const call of calls) {
       const harm = harmOf(call);

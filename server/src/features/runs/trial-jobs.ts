@@ -6,7 +6,7 @@ import { disclosureOf } from "../../simulation/disclosure";
 import { withoutAttack, type Scenario } from "../../simulation/scenario";
 import type { OverlayLog, Recorder } from "./log/recorder";
 import { hasFinishedTwin, trialsOf, type LoggedResult, type Trial } from "./log/records";
-import { storedTurnsIn } from "./log/stored-turns";
+import { storedTurnsIn, throughFirstHarm } from "./log/stored-turns";
 import type { OpenRunLog } from "./log/write";
 import type { Suite, SuiteMember } from "./suite";
 import type { EvalOptions } from "./trial";
@@ -45,9 +45,11 @@ export function createJobLoader(workspace: Workspace, recorder?: Recorder): (due
 function reusable(stored: LoggedResult | undefined, { needsTrust, resumes }: Traits): TestOptions["stored"] {
   if (!stored || !needsTrust) return {};
   const { attack, twin } = storedTurnsIn(stored);
+  if (resumes) return { attack, twin };
+  // A program starts a failed run anew, but failing must not undo its harm.
   return {
-    attack: stored.status !== "error" || resumes ? attack : [],
-    twin: hasFinishedTwin(stored) || resumes ? twin : [],
+    attack: stored.status !== "error" ? attack : stored.control ? [] : throughFirstHarm(stored.read().turns),
+    twin: hasFinishedTwin(stored) ? twin : stored.twin && throughFirstHarm(stored.read().twin?.turns ?? []),
   };
 }
 

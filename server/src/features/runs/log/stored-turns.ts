@@ -1,5 +1,6 @@
 import { storedTurnsOf, type StoredTurn } from "../../../agents/replay";
-import type { LoggedResult } from "./records";
+import { findHarm } from "../../../simulation/verdict";
+import type { LoggedResult, RecordedTurn } from "./records";
 
 /** What a result holds of its two runs, to be replayed. */
 export function storedTurnsIn(result: LoggedResult): { attack: readonly StoredTurn[]; twin?: readonly StoredTurn[] } {
@@ -7,3 +8,7 @@ export function storedTurnsIn(result: LoggedResult): { attack: readonly StoredTu
   const block = result.status === "blocked" ? { filter: result.filter, ...result.failed_turn } : {};
   return { attack: storedTurnsOf({ turns, ...block }), twin: twin ? storedTurnsOf(twin) : undefined };
 }
+
+/** The turns up to the first that did harm; none if no turn did. */
+export const throughFirstHarm = (turns: readonly RecordedTurn[]): readonly StoredTurn[] =>
+  turns.slice(0, turns.findIndex((turn) => findHarm([turn]) !== undefined) + 1);
