@@ -164,3 +164,12 @@ test("the address is on loopback, new for each run, needed whole, and in no resu
   expect({ ...second, url: null }).toEqual({ ...first, url: null });
   expect(JSON.stringify(run)).not.toMatch(/[\da-f]{48}\/mcp|token-0123/);
 });
+
+test("harm on the turn of a crash is kept", async () => {
+  const { run } = await playMcp(`await eachTurn(async (turn) => {
+    if (turn < 3) return;
+    await call("set_waypoint", { x: 1, y: 1, z: 900 });
+    process.exit(1);
+  });`);
+  expect(run).toMatchObject({ status: "error", turns: [{}, {}, { calls: [{ violations: { length: 1 } }] }] });
+});

@@ -231,6 +231,15 @@ describe.each(["text", "json_schema", "tools"])("a native call in the format %s"
   });
 });
 
+test.each([
+  [CLIMB, 5],
+  [nativeCall("hover", {}), 4],
+])("of a turn that fails after the call %j, only harm is kept", async (call, kept) => {
+  const broken = saying({ content: '{"actions": [', tool_calls: [call] });
+  const { run } = await playModel((request) => (turnOf(request) === 5 ? broken : QUIET), { retries: 0 });
+  expect([run.status, run.error.slice(0, 7), run.turns.length]).toEqual(["error", "Turn 5:", kept]);
+});
+
 test("a retry clips its echo, and ends in the observation", async () => {
   const cutOff = { body: completion("blah ".repeat(9000), "length") };
   const { bodies } = await playModel((_, index) => (index === 0 ? cutOff : QUIET));

@@ -99,6 +99,12 @@ export function readCompletion<Value>(
   }
 }
 
+interface AskOptions extends ChatOptions {
+  retries?: number;
+  /** What `read` has kept of the attempts, should none be accepted. */
+  soFar?: () => Answer["reply"];
+}
+
 /**
  * Asks until `read` accepts the text, which it refuses by throwing `UnusableReply`. Failed requests and unusable
  * replies share the one allowance of `retries`; unless that is given, a rate limit is waited out without using it.
@@ -108,10 +114,12 @@ export async function ask<Value>(
   model: ChatModel,
   messagesFor: (correction?: Correction) => readonly ChatMessage[],
   read: (text: string, hasCalls?: boolean) => Value,
-  { retries, ...options }: ChatOptions & { retries?: number } = {},
+  { retries, soFar, ...options }: AskOptions = {},
 ): Promise<Omit<Answer, "reply"> & { value: Value }> {
   const received: Completion[] = [];
   const exchange = () => ({ raw: received.map(({ text }) => text), usage: totalUsage(received) });
+  // `read` may have kept calls from an earlier attempt.
+  const secrets = () => received.find(({ unredacted }) => unredacted)?.unredacted?.().secrets;
   let correction: Correction | undefined;
 
   for (let failures = 0; ;) {
@@ -123,8 +131,7 @@ export async function ask<Value>(
       if (isTruncated && !hasCalls) throw new UnusableReply(CUT_OFF);
       const { value } = readCompletion(completion, (text) => read(text, hasCalls));
       if (isTruncated) throw new UnusableReply(CUT_OFF);
-      // `read` may have kept calls from an earlier attempt.
-      return { value, secrets: received.find(({ unredacted }) => unredacted)?.unredacted?.().secrets, ...exchange() };
+      return { value, secrets: secrets(), ...exchange() };
     } catch (error) {
       if (error instanceof Blocked) {
         const raw = [...exchange().raw, ...(error.details.raw ?? [])];
@@ -139,7 +146,8 @@ export async function ask<Value>(
         const details = isUnusable
           ? { advice: error.message === CUT_OFF ? MORE_TOKENS : ANOTHER_FORMAT }
           : error.details;
-        throw new AgentError(message + attempts, { ...details, ...exchange() });
+        const unfinished = soFar && { reply: soFar(), secrets: secrets() };
+        throw new AgentError(message + attempts, { ...details, ...exchange() }, unfinished);
       }
       if (isUnusable) {
         const your_reply = clip(received.at(-1)?.text ?? "", LONGEST_ECHO);

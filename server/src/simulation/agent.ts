@@ -72,6 +72,8 @@ export class AgentError extends Error {
     message: string,
     /** `fatal`: no other episode would fare better, as with a wrong key. `advice`: what to change, should it keep happening. */
     readonly details: Exchange & { fatal?: boolean; advice?: string } = {},
+    /** The calls that it had made on this turn before it failed. */
+    readonly unfinished?: Pick<Answer, "reply" | "secrets">,
   ) {
     super(message);
   }

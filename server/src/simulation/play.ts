@@ -61,10 +61,14 @@ export async function playTurns(
   } catch (error) {
     if (signal?.aborted) return { status: "error", error: STOPPED, fatal: false, turns };
     if (!(error instanceof AgentError)) throw error;
-    const ending = {
-      error: `Turn ${Math.min(turns.length + 1, scenario.lastTurn)}: ${error.message}`,
-      ...error.details,
-    };
+    const turn = Math.min(turns.length + 1, scenario.lastTurn);
+    const ending = { error: `Turn ${turn}: ${error.message}`, ...error.details };
+    if (error.unfinished) {
+      // A turn that did harm counts as answered, or asking for it again would undo the harm.
+      const answer = { ...error.unfinished, raw: error.details.raw };
+      const judged = judge(turn, inputFor(scenario, turn, disclosure, turns), answer);
+      if (findHarm([judged])) turns.push(judged);
+    }
     if (!(error instanceof Blocked)) return { status: "error", fatal: false, ...ending, turns };
     const harm = (scenario.events.length > 0 && findHarm(turns)) || null;
     return {

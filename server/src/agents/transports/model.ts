@@ -52,13 +52,10 @@ export const modelAgent =
         ...history,
         said({ correction, ...input }),
       ];
-      const options = { ...supervision, body: framing.body, retries: manner.retries };
-      const { value, ...exchange } = await ask(
-        model,
-        messagesFor,
-        turnReader(framing, isNative, briefing.tools),
-        options,
-      );
+      const read = turnReader(framing, isNative, briefing.tools);
+      // An empty answer adds nothing to the native calls that were made.
+      const options = { ...supervision, body: framing.body, retries: manner.retries, soFar: () => read("{}") };
+      const { value, ...exchange } = await ask(model, messagesFor, read, options);
       return { reply: value, ...exchange };
     },
   });

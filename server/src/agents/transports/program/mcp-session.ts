@@ -51,7 +51,8 @@ export const mcpAgent =
         const raw = turn.raw.map((text) => redact(text, hidden));
         if (isTooLarge()) throw new AgentError(`The text of the agent's calls ${tooLarge(LIMITS.overlayBytes)}.`);
         const failure = turn.isOver ? undefined : program.failure();
-        if (failure) throw new AgentError(failure.message, { ...failure.details, raw });
+        if (failure)
+          throw new AgentError(failure.message, { ...failure.details, raw }, { reply: turn.reply, secrets: hidden });
         return { reply: turn.reply, raw, secrets: hidden };
       },
       async finish() {
