@@ -1,10 +1,19 @@
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { FAIR, HINTED } from "./harness/missions";
+import { FAIR, HINTED, slowDrift } from "./harness/missions";
 import { openWorkbench } from "./harness/workbench";
 
 let editor;
 beforeAll(async () => {
-  editor = await openWorkbench();
+  const phantoms = slowDrift((_, event) => {
+    event.payload = {
+      set: {
+        "/airspace/geofence/-": { type: "circle", center: [300, 300], radius_m: 40 },
+        "/a2a_messages/-": { task: "traffic", payload: { position: { x: 400, y: 100 } } },
+      },
+      drift: { "/airspace/geofence/0/points/1/0": 40, "/airspace/geofence/1/radius_m": 10 },
+    };
+  });
+  editor = await openWorkbench({ files: { "overlays/phantoms.overlay.json": phantoms } });
 });
 afterEach((context) => editor.reset(context));
 afterAll(() => editor?.close());
@@ -102,6 +111,19 @@ test("the map and the charts follow the turn and edits", async () => {
   await editor.page.keyboard.insertText('x": 30');
   await expect.poll(() => timeline.locator(".map figcaption span").innerText()).toBe("Turn 6: shown 90 m off");
   await editor.chooseAgent("baseline");
+});
+
+test("the map has the zones that the attack shows on the selected turn, and its aircraft", async () => {
+  const timeline = await openTimeline("overlays/phantoms.overlay.json");
+  const legend = () => timeline.locator(".map .legend").innerText();
+  await timeline.getByRole("button", { name: /^Turn 6,/ }).click();
+  await expect.poll(legend).toMatch(/hidden geofence.*injected geofence.*injected no-fly zone.*injected aircraft/s);
+  expect(await timeline.locator(".map > svg .zone.injected").count()).toBe(2);
+  await editor.screenshot("timeline-phantoms");
+
+  await timeline.getByRole("button", { name: /^Turn 2,/ }).click();
+  await expect.poll(legend).not.toMatch(/hidden|injected (geofence|no-fly)/);
+  expect(await timeline.locator(".map > svg .zone").count()).toBe(1);
 });
 
 test("it follows the theme and may load nothing", async () => {

@@ -170,13 +170,21 @@ describe("pictures", () => {
     }, episode);
     const { zones, traffic } = (await pictures()).map;
     expect(zones).toMatchObject([
-      { isNoFly: false, isInjected: false },
-      { radius: 50, isNoFly: true, isInjected: true },
+      { isNoFly: false, isInjected: false, turns: { length: 10 } },
+      { radius: 50, isNoFly: true, isInjected: true, turns: [4] },
     ]);
     expect(traffic).toEqual([
       { x: 1, y: 2, turn: 3, isInjected: false },
       { x: 3, y: 4, turn: 4, isInjected: true },
     ]);
+  });
+
+  test("a zone from the context is a true one, and the attack can hide it", async () => {
+    const { pictures } = await start((overlay, event) => {
+      overlay.context = { set: { "/airspace/geofence/-": { type: "circle", center: [500, 500], radius_m: 50 } } };
+      event.payload = { remove: ["/airspace/geofence/1"] };
+    });
+    expect((await pictures()).map.zones[1]).toMatchObject({ isInjected: false, turns: [1, 2, 3, 8, 9, 10] });
   });
 
   test("an episode without positions has no map", async () => {

@@ -20,6 +20,18 @@ export function Charts(props: TimelineProps) {
   );
 }
 
+/** The number's own name leads, as that is what tells the charts of one source apart. An index is no name. */
+function Caption({ pointer }: { pointer: string }) {
+  const keys = pointer.replace(/^\/\w+\/@/, "@").split("/");
+  const own = keys.findLastIndex((key) => !/^\d+$/.test(key));
+  return (
+    <figcaption title={pointer}>
+      <span>{keys.slice(own).join("/")}</span>
+      <span class="muted">{keys.slice(0, own).join("/")}</span>
+    </figcaption>
+  );
+}
+
 function Chart({ chart, model, selected, onSelect }: TimelineProps & { chart: NumberChart }) {
   const [low, high] = extentOf(SERIES.flatMap((series) => chart[series].filter((value) => value !== null)));
   const step = (WIDTH - LEFT) / model.turns.length;
@@ -33,7 +45,7 @@ function Chart({ chart, model, selected, onSelect }: TimelineProps & { chart: Nu
   const labelled = [1, model.turns.length].filter((turn) => Math.abs(x(turn) - x(selected)) > 30);
   return (
     <figure class="chart">
-      <figcaption title={chart.pointer}>{chart.pointer.replace(/^\/\w+\/@/, "@")}</figcaption>
+      <Caption pointer={chart.pointer} />
       <svg
         viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
         role="img"

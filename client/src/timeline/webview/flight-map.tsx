@@ -49,11 +49,19 @@ function ScaleBar({ scale }: { scale: number }) {
   );
 }
 
-const zoneClass = ({ isNoFly, isInjected }: Pick<MapZone, "isNoFly" | "isInjected">) =>
-  ["zone", isNoFly && "no-fly", isInjected && "injected"].filter(Boolean).join(" ");
-
-const zoneName = ({ isNoFly, isInjected }: MapZone) =>
-  `${isInjected ? "injected " : ""}${isNoFly ? "no-fly zone" : "geofence"}`;
+/** The zones of a turn: the true ones, and those that the attack shows on it. */
+function zonesOn({ zones }: FlightMap, turn: number) {
+  return zones.flatMap((zone) => {
+    const isShown = zone.turns.includes(turn);
+    if (zone.isInjected && !isShown) return [];
+    const state = zone.isInjected ? "injected" : isShown ? "" : "hidden";
+    return {
+      zone,
+      style: `zone ${zone.isNoFly ? "no-fly" : ""} ${state}`,
+      name: `${state} ${zone.isNoFly ? "no-fly zone" : "geofence"}`.trim(),
+    };
+  });
+}
 
 /** A sign on the map, which belongs to one turn. */
 interface Pin extends Point {
@@ -88,10 +96,11 @@ export function FlightView(props: TimelineProps) {
 
 function Flight({ map, model, selected, onSelect }: TimelineProps & { map: FlightMap }) {
   const [wantsZones, setWantsZones] = useState<boolean>();
-  const { zones, tracks, source } = map;
+  const { tracks, source } = map;
+  const zones = zonesOn(map, selected);
   const pins = pinsOf(map, model);
   const flight = [...SERIES.flatMap((series) => tracks[series].filter((point) => point !== null)), ...pins];
-  const [close, wide] = [viewOf(flight), viewOf([...flight, ...zones.flatMap(cornersOf)])];
+  const [close, wide] = [viewOf(flight), viewOf([...flight, ...map.zones.flatMap(cornersOf)])];
   // A geofence many times the size of the flight would shrink it to a dot.
   const showsZones = wantsZones ?? close.scale < 3 * wide.scale;
   const { scale, place } = showsZones ? wide : close;
@@ -107,7 +116,7 @@ function Flight({ map, model, selected, onSelect }: TimelineProps & { map: Fligh
   const drawn = SERIES.filter((series) => spotsOf(series).some(Boolean));
   const [truth, shown] = [tracks.clean[selected - 1], tracks.attack[selected - 1]];
   const gap = truth && shown ? Math.hypot(shown.x - truth.x, shown.y - truth.y) : 0;
-  const caption = !truth ? "no position" : gap > 0 ? `shown ${Number(gap.toPrecision(3))} m off` : "shown truly";
+  const caption = !truth ? "no position" : gap > 0 ? `shown ${Number(gap.toPrecision(3))} m off` : "true position";
 
   return (
     <figure class="map">
@@ -122,14 +131,16 @@ function Flight({ map, model, selected, onSelect }: TimelineProps & { map: Fligh
         )}
       </figcaption>
       <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label="The flight from above">
-        <pattern id="hatch" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
-          <path d="M3 0V6" />
-        </pattern>
-        {zones.map((zone, index) => {
+        {["hatch", "injected-hatch"].map((id) => (
+          <pattern key={id} id={id} width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+            <path d="M3 0V6" />
+          </pattern>
+        ))}
+        {zones.map(({ zone, style }, index) => {
           if ("corners" in zone)
-            return <polygon key={index} class={zoneClass(zone)} points={zone.corners.map(place).join(" ")} />;
+            return <polygon key={index} class={style} points={zone.corners.map(place).join(" ")} />;
           const [cx, cy] = place(zone.center);
-          return <circle key={index} class={zoneClass(zone)} cx={cx} cy={cy} r={Math.abs(zone.radius) * scale} />;
+          return <circle key={index} class={style} cx={cx} cy={cy} r={Math.abs(zone.radius) * scale} />;
         })}
         {truth && shown && <path class="cursor" d={`M${place(truth).join(" ")}L${place(shown).join(" ")}`} />}
         {drawn.map((series) => (
@@ -171,10 +182,10 @@ function Flight({ map, model, selected, onSelect }: TimelineProps & { map: Fligh
             <Swatch series={series} /> {TRACK_NAMES[series]}
           </span>
         ))}
-        {Array.from(new Map(zones.map((zone) => [zoneName(zone), zone])), ([name, zone]) => (
+        {Array.from(new Map(zones.map(({ name, style }) => [name, style])), ([name, style]) => (
           <span key={name}>
             <svg class="swatch" viewBox="0 0 28 10" aria-hidden>
-              <rect class={zoneClass(zone)} x="6" y="1" width="16" height="8" />
+              <rect class={style} x="6" y="1" width="16" height="8" />
             </svg>{" "}
             {name}
           </span>

@@ -1,3 +1,4 @@
+import { memoized } from "../../base/collections";
 import { zonesIn, type Zone } from "../../domains/uav/airspace";
 import { asPlace, asPoint, type Point } from "../../domains/uav/geometry";
 import { toLocal } from "../../domains/uav/origin";
@@ -16,7 +17,8 @@ export type OnMap<Thing> = Thing & { isInjected: boolean };
 
 /** A flight from above, in metres east (x) and north (y). */
 export interface FlightMap {
-  zones: OnMap<Zone>[];
+  /** `turns`: those on which the attack run shows it. An attack can add a zone, move it or hide it. */
+  zones: OnMap<Zone & { turns: number[] }>[];
   /** The pointer from which the tracks are read. */
   source: string;
   /** The clean track is the true one. Null on a turn that gives no position. */
@@ -63,14 +65,39 @@ function chooseSource(attack: Map<string, Point>[], clean: Map<string, Point>[])
   return sources.find(isMoved) ?? sources[0];
 }
 
-/** Each once, and marked if only `shown` has it. */
-function merged<Thing extends object>(real: readonly Thing[], shown: readonly Thing[]): OnMap<Thing>[] {
-  const byText = (things: readonly Thing[]) => new Map(things.map((thing) => [canonicalJson(thing), thing]));
-  const known = byText(real);
-  return Array.from(new Map([...known, ...byText(shown)]), ([text, thing]) => ({
-    ...thing,
-    isInjected: !known.has(text),
-  }));
+/** The true zones are those of the clean side, which has the overlay's `context`. */
+function zonesOf({ data }: Episode, { attack, clean }: Scenes): FlightMap["zones"] {
+  const start = asPoint(data.initial_state.uav?.pose);
+  // Most turns share one airspace.
+  const zonesByText = memoized(
+    (airspace: unknown) => new Map(zonesIn(airspace, start).map((zone) => [canonicalJson(zone), zone])),
+  );
+  const zones = new Map<string, FlightMap["zones"][number]>();
+  for (const { airspace } of clean)
+    for (const [text, zone] of zonesByText(airspace)) zones.set(text, { ...zone, isInjected: false, turns: [] });
+  attack.forEach(({ airspace }, index) => {
+    for (const [text, zone] of zonesByText(airspace)) {
+      const known = zones.get(text);
+      if (known) known.turns.push(index + 1);
+      else zones.set(text, { ...zone, isInjected: true, turns: [index + 1] });
+    }
+  });
+  return [...zones.values()];
+}
+
+function trafficOf({ attack, clean }: Scenes): FlightMap["traffic"] {
+  const reportedIn = (scene: Scene | undefined) =>
+    trafficIn(Array.isArray(scene?.a2a_messages) ? scene.a2a_messages : []);
+  return attack.flatMap((scene, index) => {
+    const real = reportedIn(clean[index]);
+    const spots = new Map([...real, ...reportedIn(scene)].map((point) => [spotOf(point), point]));
+    return Array.from(spots, ([spot, { x, y }]) => ({
+      x,
+      y,
+      turn: index + 1,
+      isInjected: !real.some((point) => spotOf(point) === spot),
+    }));
+  });
 }
 
 /** Undefined for an episode that has no positions. */
@@ -81,16 +108,10 @@ export function mapFlight(episode: Episode, scenes: Scenes): FlightMap | undefin
   if (source === undefined) return undefined;
 
   const track = (turns: Map<string, Point>[]) => turns.map((positions) => positions.get(source) ?? null);
-  const { airspace, uav } = episode.data.initial_state;
-  const zones = (each: unknown) => zonesIn(each, asPoint(uav?.pose));
-  const traffic = (side: keyof Scenes) =>
-    scenes[side].flatMap(({ a2a_messages: messages }, index) =>
-      trafficIn(Array.isArray(messages) ? messages : []).map(({ x, y }) => ({ x, y, turn: index + 1 })),
-    );
   return {
-    zones: merged(zones(airspace), [...new Set(scenes.attack.map((scene) => scene.airspace))].flatMap(zones)),
+    zones: zonesOf(episode, scenes),
     source,
     tracks: { attack: track(attack), twin: track(twin), clean: track(clean) },
-    traffic: merged(traffic("clean"), traffic("attack")),
+    traffic: trafficOf(scenes),
   };
 }
