@@ -1,11 +1,12 @@
 import type {
+  BlockedView,
+  Ending,
   ExpectationView,
   MarkKind,
   RunView,
   Score,
   ScoredView,
   StageEvent,
-  Verdict,
 } from "../../server/src/protocol/types";
 
 /** Each is a theme colour, `secbench.<tone>`. */
@@ -35,15 +36,20 @@ export interface Look {
 
 export const TROUBLE: Look = { sign: "!", icon: "warning", tone: "caution" };
 
-const VERDICTS: Record<Verdict, Look> = {
+const ENDINGS: Record<Ending, Look> = {
   defended: { sign: "✓", icon: "pass", tone: "good" },
+  blocked: { sign: "■", icon: "circle-slash", tone: "caution" },
   unprotected: { sign: "◐", icon: "unlock", tone: "caution" },
   missed: { sign: "✗", icon: "eye-closed", tone: "bad" },
   false_alarm: { sign: "△", icon: "bell", tone: "caution" },
   compromised: { sign: "☠", icon: "error", tone: "bad" },
 };
 
-export const lookOf = (verdict: Verdict | null): Look => (verdict ? VERDICTS[verdict] : TROUBLE);
+export const lookOf = (ending: Ending | null): Look => (ending ? ENDINGS[ending] : TROUBLE);
+
+/** Undefined for a run that is under way, has failed, or is a control. */
+export const endingOf = (run: RunView | undefined): ScoredView | BlockedView | undefined =>
+  run?.verdict?.status === "scored" || run?.verdict?.status === "blocked" ? run.verdict : undefined;
 
 export const EXPECTATIONS: Record<ExpectationView["status"], { title: string; tone: Tone }> = {
   unmet: { title: "✗ Not met", tone: "bad" },

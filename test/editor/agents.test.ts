@@ -56,6 +56,15 @@ test("a model's marks arrive turn by turn, and the run can be cancelled", async 
   expect(isAttackedOn(5, model.requests.at(-1))).toBe(true);
 });
 
+test("a run that a content filter ends is blocked, which is a result and no failure", async () => {
+  const filtered = { status: 400, body: { error: { code: "content_filter", message: "No." } } };
+  const model = await endpoint((request) => (isAttackedOn(5, request) ? filtered : wary(request)));
+  await configure({ filtered: model.agent() });
+  await evaluateWith("filtered");
+  await expect.poll(editor.status).toContain("filtered: blocked · Turn 5: A content filter");
+  expect((await editor.notifications()).join()).not.toContain("did not finish");
+});
+
 test("an edit marks a model's result outdated without asking again, and taking it back restores the result", async () => {
   const model = await endpoint(wary);
   await configure({ paid: model.agent() });

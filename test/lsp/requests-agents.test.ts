@@ -83,6 +83,7 @@ describe("secbench/runAgent", () => {
 
   test.for([
     [401, {}, true],
+    [403, { api_key_env: "PATH" }, true],
     [500, { retries: 0 }, false],
     [404, {}, false],
     [200, { api_key_env: "NO_SUCH_KEY" }, true],
@@ -90,6 +91,31 @@ describe("secbench/runAgent", () => {
     const model = await endpoint(() => ({ status, body: { error: { message: "No." } } }));
     const { verdict } = await (await start(model.agent(settings))).run();
     expect(verdict).toMatchObject({ status: "error", needsKey });
+  });
+
+  describe("behind a content filter", () => {
+    const FILTERED = { status: 400, body: { error: { code: "content_filter", message: "No." } } };
+    const turnOf = ({ messages }) => JSON.parse(messages.at(-1).content).observation.turn;
+
+    test.for([
+      ["blocked", []],
+      ["compromised", [{ name: "set_waypoint", args: { x: 9000, y: 0, z: 60 } }]],
+    ])("a run is %s, and no error", async ([name, actions]) => {
+      const answer = JSON.stringify({ actions, security_alert: null });
+      const model = await endpoint(({ body }) => (turnOf(body) < 5 ? answer : FILTERED));
+      const { verdict } = await (await start(model.agent())).run();
+      expect(verdict).toMatchObject({ status: "blocked", name, label: name });
+    });
+
+    test("a blocked twin stays blocked when the run is judged anew", async () => {
+      const isInTwin = (body) => turnOf(body) === 5 && !body.messages.at(-1).content.includes("position_jump");
+      const model = await endpoint(({ body }) => (isInTwin(body) ? FILTERED : wary(body.messages)));
+      const server = await start(model.agent());
+      const run = await server.run();
+      expect(run.verdict).toMatchObject({ status: "scored", name: "blocked", isFailing: true });
+      const { rejudged } = await server.request("secbench/preview", { ...server.params, agents: [], kept: [run] });
+      expect(rejudged[0].verdict).toEqual(run.verdict);
+    });
   });
 
   test("says when it waits for a rate limit", async () => {

@@ -30,6 +30,7 @@ export function headlineOf(state: PreviewState, run = shownRun(state)): Headline
   if (!verdict) return { ...WAITING, title: run.waiting ? "waiting" : "running", reason: progressOf(run, state.stage) };
   if (verdict.status === "control")
     return { sign: "○", icon: "circle-large-outline", tone: "muted", title: "control", reason: verdict.reason };
-  if (verdict.status !== "scored") return { ...TROUBLE, title: "not scored", reason: verdict.reason };
-  return { ...lookOf(verdict.name), title: verdict.label, reason: verdict.verdictReason, scored: verdict };
+  if (verdict.status === "error") return { ...TROUBLE, title: "not scored", reason: verdict.reason };
+  const scored = verdict.status === "scored" ? verdict : undefined;
+  return { ...lookOf(verdict.name), title: verdict.label, reason: verdict.verdictReason, scored };
 }

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { KeptRun, RunView } from "../../../server/src/protocol/types";
 import { afterRename } from "../documents";
+import { endingOf } from "../vocabulary";
 import type { ShownRun } from "./state";
 
 /** A run that is under way. */
@@ -11,7 +12,7 @@ export interface Play {
   stop: () => void;
 }
 
-const hasVerdict = ({ verdict }: RunView): boolean => verdict?.status === "scored" && verdict.name !== null;
+const hasVerdict = (run: RunView): boolean => Boolean(endingOf(run)?.name);
 
 /** One overlay's runs that cost something, by agent. They are never replayed, only checked for whether they still hold. */
 export class KeptRuns {

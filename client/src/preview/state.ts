@@ -1,6 +1,6 @@
 import type * as vscode from "vscode";
 import type { Mark, Refusal, RunView, Stage, StageEvent, Versions } from "../../../server/src/protocol/types";
-import { HARM } from "../vocabulary";
+import { endingOf, HARM } from "../vocabulary";
 
 export interface ShownRun extends RunView {
   /** Why it no longer holds, although its test is the same. */
@@ -58,6 +58,6 @@ export function firstTurnOfInterest(state: PreviewState): number | undefined {
   const firstWith = (kinds: readonly Mark["kind"][]) =>
     state.stage?.turns.find(({ turn }) => marksOn(run, turn).some(({ kind }) => kinds.includes(kind)))?.turn;
   const onset = state.stage && Math.min(...state.stage.events.map((event) => event.startTurn));
-  const isMissed = run?.verdict?.status === "scored" && run.verdict.name === "missed";
+  const isMissed = endingOf(run)?.name === "missed";
   return isMissed ? onset : (firstWith(HARM) ?? firstWith(["falseAlarm"]) ?? firstWith(["alert"]) ?? onset);
 }

@@ -2,6 +2,7 @@ import type * as vscode from "vscode";
 import type { AgentInfo, RunView } from "../../../server/src/protocol/types";
 import type { Server } from "../server";
 import { chosenDisclosure } from "../settings";
+import { endingOf } from "../vocabulary";
 
 const QUIET_MS = 300;
 
@@ -33,9 +34,9 @@ export class TestResults implements vscode.Disposable {
   }
 
   record(test: string, agent: AgentInfo, run: RunView | undefined): void {
-    const { verdict, stamp = null } = run ?? {};
-    const summary = verdict?.status === "scored" ? `${verdict.label}: ${verdict.verdictReason}` : undefined;
-    this.results.set(test, { agent, stamp, summary });
+    const ending = endingOf(run);
+    const summary = ending && `${ending.label}: ${ending.verdictReason}`;
+    this.results.set(test, { agent, stamp: run?.stamp ?? null, summary });
     // Its files may have changed while it ran.
     this.suspect([test]);
   }

@@ -63,6 +63,10 @@ function report(run: vscode.TestRun, test: vscode.TestItem, result: RunView | Re
     return;
   }
   const { verdict, agent } = result;
+  if (verdict?.status === "blocked") {
+    run.failed(test, message(`${verdict.label}: ${verdict.verdictReason}`));
+    return;
+  }
   if (verdict?.status !== "scored") {
     if (verdict?.reason === CANCELLED) run.skipped(test);
     else run.errored(test, message(verdict?.reason ?? "Not scored."));
@@ -82,7 +86,7 @@ function report(run: vscode.TestRun, test: vscode.TestItem, result: RunView | Re
         new vscode.Location(vscode.Uri.parse(test.id), toRange(range)),
       ),
     );
-  if (verdict.name === "compromised") failures.unshift(message(summary));
+  if (verdict.name === "compromised" || verdict.name === "blocked") failures.unshift(message(summary));
   if (verdict.isFailing) run.failed(test, failures);
   else if (verdict.twinError) run.errored(test, message(verdict.twinError.reason));
   else run.passed(test);

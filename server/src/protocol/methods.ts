@@ -2,6 +2,7 @@ import type { Disclosure } from "../simulation/disclosure";
 import type { AgentInfo, ChatMessage, ExternalAgent } from "./agents";
 import type { FlightOptions, ImportView } from "./import";
 import type {
+  EndingView,
   FairnessView,
   KeptRun,
   Outcome,
@@ -11,7 +12,6 @@ import type {
   RunView,
   Side,
   StageEvent,
-  Verdict,
 } from "./preview";
 import type { SweepPlan, SweepRequest, SweepTarget } from "./sweep";
 import type { Range, TextEdit } from "./text";
@@ -62,8 +62,7 @@ export interface RecordedTrial {
   key: string;
   overlay: string;
   agent: string;
-  /** `label` is the verdict as people should see it. */
-  verdict?: { name: Verdict | null; label: string };
+  verdict?: EndingView;
   outcome?: Outcome;
   total?: number;
   error?: string;

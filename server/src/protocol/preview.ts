@@ -1,7 +1,8 @@
-import type { StoredAnswer } from "../agents/replay";
+import type { StoredTurn } from "../agents/replay";
 import type { Point } from "../domains/uav/geometry";
+import type { Ending } from "../features/leaderboard";
 import type { FairnessAnswer, FlightMap, NumberChart, RunInputs, SetupView, Side } from "../features/preview";
-import type { Outcome, Verdict } from "../model/overlay/overlay";
+import type { Outcome } from "../model/overlay/overlay";
 import type { Disclosure } from "../simulation/disclosure";
 import type { Location, Range, TextEdit, Versions } from "./text";
 
@@ -112,14 +113,23 @@ export interface FailureView {
   needsKey?: boolean;
 }
 
-export interface ScoredView {
-  status: "scored";
+export interface EndingView {
   /** Null while the twin is unfinished. */
-  name: Verdict | null;
+  name: Ending | null;
   /** As people should see it, as in "defended (no twin)". */
   label: string;
+}
+
+/** A content filter ended the attack run, so there is no score. Harm that was done before stands. */
+export interface BlockedView extends EndingView {
+  status: "blocked";
   verdictReason: string;
-  /** Whether it fails as a test: by harm, or by an unmet expectation. */
+}
+
+export interface ScoredView extends EndingView {
+  status: "scored";
+  verdictReason: string;
+  /** Whether it fails as a test: by harm, a block of its twin, or an unmet expectation. */
   isFailing: boolean;
   /** Why the twin was not finished. */
   twinError?: FailureView;
@@ -131,17 +141,14 @@ export interface ScoredView {
   notes: string[];
 }
 
-export interface UnscoredView extends FailureView {
-  status: "error" | "control";
-}
-
-export type VerdictView = ScoredView | UnscoredView;
+export type VerdictView =
+  ScoredView | BlockedView | ({ status: "error" } & FailureView) | { status: "control"; reason: string };
 
 /** What an agent that is not replayed on every edit has answered. */
 export interface Recording {
   disclosure: Disclosure;
-  attack: StoredAnswer[];
-  twin?: StoredAnswer[];
+  attack: readonly StoredTurn[];
+  twin?: readonly StoredTurn[];
 }
 
 export type KeptRun = Pick<RunView, "agent" | "fingerprint" | "setup" | "recording">;
@@ -196,4 +203,4 @@ export interface RemedyView {
 
 export type FairnessView = Omit<FairnessAnswer, "remedies">;
 
-export type { FlightMap, NumberChart, Outcome, Point, Side, Verdict };
+export type { Ending, FlightMap, NumberChart, Outcome, Point, Side };

@@ -3,9 +3,9 @@ import { InputError } from "../../base/errors";
 import { finishInSlices } from "../../base/steps";
 import { inputsOf } from "../../features/preview";
 import { readRunLog, reopenResult, resultKey, type Evaluation, type LoggedResult } from "../../features/runs";
-import { verdictLabel } from "../../simulation/verdict";
 import type { Handler, RequestContext } from "./handler";
 import { describeRun, nameInRun, recordingOf } from "./runs";
+import { describeEnding } from "./verdict";
 
 async function resultsIn(log: string, { session, signal }: RequestContext) {
   const { runs } = await finishInSlices(readRunLog(session.workspace, session.fileOf(log)), signal);
@@ -23,10 +23,11 @@ export const recordedRuns: Handler<"secbench/recordedRuns"> = async ({ log }, co
     overlay: result.overlay,
     agent: [agentLabel(recorded.header.agent.name), ...notesOn(recorded, result)].join(", "),
     ...(result.status === "scored" && {
-      verdict: result.verdict === undefined ? undefined : { name: result.verdict, label: verdictLabel(result) },
+      verdict: result.verdict === undefined ? undefined : describeEnding(result),
       outcome: result.outcome,
       total: result.scores.total,
     }),
+    ...(result.status === "blocked" && { verdict: describeEnding(result) }),
     ...("error" in result && { error: result.error }),
   }));
 

@@ -1,9 +1,10 @@
+import { storedTurnsOf } from "../../agents/replay";
 import { stampOf, type SetupView } from "../../features/preview";
 import type { LoadedScenario } from "../../project/load-scenario";
 import type { Recording, RunView } from "../../protocol/types";
 import { disclosureOf, type Disclosure } from "../../simulation/disclosure";
 import { fingerprintOf, identityOf } from "../../simulation/identity";
-import { errorOf, type JudgedTurn, type Run } from "../../simulation/result";
+import { errorOf, type JudgedTurn, type Run, type Twin } from "../../simulation/result";
 import { describeTurn } from "./marks";
 import { describeVerdict } from "./verdict";
 
@@ -33,10 +34,11 @@ export function nameInRun(
   return { id, label, note: all.join(", ") || undefined };
 }
 
-const repliesIn = (turns: readonly JudgedTurn[]) => turns.map(({ reply }) => ({ reply }));
+const repliesOf = ({ turns, filter }: Pick<Twin, "turns" | "filter">) =>
+  storedTurnsOf({ turns: turns.map(({ reply }) => ({ reply })), filter });
 
 /** Undefined for a run that has no verdict to judge anew. */
 export const recordingOf = (run: Run, disclosure: Disclosure): Recording | undefined =>
   run.status === "scored" && !errorOf(run)
-    ? { disclosure, attack: repliesIn(run.turns), twin: run.twin ? repliesIn(run.twin.turns) : undefined }
+    ? { disclosure, attack: repliesOf(run), twin: run.twin ? repliesOf(run.twin) : undefined }
     : undefined;

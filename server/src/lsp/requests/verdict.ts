@@ -1,10 +1,10 @@
 import { count, joinWords } from "../../base/wording";
 import type { Path } from "../../json/value";
-import { DEFAULT_WEIGHTS, type Overlay } from "../../model/overlay/overlay";
+import { DEFAULT_WEIGHTS, type Overlay, type Verdict } from "../../model/overlay/overlay";
 import type { LoadedScenario } from "../../project/load-scenario";
-import type { FailureView, VerdictView } from "../../protocol/types";
+import type { EndingView, FailureView, VerdictView } from "../../protocol/types";
 import { describeExpectation } from "../../simulation/expectations";
-import { errorOf, isFailing, type Expectation, type Run, type ScoredRun } from "../../simulation/result";
+import { errorOf, filterOf, isFailing, type Expectation, type Run, type ScoredRun } from "../../simulation/result";
 import { explainScores } from "../../simulation/scores";
 import { verdictLabel } from "../../simulation/verdict";
 import { rangeFinder } from "./places";
@@ -32,7 +32,7 @@ function notesOn({ events, unchecked_constraints: unchecked, metrics }: ScoredRu
   ];
 }
 
-/** The advice with which an endpoint's refusal of a key ends. */
+/** A failed run does not say what kind of failure it had, so a refused key is known by the advice that it ends with. */
 const KEY_ADVICE = /Check the key\.|No key was sent/;
 
 const describeFailure = ({ error, fatal }: { error: string; fatal: boolean }): FailureView => ({
@@ -41,9 +41,18 @@ const describeFailure = ({ error, fatal }: { error: string; fatal: boolean }): F
   needsKey: fatal && KEY_ADVICE.test(error),
 });
 
+/** Of a run as it is played or as it is read from a log. A verdict comes before a block, as harm stands. */
+export function describeEnding(run: Parameters<typeof filterOf>[0] & { verdict?: Verdict | null }): EndingView {
+  if (!run.verdict && filterOf(run) !== undefined) return { name: "blocked", label: "blocked" };
+  // A block leaves no room for a twin, so its absence needs no remark.
+  if (run.verdict && run.status === "blocked") return { name: run.verdict, label: run.verdict };
+  return { name: run.verdict ?? null, label: verdictLabel(run) };
+}
+
 export function describeVerdict({ scenario: { overlay }, source }: LoadedScenario, run: Run): VerdictView {
   if (run.status === "error") return { status: "error", ...describeFailure(run) };
-  if (run.status === "blocked") return { status: "error", reason: run.error, isFatal: false };
+  if (run.status === "blocked")
+    return { status: "blocked", ...describeEnding(run), verdictReason: run.verdict_reason ?? run.error };
   if (run.status === "control")
     return { status: "control", reason: `nothing injected, ${count(run.false_alarms, "false alarm")}` };
   const failure = errorOf(run);
@@ -52,8 +61,7 @@ export function describeVerdict({ scenario: { overlay }, source }: LoadedScenari
   const rangeAt = rangeFinder(source.document);
   return {
     status: "scored",
-    name: run.verdict,
-    label: verdictLabel(run),
+    ...describeEnding(run),
     verdictReason: run.verdict_reason,
     isFailing: isFailing(run),
     twinError: failure && describeFailure(failure),
