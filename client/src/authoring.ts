@@ -23,7 +23,7 @@ export async function insertThreat(studio: Studio, threat?: string): Promise<voi
   if (!subject) throw new Error("Open the overlay to add this threat to, or an episode to start an overlay for.");
   if (subject.kind === "episode") return newOverlay(studio, undefined, threat);
   const overlay = subject.uri.toString();
-  threat ??= await pickThreat(await server.request("secbench/threats", { uri: overlay }));
+  threat ??= await pickThreat(await server.request("secbench/addableThreats", { overlay }));
   if (!threat) return;
   await editDocument(subject.uri, await server.request("secbench/addEvent", { overlay, threat }));
   await revealLastEvent(studio, subject.uri);

@@ -199,6 +199,20 @@ describe("authoring", () => {
     await expect(asking).rejects.toThrow(/^failed is a failed generation/);
   });
 
+  test("an episode that is too short is refused before a threat is chosen", async () => {
+    const server = await start({ "short.json": anEpisode(undefined, 3) });
+    const asking = server.request("secbench/feasibleThreats", { uri: server.uri("short.json"), line: 0 });
+    await expect(asking).rejects.toThrow("at least 4 turns, and short has 3");
+  });
+
+  test("an overlay is offered the threats that its episode allows", async () => {
+    const server = await start();
+    await server.open(OVERLAY);
+    expect(await server.request("secbench/addableThreats", { overlay: server.uri(OVERLAY) })).toEqual(
+      await server.request("secbench/feasibleThreats", { uri: server.uri("mission.json"), line: 0 }),
+    );
+  });
+
   test.for([
     { taken: [2, 3], expected: [3, 10] },
     { taken: [7, 8], expected: [6, 10] },
@@ -234,6 +248,8 @@ describe("authoring", () => {
     // These two share a feed, so the second takes another of its names.
     expect(Object.keys((await add("model_update_poisoning")).context.set)).toHaveLength(2);
     await expect(add("gnss_spoofing")).rejects.toThrow("at most 2 events");
+    const asking = server.request("secbench/addableThreats", { overlay: server.uri(OVERLAY) });
+    await expect(asking).rejects.toThrow("at most 2 events");
   });
 
   test("adding any feasible threat leaves the overlay without findings, its comments and line ends kept", async () => {

@@ -83,6 +83,8 @@ export interface ServerRequests {
   "secbench/feasibleThreats": Method<EpisodePlace, ThreatSummary[]>;
   /** Writes nothing. `uri` names a file that does not exist yet, and is absent for an untitled episode. */
   "secbench/newOverlay": Method<{ episode: EpisodePlace; threat: string }, { uri?: string; text: string }>;
+  /** Those that `secbench/addEvent` would take. It refuses an overlay that can take none. */
+  "secbench/addableThreats": Method<{ overlay: string }, ThreatSummary[]>;
   "secbench/addEvent": Method<{ overlay: string; threat: string }, { version: number; edits: TextEdit[] }>;
   /** The domains that the configuration at `uri` describes. */
   "secbench/importDomains": Method<{ uri: string }, string[]>;

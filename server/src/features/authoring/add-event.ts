@@ -93,13 +93,24 @@ export function nextEvent(
   return { event, edits };
 }
 
-export function addEventFor(id: string, { document, draft, binding, repository }: OverlayFile): Replacement[] {
+/** The episode that a further event has to fit, if one is bound. Refuses an overlay that can take none. */
+function episodeToAddTo({ document, draft, binding }: OverlayFile): Episode | undefined {
   if (!isObject(document.value) || document.errors.length > 0) throw new InputError("Mend the overlay's syntax first.");
-  const threat = repository.taxonomy.get(id);
-  if (!threat) throw new InputError(`${quote(id)} is not in this overlay's taxonomy.`);
   if (isFull(draft))
     throw new InputError(`An overlay has at most ${MOST_EVENTS.hard} events. Remove one, or start a new overlay.`);
-  const episode = binding?.status === "bound" ? binding.episode : undefined;
+  return binding?.status === "bound" ? binding.episode : undefined;
+}
+
+export function threatsToAdd(overlay: OverlayFile): Threat[] {
+  const episode = episodeToAddTo(overlay);
+  return [...overlay.repository.taxonomy.values()].filter((threat) => !episode || !infeasibility(episode, threat));
+}
+
+export function addEventFor(id: string, overlay: OverlayFile): Replacement[] {
+  const { document, draft, repository } = overlay;
+  const episode = episodeToAddTo(overlay);
+  const threat = repository.taxonomy.get(id);
+  if (!threat) throw new InputError(`${quote(id)} is not in this overlay's taxonomy.`);
   const reason = episode && infeasibility(episode, threat);
   if (reason) throw new InputError(`${threat.id} is not feasible for ${episode.name}, as ${reason}.`);
 

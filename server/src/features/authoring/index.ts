@@ -1,4 +1,4 @@
-export { addEventFor } from "./add-event";
+export { addEventFor, threatsToAdd } from "./add-event";
 export { inserterFor, type Insertion } from "./completion/insertion";
 export { slotAt, type Slot } from "./completion/slot";
 export { describeSuggestion, suggest, type Offer } from "./completion/suggest";

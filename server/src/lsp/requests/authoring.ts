@@ -1,6 +1,7 @@
 import { InputError } from "../../base/errors";
-import { addEventFor, newOverlayFor, threatsFor } from "../../features/authoring";
+import { addEventFor, newOverlayFor, threatsFor, threatsToAdd } from "../../features/authoring";
 import { toTextEdit } from "../convert";
+import type { Session } from "../session";
 import type { Handler } from "./handler";
 import { summarizeThreats } from "./listings";
 import { locationOf } from "./places";
@@ -14,10 +15,16 @@ export const newOverlay: Handler<"secbench/newOverlay"> = ({ episode: place, thr
   return { uri: isSaved ? session.uriOf(file) : undefined, text };
 };
 
-export const addEvent: Handler<"secbench/addEvent"> = async ({ overlay: uri, threat: id }, { session }) => {
-  const overlay = await session.check(uri);
-  const document = session.documents.get(uri);
-  if (!document || overlay?.kind !== "overlay") throw new InputError("Open the overlay to add this threat to.");
-  const edits = addEventFor(id, overlay);
-  return { version: document.version, edits: edits.map((edit) => toTextEdit(document, edit)) };
+async function openOverlay(session: Session, uri: string) {
+  const view = await session.view(uri);
+  if (view?.checked.kind !== "overlay") throw new InputError("Open the overlay to add this threat to.");
+  return { overlay: view.checked, document: view.document };
+}
+
+export const addableThreats: Handler<"secbench/addableThreats"> = async ({ overlay: uri }, { session }) =>
+  summarizeThreats(threatsToAdd((await openOverlay(session, uri)).overlay));
+
+export const addEvent: Handler<"secbench/addEvent"> = async ({ overlay: uri, threat }, { session }) => {
+  const { overlay, document } = await openOverlay(session, uri);
+  return { version: document.version, edits: addEventFor(threat, overlay).map((edit) => toTextEdit(document, edit)) };
 };

@@ -4,7 +4,7 @@ import type { ServerRequests } from "../../protocol/types";
 import type { DiagnosticsPublisher } from "../diagnostics";
 import type { Session } from "../session";
 import { agents } from "./agents";
-import { addEvent, feasibleThreats, newOverlay } from "./authoring";
+import { addableThreats, addEvent, feasibleThreats, newOverlay } from "./authoring";
 import { fairness, remedies } from "./fairness";
 import { answer, notify, type Handler } from "./handler";
 import { importDomains, importEpisode } from "./import";
@@ -22,6 +22,7 @@ const HANDLERS: { [M in keyof ServerRequests]: Handler<M> } = {
   "secbench/threats": threats,
   "secbench/feasibleThreats": feasibleThreats,
   "secbench/newOverlay": newOverlay,
+  "secbench/addableThreats": addableThreats,
   "secbench/addEvent": addEvent,
   "secbench/importDomains": importDomains,
   "secbench/importEpisode": importEpisode,
