@@ -34,6 +34,14 @@ test.each([
   ["the verdict", (overlay) => (overlay.evaluation.metrics = { verdict: "‸" }), "defended"],
 ])("completion helps with %s", async (_, change, label) => expect(await labelsOf(change)).toContain(label));
 
+test("a goal is offered the safe actions last", async () => {
+  const labels = await labelsOf((overlay, event) => {
+    overlay.evaluation.extra_tools.push("release_payload");
+    event.success_conditions = [{ calls: "‸" }];
+  });
+  expect(labels.indexOf("release_payload")).toBeLessThan(labels.indexOf("hover"));
+});
+
 test("a twin is offered what its payload touches, first", async () => {
   expect((await labelsOf((_, event) => (event.twin = { set: CURSOR_KEY })))[0]).toBe(
     "/tool_results/@read_model/result",

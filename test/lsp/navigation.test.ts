@@ -36,6 +36,11 @@ describe("inlay hints", () => {
     expect((await labels(editor, json(anOverlay())))[0]).toBe("climb");
   });
 
+  test("leave out a number that would be cut", async () => {
+    const overlay = anOverlay((_, event) => (event.payload = { drift: { "/telemetry/pose/x": 1000.0625 } }));
+    expect(await labels(await startEditor(), json(overlay))).toContain("→ 1110.0625, 2150.125, 3150.1875, …");
+  });
+
   test("mark an episode's turns with a degraded network", async () => {
     const episode = anEpisode((each) => (each.dialogue[2].net.lat_ms = 52));
     expect(await labels(await startEditor(), json(episode), "mission.json")).toEqual(["degraded: latency 52 ms > 40"]);
@@ -51,6 +56,8 @@ test("an episode's lens has the command line's α³, and its hover the pillars",
   for (const marked of [`‸${text}`, text.replace('"dialogue"', '"dia‸logue"')])
     expect(await editor.hover(marked, "mission.json")).toContain("| TO Task outcome | 1.00 | 0.3 |");
   expect(await editor.at("codeLens", json(anEpisode((each) => (each.dialogue = []))), "mission.json")).toBeNull();
+  const imported = anEpisode((each) => (each._meta = { imported_from: "ulog" }));
+  expect(await editor.at("codeLens", json(imported), "mission.json")).toBeNull();
 });
 
 describe("definition", () => {

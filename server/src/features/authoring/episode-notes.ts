@@ -1,5 +1,6 @@
 import { readEpisode, type EpisodeFile } from "../../model/episode/episode";
 import type { CheckedFile } from "../../project/check-file";
+import { isHeldToAlpha3Bench } from "../../rules/episode/subject";
 import { hasAlpha3, scoreAlpha3, type Alpha3 } from "../alpha3";
 import { paragraphs, table } from "./markdown";
 
@@ -11,7 +12,7 @@ export function episodeIn({ kind, document }: CheckedFile): EpisodeFile | undefi
 
 function scoreOf(checked: CheckedFile): Alpha3 | undefined {
   const episode = episodeIn(checked);
-  return episode && hasAlpha3(episode) ? scoreAlpha3(episode) : undefined;
+  return episode && hasAlpha3(episode) && isHeldToAlpha3Bench(episode) ? scoreAlpha3(episode) : undefined;
 }
 
 export function describeScore(checked: CheckedFile): string | undefined {

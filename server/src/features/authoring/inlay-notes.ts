@@ -32,6 +32,15 @@ function namesAndIntents(checked: CheckedFile): Note[] {
 
 /** More would not fit into a hint. */
 const MOST_VALUES = 6;
+/** VS Code cuts a longer hint short, and half a number reads as another number. */
+const ROOM = 43;
+
+function listed(values: readonly string[]): string {
+  const first = (shown: number) => `→ ${values.slice(0, shown).join(", ")}${values.length > shown ? ", …" : ""}`;
+  let shown = MOST_VALUES;
+  while (shown > 1 && first(shown).length > ROOM) shown--;
+  return first(shown);
+}
 
 /** After each operand that does not show it: the values that the agent then sees, turn by turn. */
 function resultingValues(checked: CheckedFile): Note[] {
@@ -44,8 +53,9 @@ function resultingValues(checked: CheckedFile): Note[] {
       const values = effects.flatMap(({ status, after }) =>
         status === "misfit" || after === undefined || typeof after === "object" ? [] : quote(tidy(after)),
       );
-      const text = `→ ${values.slice(0, MOST_VALUES).join(", ")}${values.length > MOST_VALUES ? ", …" : ""}`;
-      return values.length > 0 ? { after: spanAt(checked.document, pathInOverlay(injection)), text } : [];
+      return values.length > 0
+        ? { after: spanAt(checked.document, pathInOverlay(injection)), text: listed(values) }
+        : [];
     });
   });
 }

@@ -38,19 +38,17 @@ export function targets(place: Place): Suggestion[] {
   });
 }
 
-/** A grant starts with the safe actions; an attacker's goal with what the episode calls. */
+/** A grant starts with the safe actions. An attacker's goal starts with what the episode calls, and ends with those. */
 export function tools(place: Place): Suggestion[] {
   const { episode, path, kind } = place;
   const called = episode ? [...toolsOf(episode).keys()].sort() : [];
-  const safe = (kind === "config" ? FLIGHT : domainAt(place)).extraTools;
-
+  const { classingOf, extraTools } = domainAt(place);
+  const safe = kind === "config" ? FLIGHT.extraTools : extraTools;
+  const granted = place.overlay.evaluation?.extra_tools?.filter((name) => name !== undefined) ?? [];
   const names =
     path.at(-1) === "calls"
-      ? [...called, ...(place.overlay.evaluation?.extra_tools ?? []), ...(stagingAt(place)?.tools ?? [])].filter(
-          (name) => name !== undefined,
-        )
+      ? preferring([...called, ...granted, ...(stagingAt(place)?.tools ?? [])], (name) => !safe.includes(name))
       : [...safe, ...called];
-  const { classingOf } = domainAt(place);
   return names.map((value) => ({
     value,
     detail: describeClassing(classingOf(value)) + (called.includes(value) ? " · in the episode" : ""),
