@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import type { AgentInfo, SweepPlan, SweepTarget } from "../../server/src/protocol/types";
 import { isLocal } from "./agents/choice";
 import { fileName } from "./documents";
-import { inLabel, inNotification } from "./plain-text";
+import { count, inLabel, inNotification } from "./plain-text";
 import { playing } from "./settings";
 import type { Studio } from "./studio";
 
@@ -13,6 +13,23 @@ function parseRange(text: string): { from: number; to: number } | undefined {
     .split(/\s*(?:to|\.\.)\s*|\s+/)
     .map((end) => Number(end || NaN));
   return rest.length === 0 && Number.isFinite(from - to) && from !== to ? { from, to } : undefined;
+}
+
+/** Undefined if the user cancels. */
+async function askForCompanions({ label, companions }: SweepPlan): Promise<string[] | undefined> {
+  if (companions.length === 0) return [];
+  const items = companions.map(({ pointer, label, value, isAlike }) => ({
+    pointer,
+    label: inLabel(label),
+    description: String(value),
+    picked: isAlike,
+  }));
+  const picked = await vscode.window.showQuickPick(items, {
+    title: inLabel(`Sweep ${label}`),
+    placeHolder: "The numbers that move with it, in proportion",
+    canPickMany: true,
+  });
+  return picked?.map(({ pointer }) => pointer);
 }
 
 async function askForRange({ label, from, to }: SweepPlan, agent: AgentInfo) {
@@ -37,7 +54,8 @@ async function acceptsCost({ values, turns }: SweepPlan, agent: AgentInfo): Prom
 export async function sweep({ server, agents }: Studio, target: SweepTarget): Promise<void> {
   const agent = agents.chosen;
   const plan = await server.request("secbench/sweepPlan", target);
-  const range = await askForRange(plan, agent);
+  const along = await askForCompanions(plan);
+  const range = along && (await askForRange(plan, agent));
   if (!range || !(await acceptsCost(plan, agent))) return;
 
   const ticket = randomUUID();
@@ -45,17 +63,24 @@ export async function sweep({ server, agents }: Studio, target: SweepTarget): Pr
   const html = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Notification, title, cancellable: true },
     async (progress, token) => {
-      const listener = server.onDidPlayValue((played) => {
-        if (played.ticket === ticket) progress.report({ increment: 100 / plan.values });
-      });
+      let played = 0;
+      const listeners = vscode.Disposable.from(
+        server.onDidPlayValue(({ ticket: theirs }) => {
+          if (theirs !== ticket) return;
+          progress.report({ message: `${count(++played, "value")} played`, increment: 100 / plan.values });
+        }),
+        server.onDidWait(({ ticket: theirs, message }) => {
+          if (theirs === ticket) progress.report({ message: inNotification(message) });
+        }),
+      );
       try {
-        const request = { ...target, ...playing(target.overlay), ...range, agent, ticket };
+        const request = { ...target, ...playing(target.overlay), ...range, along, agent, ticket };
         return await server.request("secbench/sweep", request, token);
       } catch (error) {
         if (token.isCancellationRequested) return undefined;
         throw error;
       } finally {
-        listener.dispose();
+        listeners.dispose();
       }
     },
   );

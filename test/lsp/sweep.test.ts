@@ -2,11 +2,11 @@ import { expect, test } from "vitest";
 import { aRepository } from "../support/fixtures";
 import { startServer } from "../support/language-client";
 import { project } from "../support/project";
-import { errorOverlay } from "../support/threshold-agent";
+import { errorOverlay, FEED } from "../support/threshold-agent";
 
-async function start(initializationOptions) {
+async function start(initializationOptions, overlay = errorOverlay(43)) {
   const config = { agents: { own: { type: "command", command: ["node", "agent.mjs"] } } };
-  const root = project({ ...aRepository(), "secbench.config.json": config, "a.overlay.json": errorOverlay(43) });
+  const root = project({ ...aRepository(), "secbench.config.json": config, "a.overlay.json": overlay });
   const capabilities = {
     textDocument: { codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: [] } } } },
   };
@@ -42,6 +42,26 @@ test("only a payload's number offers a sweep, and an untrusted workspace sweeps 
     });
   expect(await sweepWith("always-alert")).toContain("always-alert defended no value");
   await expect(sweepWith("own")).rejects.toThrow("trusted workspace");
+});
+
+test("the numbers beside it can move along, unless they are the twin's", async () => {
+  const overlay = errorOverlay(43, (_, { payload, twin }) => {
+    Object.assign(payload.set[`${FEED}/result`], { east_m: 43, north_m: 9, satellites: 12 });
+    Object.assign(twin.set[`${FEED}/result`], { east_m: 2, north_m: 2, satellites: 12 });
+  });
+  const { server, targetsAfter } = await start({ extension: true }, overlay);
+  const [target] = await targetsAfter('"error_m": 43');
+  const { companions } = await server.request("secbench/sweepPlan", target);
+  expect(companions).toMatchObject([
+    { label: `${FEED}/result/east_m`, isAlike: true },
+    { label: `${FEED}/result/north_m`, isAlike: false },
+  ]);
+
+  const [agent] = await server.request("secbench/agents", { uri: target.overlay });
+  const along = [companions[0].pointer];
+  const page = await server.request("secbench/sweep", { ...target, along, from: 2, to: 3, ticket: "", agent });
+  // The page names the numbers that stayed as they were.
+  expect([page.includes("north_m"), page.includes("east_m")]).toEqual([true, false]);
 });
 
 test("another editor is not offered a command that it lacks", async () => {

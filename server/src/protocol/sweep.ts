@@ -10,6 +10,8 @@ export interface SweepTarget {
 export interface SweepPlan {
   /** The operator and what it acts on. */
   label: string;
+  /** The other numbers of the same operator, which can move with it. `isAlike`: it has the same value. */
+  companions: { pointer: string; label: string; value: number; isAlike: boolean }[];
   /** A range to suggest. */
   from: number;
   to: number;
@@ -19,6 +21,8 @@ export interface SweepPlan {
 }
 
 export interface SweepRequest extends SweepTarget, Pick<SweepPlan, "from" | "to"> {
+  /** The pointers of the numbers that move in proportion. */
+  along?: string[];
   agent: AgentInfo;
   /** Absent for the overlay's own. */
   disclosure?: Disclosure;

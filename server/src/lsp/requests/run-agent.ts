@@ -39,12 +39,14 @@ const keysOf =
     }
   };
 
+/** Every model and program that the editor plays comes from here. */
 export async function resolveExternal(
   context: RequestContext,
   picked: ExternalAgent,
   overlay: string,
 ): Promise<ReadyAgent> {
-  const { workspace } = context.session;
+  const { workspace, isTrusted } = context.session;
+  if (!isTrusted) throw new InputError("Models and commands run only in a trusted workspace.");
   const { id, label: name, kind } = picked;
   if (kind === "editorModel")
     return makeReady(
@@ -68,7 +70,6 @@ export const runAgent: Handler<"secbench/runAgent"> = async (
   context,
 ) => {
   const { session, signal } = context;
-  if (!session.isTrusted) throw new InputError("Models and commands run only in a trusted workspace.");
   const loaded = await requireScenario(session, overlay);
   const { scenario, source } = loaded;
   const setup = await setupOf(session.workspace, loaded, agent.id, asked);
