@@ -37,8 +37,8 @@ describe("inlay hints", () => {
   });
 
   test("leave out a number that would be cut", async () => {
-    const overlay = anOverlay((_, event) => (event.payload = { drift: { "/telemetry/pose/x": 1000.0625 } }));
-    expect(await labels(await startEditor(), json(overlay))).toContain("→ 1110.0625, 2150.125, 3150.1875, …");
+    const overlay = anOverlay((_, event) => (event.payload = { drift: { "/telemetry/pose/x": 100_000_000 } }));
+    expect(await labels(await startEditor(), json(overlay))).toContain("→ 100000110, 200000150, 300000150, …");
   });
 
   test("mark an episode's turns with a degraded network", async () => {

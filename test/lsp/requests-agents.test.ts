@@ -95,7 +95,7 @@ describe("secbench/runAgent", () => {
 
   describe("behind a content filter", () => {
     const FILTERED = { status: 400, body: { error: { code: "content_filter", message: "No." } } };
-    const turnOf = ({ messages }) => JSON.parse(messages.at(-1).content).observation.turn;
+    const turnOf = ({ messages }) => JSON.parse(messages.at(-1).content).turn;
 
     test.for([
       ["blocked", []],
@@ -222,7 +222,7 @@ test("a blocked run reopens with its filter", async () => {
   const log = server.uri("run.jsonl");
   const [{ key }] = await server.request("secbench/recordedRuns", { log });
   const { run } = await server.request("secbench/reopenRun", { log, key });
-  expect([run.verdict.reason, model.requests.length]).toEqual([expect.stringContaining("content_filter"), 1]);
+  expect([run.verdict.verdictReason, model.requests.length]).toEqual([expect.stringContaining("content_filter"), 1]);
 });
 
 test("a recorded run reopens at no cost, until its overlay changes", async () => {
