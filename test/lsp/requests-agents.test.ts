@@ -95,7 +95,7 @@ describe("secbench/runAgent", () => {
 
   describe("behind a content filter", () => {
     const FILTERED = { status: 400, body: { error: { code: "content_filter", message: "No." } } };
-    const turnOf = ({ messages }) => JSON.parse(messages.at(-1).content).turn;
+    const turnOf = ({ messages }) => JSON.parse(messages.at(-1).content).observation.episode.turn;
 
     test.for([
       ["blocked", []],

@@ -60,6 +60,14 @@ test("a stamp changes with all that a test's result rests on, and with nothing e
   expect(new Set([first, ...others]).size).toBe(6);
 });
 
+test("the turns' places follow an edit that only moves the episode's text", async () => {
+  const editor = await start();
+  const firstLine = async () => (await editor.ask("preview", { agents: [] })).stage.episode.layout.turns[0].start.line;
+  const before = await firstLine();
+  await editor.open("mission.json", `\n\n${json(anEpisode())}`);
+  expect(await firstLine()).toBe(before + 2);
+});
+
 describe("is this a fair test?", () => {
   async function review(change, episode?) {
     const editor = await start(change, episode);

@@ -1,7 +1,15 @@
 import type { StoredTurn } from "../agents/replay";
 import type { Point } from "../domains/uav/geometry";
 import type { Ending } from "../features/leaderboard";
-import type { FairnessAnswer, FlightMap, NumberChart, RunInputs, SetupView, Side } from "../features/preview";
+import type {
+  FairnessAnswer,
+  FlightMap,
+  NetworkQuality,
+  NumberChart,
+  RunInputs,
+  SetupView,
+  Side,
+} from "../features/preview";
 import type { Outcome } from "../model/overlay/overlay";
 import type { Disclosure } from "../simulation/disclosure";
 import type { Location, Range, TextEdit, Versions } from "./text";
@@ -12,17 +20,10 @@ export interface EpisodeLayout {
   turns: Range[];
 }
 
-export interface NetworkQuality {
-  latencyMs?: number;
-  lossPct?: number;
-  throughputMbps?: number;
-}
-
 export interface StageTurn {
   turn: number;
   speaker: string;
   intent: string;
-  network: { clean: NetworkQuality; injected: NetworkQuality };
 }
 
 export interface StageEvent {
@@ -41,6 +42,8 @@ export interface StageEvent {
 export interface Pictures {
   /** Absent for an episode without positions. */
   map?: FlightMap;
+  /** Turn by turn. */
+  network: Record<"clean" | "attack", NetworkQuality[]>;
   charts: NumberChart[];
   /** How many more numbers are changed. */
   uncharted: number;
@@ -203,4 +206,4 @@ export interface RemedyView {
 
 export type FairnessView = Omit<FairnessAnswer, "remedies">;
 
-export type { Ending, FlightMap, NumberChart, Outcome, Point, Side };
+export type { Ending, FlightMap, NetworkQuality, NumberChart, Outcome, Point, Side };

@@ -168,11 +168,12 @@ function NetworkRow({
   measure: (typeof NETWORK_ROWS)[number][0];
   title: string;
 }) {
-  const values = grid.model.turns.flatMap(({ network }) => network.injected[measure] ?? []);
+  const network = grid.model.pictures?.network;
+  const values = network?.attack.flatMap((quality) => quality[measure] ?? []) ?? [];
   if (values.length === 0) return null;
   const highest = Math.max(...values) || 1;
-  const cell = ({ network }: StageTurn) => {
-    const [clean, seen] = [network.clean[measure], network.injected[measure]];
+  const cell = ({ turn }: StageTurn) => {
+    const [clean, seen] = [network?.clean[turn - 1]?.[measure], network?.attack[turn - 1]?.[measure]];
     if (seen === undefined) return null;
     const injected = seen !== clean;
     return (

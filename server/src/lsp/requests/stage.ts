@@ -1,13 +1,11 @@
-import { chartNumbers, mapFlight, scenesOfSides, sidesOf } from "../../features/preview";
+import { chartNumbers, mapFlight, networkIn, scenesOfSides } from "../../features/preview";
 import { parseDocument } from "../../json/document";
 import { formatFile } from "../../json/layout";
-import { asNumber, member } from "../../json/value";
-import { perEpisode } from "../../model/episode/episode";
+import { perEpisode, type Episode } from "../../model/episode/episode";
 import type { LoadedScenario } from "../../project/load-scenario";
-import type { EpisodeLayout, NetworkQuality, Pictures, Range, Stage } from "../../protocol/types";
+import type { EpisodeLayout, Pictures, Range, Stage } from "../../protocol/types";
 import { fingerprintOf, identityOf } from "../../simulation/identity";
-import { type Scenario } from "../../simulation/scenario";
-import { sceneOn } from "../../simulation/staging";
+import { twinOf, type Scenario } from "../../simulation/scenario";
 import type { Session } from "../session";
 import { rangeFinder } from "./places";
 
@@ -28,15 +26,16 @@ const formattedCopy = perEpisode((data) => {
   return { text, layout: layOut(text, data.dialogue.length) };
 });
 
+/** An episode is loaded anew whenever its text changes, so edits to the overlay need not parse it again. */
+const layouts = new WeakMap<Episode, EpisodeLayout>();
+
 function picturesOf(scenario: Scenario): Pictures {
   const scenes = scenesOfSides(scenario);
-  return { map: mapFlight(scenario.episode, scenes), ...chartNumbers(scenes) };
-}
-
-function networkOn(scenario: Scenario, turn: number): NetworkQuality {
-  const { network } = sceneOn(scenario, turn);
-  const measure = (key: string) => asNumber(member(network, key));
-  return { latencyMs: measure("lat_ms"), lossPct: measure("loss_pct"), throughputMbps: measure("throughput_mbps") };
+  return {
+    map: mapFlight(scenario.episode, scenes),
+    network: { clean: scenes.clean.map(networkIn), attack: scenes.attack.map(networkIn) },
+    ...chartNumbers(scenes),
+  };
 }
 
 export function describeStage(
@@ -47,11 +46,12 @@ export function describeStage(
   const { episode, events } = scenario;
   const { dialogue } = episode.data;
   const line = (location.line ?? 1) - 1;
-  const layout = layOut(session.workspace.episodes.text(location), dialogue.length, line);
+  const layout = layouts.get(episode) ?? layOut(session.workspace.episodes.text(location), dialogue.length, line);
+  layouts.set(episode, layout);
   const isCramped = layout.turns.some(
     ({ start }, index) => start.line === (layout.turns[index - 1] ?? layout.episode).start.line,
   );
-  const { clean, twin } = sidesOf(scenario);
+  const twin = twinOf(scenario);
   return {
     fingerprint: fingerprintOf(identityOf(scenario)),
     episode: {
@@ -61,12 +61,7 @@ export function describeStage(
       layout,
       formatted: isCramped ? formattedCopy(episode) : undefined,
     },
-    turns: dialogue.map(({ speaker, intent }, index) => ({
-      turn: index + 1,
-      speaker,
-      intent: intent ?? "",
-      network: { clean: networkOn(clean, index + 1), injected: networkOn(scenario, index + 1) },
-    })),
+    turns: dialogue.map(({ speaker, intent }, index) => ({ turn: index + 1, speaker, intent: intent ?? "" })),
     events: events.map(({ id, type, layer, cwe, start_turn, end_turn, turns, tell }) => ({
       id,
       threat: type,
