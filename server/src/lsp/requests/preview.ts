@@ -15,7 +15,7 @@ import { toDiagnostic } from "../convert";
 import type { Session } from "../session";
 import { labelOf } from "./agents";
 import type { Handler } from "./handler";
-import { describeRun, nameInRun } from "./runs";
+import { describeRun, nameInRun, unplayedRun } from "./runs";
 import { describeStage } from "./stage";
 
 function checkAnew({ workspace }: Session, file: string): Promise<CheckedFile | undefined> {
@@ -51,7 +51,7 @@ async function playLocally(session: Session, loaded: LoadedScenario, id: string,
     return await playTest(loaded.scenario, agent, { disclosure, withTwin: true });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { status: "error", error: error.message, fatal: true, turns: [] };
+    return unplayedRun(error);
   }
 }
 

@@ -15,7 +15,7 @@ import { configuredAgents } from "./agents";
 import { askClient, notify, type Handler, type RequestContext } from "./handler";
 import { describeTurn } from "./marks";
 import { requireScenario } from "./preview";
-import { describeRun, nameInRun, recordingOf } from "./runs";
+import { describeRun, nameInRun, recordingOf, unplayedRun } from "./runs";
 
 const editorModel =
   (context: RequestContext, model: string): ChatModel =>
@@ -25,6 +25,7 @@ const editorModel =
     return answer;
   };
 
+/** It ends a run like a refused key, so that the editor can offer to set one. */
 class MissingKey extends InputError {}
 
 /** The editor's secret storage, asked by endpoint, and else the environment variable that the settings name. */
@@ -35,7 +36,7 @@ const keysOf =
     try {
       return apiKey ?? keyFromEnvironment(settings, agent);
     } catch (error) {
-      throw new MissingKey(`${messageOf(error)} No key was sent.`);
+      throw new MissingKey(messageOf(error));
     }
   };
 
@@ -92,7 +93,8 @@ export const runAgent: Handler<"secbench/runAgent"> = async (
     });
   } catch (error) {
     if (!(error instanceof MissingKey)) throw error;
-    run = { status: "error", error: error.message, fatal: true, turns: [] };
+    const failed = describeRun(loaded, nameInRun(loaded, agent, disclosure), unplayedRun(error), setup);
+    return { ...failed, verdict: { status: "error", reason: error.message, isFatal: true, needsKey: true } };
   }
   signal.throwIfAborted();
   return {

@@ -23,6 +23,9 @@ export function describeRun(loaded: LoadedScenario, agent: RunView["agent"], run
   };
 }
 
+/** The run of an agent that could not be started. */
+export const unplayedRun = ({ message }: Error): Run => ({ status: "error", error: message, fatal: true, turns: [] });
+
 /** An agent as a run names it: with `notes`, and with a disclosure that is not the overlay's own. */
 export function nameInRun(
   { scenario }: LoadedScenario,
