@@ -128,6 +128,9 @@ test("the walkthrough opens an evaluated example", async () => {
     await editor.page.locator(".getting-started-step.expanded").getByText(text).first().waitFor();
   }
   await editor.screenshot("walkthrough-split");
+  await editor.page.locator(".getting-started-step.expanded").getByText("Widen this editor").click();
+  await editor.webview().getByText("Your own agents").waitFor();
+  await editor.screenshot("walkthrough-widened");
 
   await editor.page.locator(".getting-started-step", { hasText: "Write your own overlay" }).click();
   await editor.page.locator(".getting-started-step .monaco-button", { hasText: "New Overlay" }).click();
