@@ -83,13 +83,13 @@ describe("secbench/runAgent", () => {
 
   test.for([
     [401, {}, true],
-    [403, { api_key_env: "PATH" }, true],
+    [403, { api_key_env: "A_KEY" }, true],
     [500, { retries: 0 }, false],
     [404, {}, false],
     [200, { api_key_env: "NO_SUCH_KEY" }, true],
   ])("after a %i with %j, whether a key would help is %s", async ([status, settings, needsKey]) => {
     const model = await endpoint(() => ({ status, body: { error: { message: "No." } } }));
-    const { verdict } = await (await start(model.agent(settings))).run();
+    const { verdict } = await (await start(model.agent(settings), { env: { A_KEY: "sk-stand-in" } })).run();
     expect(verdict).toMatchObject({ status: "error", needsKey });
   });
 
