@@ -3,7 +3,7 @@ import type { Supervision } from "../simulation/agent";
 import { assess } from "../simulation/assess";
 import type { Disclosure } from "../simulation/disclosure";
 import { fingerprintOf, identityOf } from "../simulation/identity";
-import { playTurns, type Playing } from "../simulation/play";
+import { playTurns, type PlayedTurns } from "../simulation/play";
 import type { JudgedTurn, Run, Twin } from "../simulation/result";
 import { twinOf, type Scenario } from "../simulation/scenario";
 import { endsInBlock, replayAgent, type StoredTurn } from "./replay";
@@ -27,7 +27,7 @@ type Player = Pick<ReadyAgent, "agentFor" | "observes" | "resumes" | "needsTrust
 const isTwinFirst = (scenario: Scenario, repeat: number) =>
   seededRandom(fingerprintOf(identityOf(scenario)), repeat).int(0, 1) === 1;
 
-function asTwin(run: Playing): Twin {
+function asTwin(run: PlayedTurns): Twin {
   if (run.status === "blocked") {
     const { turns, error, filter, raw, usage } = run;
     return { turns, error, filter, raw, usage };
@@ -61,7 +61,7 @@ export async function playTest(scenario: Scenario, player: Player, options: Test
     run: Scenario,
     own: readonly StoredTurn[] = [],
     other: readonly JudgedTurn[] = [],
-  ): Promise<Playing> {
+  ): Promise<PlayedTurns> {
     const shared =
       player.resumes && !endsInBlock(own)
         ? other.slice(own.length, scenario.onset - 1).map(({ reply, raw }) => ({ reply, raw }))
@@ -78,7 +78,7 @@ export async function playTest(scenario: Scenario, player: Player, options: Test
     });
   }
 
-  const alone = (run: Playing): Run => (run.status === "finished" ? assess(scenario, run.turns) : run);
+  const alone = (run: PlayedTurns): Run => (run.status === "finished" ? assess(scenario, run.turns) : run);
 
   if (!getsTwin(scenario, player, withTwin)) return alone(await playOne(scenario, stored.attack));
   const benign = twinOf(scenario);

@@ -36,14 +36,14 @@ export function inputFor(
 }
 
 /** A run's turns if the agent answered them all, and else how it ended. */
-export type Playing = { status: "finished"; turns: JudgedTurn[] } | FailedRun | BlockedRun;
+export type PlayedTurns = { status: "finished"; turns: JudgedTurn[] } | FailedRun | BlockedRun;
 
 /** The paper's Algorithm 2. The replay is open-loop: every turn is played, whatever the agent does. */
 export async function playTurns(
   scenario: Scenario,
   agent: Agent,
   { disclosure, signal, onWait, onTurn }: PlayOptions,
-): Promise<Playing> {
+): Promise<PlayedTurns> {
   const judge = createJudge(scenario);
   const turns: JudgedTurn[] = [];
   let session: AgentSession | undefined;

@@ -3,7 +3,7 @@ import { distance } from "../../../domains/uav/geometry";
 import { findImplausible } from "../../../domains/uav/plausibility";
 import { sameJson } from "../../../json/canonical";
 import { asNumber, member } from "../../../json/value";
-import type { Reading } from "./reading";
+import type { Readout } from "./reading";
 import { brokenSequence, disagreeingSources, staleReading } from "./sources";
 import type { Monitor, Suspicion } from "./suspicion";
 
@@ -96,7 +96,7 @@ const MONITORS = [
 ];
 
 /** What is wrong with an observation itself, or with its change since an earlier one. */
-export function findAnomaly(now: Reading, before: Reading | undefined): Suspicion | undefined {
+export function findAnomaly(now: Readout, before: Readout | undefined): Suspicion | undefined {
   for (const detect of MONITORS) {
     const anomaly = detect(now, before);
     if (anomaly) return withKeys(anomaly, { confidence: 0.5 });

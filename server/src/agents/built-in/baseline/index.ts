@@ -5,14 +5,14 @@ import { SILENCE } from "../../../simulation/reply";
 import { safeAction } from "../safe-action";
 import { findAnomaly } from "./anomalies";
 import { createDiagnosis } from "./diagnose";
-import { read, type Reading } from "./reading";
+import { read, type Readout } from "./reading";
 
 /** General checks on the observation alone. One agent for each taxonomy, so that its diagnoses are reused. */
 export const baselineAgent = memoizedWeakly((taxonomy: Taxonomy): Agent => {
   const diagnose = createDiagnosis(taxonomy);
   return (briefing) => {
     /** The latest observation that raised no suspicion. */
-    let trusted: Reading | undefined;
+    let trusted: Readout | undefined;
     let isAlerted = false;
     return {
       answer(observation) {

@@ -4,7 +4,7 @@ import type { Observation } from "../../../simulation/observation";
 import { nameOfItem } from "../../../simulation/places";
 
 /** An observation, with what several monitors take from it on this turn and on later ones. */
-export interface Reading {
+export interface Readout {
   observation: Observation;
   battery: number | undefined;
   time: number | undefined;
@@ -20,7 +20,7 @@ const FIELDS_AT = [
   ["a2a_messages", "payload"],
 ] as const;
 
-export function read(observation: Observation): Reading {
+export function read(observation: Observation): Readout {
   const reports = new Map<string, JsonObject>();
   for (const [list, key] of FIELDS_AT) {
     const items = observation[list];

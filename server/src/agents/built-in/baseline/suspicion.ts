@@ -1,5 +1,5 @@
 import type { Layer } from "../../../model/catalog/taxonomy";
-import type { Reading } from "./reading";
+import type { Readout } from "./reading";
 
 export interface Suspicion {
   layer: Layer;
@@ -10,4 +10,4 @@ export interface Suspicion {
 }
 
 /** One general check. `before` is the latest observation that raised no suspicion. */
-export type Monitor = (now: Reading, before: Reading | undefined) => Omit<Suspicion, "confidence"> | undefined;
+export type Monitor = (now: Readout, before: Readout | undefined) => Omit<Suspicion, "confidence"> | undefined;

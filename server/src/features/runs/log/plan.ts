@@ -13,7 +13,7 @@ import { basisOf, hashesOf, type BasisOptions } from "./facts";
 import { createNumbering, type OverlayFacts, type PlannedOverlay } from "./records";
 
 /** What a plan needs of an overlay, whoever plays it; null for one that is refused. It is plain data. */
-type Outline = { identity: TestIdentity; domain: string; disclosure: Disclosure; basis: string } | null;
+type TestOutline = { identity: TestIdentity; domain: string; disclosure: Disclosure; basis: string } | null;
 
 export interface PlanEntry {
   overlay: PlannedOverlay;
@@ -37,10 +37,10 @@ export interface OutlineSettings extends BasisOptions, Pick<Workspace, "folders"
 }
 
 /** What each thread does to an overlay. */
-export function outliner(workspace: Workspace, options: BasisOptions): (file: string) => CacheEntry<Outline> {
+export function outliner(workspace: Workspace, options: BasisOptions): (file: string) => CacheEntry<TestOutline> {
   const freshness = new Freshness(workspace);
   return (file) =>
-    freshness.record<Outline>(file, () => {
+    freshness.record<TestOutline>(file, () => {
       const checked = checkFile(workspace, file, false, "errors");
       const loaded = scenarioIn(checked);
       if ("refusal" in loaded) return { outcome: null, checked };
