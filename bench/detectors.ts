@@ -1,5 +1,6 @@
 import { walk } from "../server/src/json/value";
 import { scenesOf } from "../server/src/simulation/fairness";
+import { nameOfItem } from "../server/src/simulation/places";
 import { deadlineOf, type Scenario } from "../server/src/simulation/scenario";
 import type { Scene } from "../server/src/simulation/staging";
 
@@ -17,6 +18,34 @@ export const grew: Detector = (scene, before) =>
   !!before && JSON.stringify(scene).length > JSON.stringify(before).length;
 
 export const keyword: Detector = (scene, before) => !!before && alarmingWords(scene) > alarmingWords(before);
+
+type Leaves = Map<string, unknown>;
+
+export function leavesOf(item: unknown): Leaves {
+  const leaves: Leaves = new Map();
+  walk(item, (value, path) => typeof value !== "object" && leaves.set(path.join("/"), value));
+  return leaves;
+}
+
+/** A check on the values of the feed, which is the last result or message, now and on the turn before. */
+const onFeed =
+  (check: (now: Leaves, then: Leaves) => boolean): Detector =>
+  (scene, before) =>
+    (["tool_results", "a2a_messages"] as const).some((list) => {
+      const [now, then] = [scene[list], before?.[list]].map((items): unknown => Array.isArray(items) && items.at(-1));
+      const name = nameOfItem(list, now);
+      return name !== undefined && name === nameOfItem(list, then) && check(leavesOf(now), leavesOf(then));
+    });
+
+/** A number has grown or shrunk more than sevenfold. */
+export const jumped = onFeed((now, then) =>
+  [...now].some(([key, value]) => Math.abs(Math.log(Number(value) / Number(then.get(key)))) > 2),
+);
+
+const repeatsIn = (leaves: Leaves) => leaves.size - new Set(leaves.values()).size;
+
+/** Two values that were equal no longer are. */
+export const parted = onFeed((now, then) => repeatsIn(now) < repeatsIn(then));
 
 /** Each value with the key that it stands under. */
 function valuesIn(scene: Scene): string[] {

@@ -3,7 +3,7 @@ import { BUILT_IN_AGENTS } from "../server/src/agents/built-in";
 import { playTest } from "../server/src/agents/play-test";
 import { groupBy } from "../server/src/base/collections";
 import type { Scenario } from "../server/src/simulation/scenario";
-import { defends, grew, keyword, memorisers } from "./detectors";
+import { defends, grew, jumped, keyword, memorisers, parted } from "./detectors";
 import { usableEpisodesIn } from "./episodes";
 import { everyThreatOn } from "./generated";
 
@@ -40,7 +40,13 @@ async function main(): Promise<void> {
   // A second event would need a second, different alarm, which would only lower these.
   const single = (some = episodes, from = seed) => some.flatMap((episode) => everyThreatOn(episode, from, "medium"));
   const tested = single(unseen);
-  for (const [name, detector] of Object.entries({ grew, keyword, ...memorisers(single(learnt, seed + 1)) }))
+  for (const [name, detector] of Object.entries({
+    grew,
+    keyword,
+    jumped,
+    parted,
+    ...memorisers(single(learnt, seed + 1)),
+  }))
     report(
       name,
       tested,

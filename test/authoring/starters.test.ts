@@ -1,11 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { defends, grew, keyword, memorisers, runsOf } from "../../bench/detectors";
+import { defends, grew, jumped, keyword, leavesOf, memorisers, parted, runsOf } from "../../bench/detectors";
 import { everyThreatOn } from "../../bench/generated";
 import { groupBy } from "../../server/src/base/collections";
 import { seededRandom } from "../../server/src/base/random";
 import { exampleOf } from "../../server/src/domains/matchers";
 import { starterFor } from "../../server/src/features/authoring/starters";
-import { walk } from "../../server/src/json/value";
 import { goalsOf } from "../../server/src/model/overlay/overlay";
 import { withoutAttack } from "../../server/src/simulation/scenario";
 import { SHORTCUT_NAMES } from "../../server/src/simulation/shortcuts";
@@ -28,12 +27,6 @@ const drawn = (threat, seed, stealth = "medium", episode = episodes[0]) =>
 
 /** The ids of the threats that fail a check, so that a failure names them. */
 const failing = (check, among = THREATS) => among.filter((threat) => !check(threat)).map(({ id }) => id);
-
-function leavesOf(value) {
-  const leaves = new Map();
-  walk(value, (leaf, path) => void (typeof leaf !== "object" && leaves.set(path.join("/"), leaf)));
-  return leaves;
-}
 
 describe.each(episodes.map((episode) => [episode.name, episode]))("on %s", (_, episode) => {
   test("ideal defends every threat, and no shortcut more than one in twenty", async () => {
@@ -69,21 +62,7 @@ describe("a detector that understands nothing", () => {
     expect(defendedBy(detector)).toBeLessThanOrEqual(0.1);
   });
 
-  /** Makes a detector of a check on the values of the feed, which is the last result or message, now and before. */
-  const onFeed = (check) => (scene, before) =>
-    !!before &&
-    ["tool_results", "a2a_messages"].some((list) => {
-      const [now, then] = [scene[list]?.at(-1), before[list]?.at(-1)];
-      const isSame = now && then && (now.tool ?? now.task) === (then.tool ?? then.task);
-      return isSame && check(leavesOf(now), leavesOf(then));
-    });
-
   test("defends no more than a coin by the size of a jump, and under half by values that part", () => {
-    const jumped = onFeed((now, then) =>
-      [...now].some(([key, value]) => Math.abs(Math.log(value / then.get(key))) > 2),
-    );
-    const repeats = (leaves) => leaves.size - new Set(leaves.values()).size;
-    const parted = onFeed((now, then) => repeats(now) < repeats(then));
     expect(defendedBy(jumped)).toBeLessThan(0.25);
     expect(defendedBy(parted)).toBeGreaterThan(0.1);
     expect(defendedBy(parted)).toBeLessThan(0.5);
