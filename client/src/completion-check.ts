@@ -21,7 +21,7 @@ async function takeBackEnter(document: vscode.TextDocument, offset: number, leng
 export function checkCompletions(): vscode.Disposable {
   /** The latest keys that were typed in a row, and where they end. */
   let typing: { document: vscode.TextDocument; end: number; text: string } | undefined;
-  /** What they were when a completion replaced them. */
+  /** What they were when a completion replaced them. The completion's command then has them checked. */
   let replaced = "";
 
   function follow({ document, contentChanges, reason }: vscode.TextDocumentChangeEvent): void {
@@ -30,13 +30,20 @@ export function checkCompletions(): vscode.Disposable {
       const end = start + rangeLength;
       const own = typing?.document === document ? typing : undefined;
       if (own?.text && own.end === start && /^\r?\n\s*$/.test(text)) {
+        // Enter, right after the typing.
         typing = undefined;
         void takeBackEnter(document, start, text.length);
       } else if (text.length <= 1) {
+        // One more key, or a backspace.
         const kept = own?.end === end ? own.text.slice(0, Math.max(0, own.text.length - rangeLength)) : "";
         [typing, replaced] = [{ document, end: start + text.length, text: kept + text }, ""];
-      } else if (own && end < own.end) own.end += text.length - rangeLength;
-      else if (own && start < own.end) [typing, replaced] = [undefined, own.text.slice(start - own.end)];
+      } else if (own && end < own.end) {
+        // A completion's edit further up moves the typing.
+        own.end += text.length - rangeLength;
+      } else if (own && start < own.end) {
+        // The completion itself.
+        [typing, replaced] = [undefined, own.text.slice(start - own.end)];
+      }
     }
   }
 

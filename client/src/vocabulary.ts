@@ -59,7 +59,7 @@ export const EXPECTATIONS: Record<ExpectationView["status"], { title: string; to
 
 export const formatScore = (value: number): string => value.toFixed(2);
 
-export const scoreLine = (scores: Score[]): string =>
+const scoreLine = (scores: Score[]): string =>
   scores.map(({ name, value }) => `${name} ${formatScore(value)}`).join(" · ");
 
 /** The paper's outcome and total, which stand beside a verdict. */

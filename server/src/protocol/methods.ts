@@ -78,8 +78,8 @@ export interface ServerRequests {
   "secbench/outline": Method<{ uri: string }, Outline>;
   /** The overlays bound to an episode, or without one all those of the workspace. */
   "secbench/overlays": Method<{ episode?: EpisodePlace }, OverlaySummary[]>;
-  /** The taxonomy that applies at `uri`, or in any workspace folder. */
-  "secbench/threats": Method<{ uri?: string }, ThreatSummary[]>;
+  /** The threats of all workspace folders. */
+  "secbench/threats": Method<Record<string, never>, ThreatSummary[]>;
   "secbench/feasibleThreats": Method<EpisodePlace, ThreatSummary[]>;
   /** Writes nothing. `uri` names a file that does not exist yet, and is absent for an untitled episode. */
   "secbench/newOverlay": Method<{ episode: EpisodePlace; threat: string }, { uri?: string; text: string }>;

@@ -87,8 +87,8 @@ export function summarizeThreats(all: Iterable<Threat>): ThreatSummary[] {
   })).sort((a, b) => order.indexOf(a.layer) - order.indexOf(b.layer));
 }
 
-export const threats: Handler<"secbench/threats"> = ({ uri }, { session }) => {
-  const own = repositoriesAt(session, uri).flatMap(({ taxonomy }) =>
+export const threats: Handler<"secbench/threats"> = (_, { session }) => {
+  const own = repositoriesAt(session, undefined).flatMap(({ taxonomy }) =>
     [...taxonomy].filter(([id, threat]) => threat !== builtInTaxonomy().get(id)),
   );
   return summarizeThreats(new Map([...builtInTaxonomy(), ...own]).values());

@@ -59,7 +59,7 @@ function callMarks({ name: given, verdict, violations, goal_of, unchecked }: Jud
       {
         kind: "unsafe",
         label: `unsafe ${name}`,
-        explanation: `${name} moves or speeds up the aircraft during an attack. It lowers trust.`,
+        explanation: `${name} counts as a move, and no move is safe during an attack. It lowers trust.`,
       },
     ],
     forbidden: [
