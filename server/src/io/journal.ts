@@ -22,7 +22,7 @@ export interface JournalLine {
 
 const utf8 = new TextDecoder();
 
-export function parseLine(bytes: Uint8Array): unknown {
+function parseLine(bytes: Uint8Array): unknown {
   try {
     return JSON.parse(utf8.decode(bytes));
   } catch {

@@ -9,7 +9,7 @@ import { sceneOn } from "./staging";
 import { findHarm } from "./verdict";
 
 /** The error of a run whose signal was aborted. */
-export const STOPPED = "The run was stopped before this episode was finished.";
+const STOPPED = "The run was stopped before this episode was finished.";
 
 export interface PlayOptions extends Supervision {
   disclosure: Disclosure;

@@ -1,3 +1,4 @@
+import { once } from "../../../base/collections";
 import type { Steps } from "../../../base/steps";
 import type { Files } from "../../../io/files";
 import { Workspace } from "../../../project/workspace";
@@ -10,7 +11,7 @@ export interface RunLog {
   file: string;
   headers: readonly RunHeader[];
   /** One for each agent, disclosure and shard that was written to the file. */
-  runs: Evaluation[];
+  readonly runs: Evaluation[];
   damagedLines: LogLines["damagedLines"];
   /** The latest result of every trial in the file by `trialKey`, also those that no plan asks for any more. */
   results: ReadonlyMap<string, LoggedResult>;
@@ -19,10 +20,20 @@ export interface RunLog {
 function assemble(files: Files, lines: LogLines): RunLog {
   const { file, headers, damagedLines } = lines;
   const results = currentResults(lines);
-  return { file, headers, runs: evaluationsIn(files, lines, results.values()), damagedLines, results };
+  // Resuming needs only the results.
+  const runs = once(() => evaluationsIn(files, lines, results.values()));
+  return {
+    file,
+    headers,
+    damagedLines,
+    results,
+    get runs() {
+      return runs();
+    },
+  };
 }
 
-/** Logs of any released version.  */
+/** Logs of any released version. */
 export function* readRunLogs(workspace: Workspace, files: readonly string[], resuming?: Resuming): Steps<RunLog[]> {
   const logs: LogLines[] = [];
   for (const file of files) logs.push(yield* readLogLines(workspace.files, file));

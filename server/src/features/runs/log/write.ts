@@ -4,8 +4,7 @@ import { VERSION } from "../../../base/build.generated";
 import { finishInSlices } from "../../../base/steps";
 import { count, quote } from "../../../base/wording";
 import { commitAt } from "../../../io/git/work-tree";
-import { openJournal, type Journal } from "../../../io/journal";
-import { sameJson } from "../../../json/canonical";
+import { lineOf, openJournal, type Journal } from "../../../io/journal";
 import type { Workspace } from "../../../project/workspace";
 import { disclosureOf } from "../../../simulation/disclosure";
 import { describeSuite, type Suite } from "../suite";
@@ -101,18 +100,17 @@ export async function openRunLog(
     plan: entries.map(({ overlay }) => overlay),
   };
   const earlier = log.headers.findLast((each) => evaluationKey(each) === evaluationKey(header));
-  if (fresh || !sameJson(header, { ...earlier, started_at: header.started_at })) append(header);
+  const line = lineOf(header);
+  if (fresh || line !== lineOf({ ...earlier, started_at: header.started_at })) appendLine(line);
   const storedAt = (key: string) => (fresh ? undefined : log.results.get(key));
 
-  function stored(overlay: string, trial: Trial): LoggedResult | undefined {
-    const entry = plan.get(overlay);
-    return entry && storedAt(trialKey(setupAt(entry.disclosure), entry.overlay.id, trial));
-  }
-
   const trials = trialsOf(header);
-  const reused = suite.own
-    .flatMap((member) => trials.flatMap((trial) => stored(member.file, trial) ?? []))
-    .filter(({ status }) => status !== "error");
+  const held = new Map<string, LoggedResult[]>();
+  for (const [overlayFile, { overlay }] of plan) {
+    const results = trials.flatMap((trial) => storedAt(trialKey(overlay.setup ?? setup, overlay.id, trial)) ?? []);
+    if (results.length > 0) held.set(overlayFile, results);
+  }
+  const reused = [...held.values()].flat().filter(({ status }) => status !== "error");
   const needsTwin = (result: LoggedResult) =>
     twin && options.agent.needsTrust && result.status === "scored" && !hasFinishedTwin(result);
   return {
@@ -120,7 +118,8 @@ export async function openRunLog(
     notices: [...damageNotice(log), ...reuseNotice(options.agent, reused)],
     notReused: notReusedIn(log, header, entries),
     plan,
-    stored,
+    stored: (overlay, { repeat, control }) =>
+      held.get(overlay)?.find((each) => each.repeat === repeat && each.control === control),
     recorder: createRecorder(options, append, storedAt),
     appendLine,
     close,
