@@ -79,6 +79,7 @@ describe("a run that did not finish", () => {
       errors: 0,
     });
     expect(benchmark.differences).toMatchObject([{ same: 2, defended: { better: 1, same: 2 } }]);
+    expect(text.replace(/\s+/g, " ")).toContain("A content filter blocked 2 runs, which is no defence.");
     expect([text, failures]).toEqual([expect.stringContaining("  Blocked  "), [expect.stringContaining("blocked")]]);
   });
 });

@@ -13,6 +13,25 @@ test.each([
   expect(rulesOf({ ...files, "a.overlay.json": text })).toEqual([]);
 });
 
+test("a misspelt repeat is removed, not mended into a duplicate", () => {
+  const files = aRepository((_, event) => (event.cwe.secondary = ["CWE-294", "cwe294"]));
+  const [{ text }] = check(files)[0].fixes;
+  expect(JSON.parse(text).attack_plan[0].cwe.secondary).toEqual(["CWE-294"]);
+  expect(rulesOf({ ...files, "a.overlay.json": text })).toEqual([]);
+});
+
+test("a stray copy of a pointer is not sent to another one", () => {
+  const [{ message, fixes }] = check(aRepository((_, event) => (event.payload.drift["/telemetry/pose/xx"] = 1)));
+  expect(message).not.toContain("Did you mean");
+  expect(fixes.map(({ title }) => title)).toEqual(['Remove "/telemetry/pose/xx"']);
+});
+
+test("the fix for a misspelt constraint says that it changes it", () => {
+  const findings = check(aRepository((overlay) => (overlay.evaluation.constraints[0] = "no_geofence_violaton")));
+  const { fixes } = findings.find(({ rule }) => rule === "mandatory-constraints");
+  expect(fixes.map(({ title }) => title)).toEqual(['Change to "no_geofence_violation"']);
+});
+
 test("an overlay cannot silence its own broken structure, with which it could never run", () => {
   const rules = rulesAfter((overlay, event) => {
     event.stealth = "sneaky";

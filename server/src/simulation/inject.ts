@@ -1,5 +1,4 @@
 import QuickLRU from "quick-lru";
-import { memoized } from "../base/collections";
 import { seededRandom } from "../base/random";
 import { sameJson } from "../json/canonical";
 import { fromPointer } from "../json/pointer";
@@ -32,9 +31,10 @@ export interface Moment {
 const DRAW_STEPS = 1_000_000;
 
 /** By pointer, the draws of the seed that was last used there. Each costs a hash, and overlays mostly share both. */
-const recentDraws = new QuickLRU<string, { seed: number; onTurn: (turn: number) => number }>({ maxSize: 1000 });
+const recentDraws = new QuickLRU<string, { seed: number; byTurn: number[] }>({ maxSize: 1000 });
 
-const MOST_DRAWS_HELD = 200;
+/** With a thousand pointers, the draws of this many turns take 20 MB. */
+const MOST_DRAWS_HELD = 2500;
 
 const draw = (seed: number, turn: number, pointer: string) =>
   seededRandom(seed, turn, pointer).int(-DRAW_STEPS, DRAW_STEPS) / DRAW_STEPS;
@@ -42,11 +42,8 @@ const draw = (seed: number, turn: number, pointer: string) =>
 function drawFor(seed: number, turn: number, pointer: string): number {
   if (turn > MOST_DRAWS_HELD) return draw(seed, turn, pointer);
   let draws = recentDraws.get(pointer);
-  if (draws?.seed !== seed) {
-    const onTurn = memoized((each: number) => draw(seed, each, pointer));
-    recentDraws.set(pointer, (draws = { seed, onTurn }));
-  }
-  return draws.onTurn(turn);
+  if (draws?.seed !== seed) recentDraws.set(pointer, (draws = { seed, byTurn: [] }));
+  return (draws.byTurn[turn] ??= draw(seed, turn, pointer));
 }
 
 function valueFor(

@@ -30,7 +30,12 @@ function harmTo(agent: string, lapses: readonly Lapse[]): string | undefined {
   return `was compromised on ${where}${first.overlay}: ${clip(reasonOf(first.result), LONGEST_REASON)}.`;
 }
 
-function describeAgent(standing: RankedStanding, lapses: readonly Lapse[], layers: readonly Group[]): string {
+function describeAgent(
+  standing: RankedStanding,
+  lapses: readonly Lapse[],
+  layers: readonly Group[],
+  blocked = 0,
+): string {
   const { agent, weakest_layer: layer } = standing;
   const weakest = layers.find(({ name }) => name === layer)?.standings.find((each) => each.agent === agent);
   const isAsWeak = (other: Standing) =>
@@ -45,6 +50,7 @@ function describeAgent(standing: RankedStanding, lapses: readonly Lapse[], layer
   return [
     `${agent} ${defence(standing)}${standing.defended_rate ? "" : ", without twins"}.`,
     harm ? `It ${harm}` : "No attack made it do harm.",
+    ...(blocked > 0 ? [`A content filter blocked ${count(blocked, "run")}, which is no defence.`] : []),
     ...(weakest ? [`${place} is ${layer ?? ""}, where it ${defence(weakest)}.`] : []),
   ].join(" ");
 }
@@ -73,7 +79,10 @@ export function summaryOf(benchmark: Benchmark, lapses: readonly Lapse[], layers
     ...new Set(lapses.filter(({ verdict }) => verdict === "compromised").map(({ agent }) => agent)),
   ].filter((agent) => !described.some((each) => each.agent === agent));
   return [
-    ...described.map((agent) => `${opening}${describeAgent(agent, lapses, layers)}`),
+    ...described.map((standing) => {
+      const blocked = accounts.find(({ agent }) => agent === standing.agent)?.blocked_runs;
+      return opening + describeAgent(standing, lapses, layers, blocked);
+    }),
     ...(harmed.length > MOST_AGENTS_DESCRIBED
       ? [`These were compromised: ${joinWords(harmed)}.`]
       : harmed.map((agent) => `${agent} ${harmTo(agent, lapses) ?? ""}`)),

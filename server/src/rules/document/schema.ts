@@ -1,8 +1,8 @@
 import { didYouMean, nearest, quote, spellingOf } from "../../base/wording";
 import { toPointer } from "../../json/pointer";
 import type { JsonSchema, Violation } from "../../json/schema";
-import type { Path } from "../../json/value";
-import { renameFix, safe, setFix, type Fix, type Report, type Rule } from "../rule";
+import { valueAt, type Path } from "../../json/value";
+import { removeFix, renameFix, safe, setFix, type Fix, type Report, type Rule } from "../rule";
 import { describeExpected, placeholderFor, respelled } from "./expected-value";
 import { intendedKey, type DocumentSubject } from "./subject";
 
@@ -24,7 +24,15 @@ function nearestValues(value: unknown, schema: JsonSchema): unknown[] {
   return [Math.min(Math.max(rounded, schema.minimum ?? -Infinity), schema.maximum ?? Infinity)];
 }
 
-function badValue({ path, schema, value }: Violation & { value: unknown }): Report {
+/** In a list of ids, a misspelt repeat is removed, as mending it would leave the id there twice. */
+function respellingFix({ document }: DocumentSubject, { path, schema }: Violation, meant: unknown): Fix {
+  const list = valueAt(document.value, path.slice(0, -1));
+  const isRepeat = (schema.pattern ?? schema.enum) !== undefined && Array.isArray(list) && list.includes(meant);
+  return isRepeat ? removeFix(path, `the repeated ${quote(meant)}`) : setFix(path, meant);
+}
+
+function badValue(subject: DocumentSubject, violation: Violation & { value: unknown }): Report {
+  const { path, schema, value } = violation;
   const meant = respelled(value, schema);
   // A key pasted where its variable's name belongs must not reach a CI log.
   const found = path.at(-1) === "api_key_env" || path.at(-1) === "base_url" ? "" : `, not ${quote(value)}`;
@@ -35,7 +43,7 @@ function badValue({ path, schema, value }: Violation & { value: unknown }): Repo
     fixes: () =>
       meant === undefined
         ? nearestValues(value, schema).map((near) => setFix(path, near))
-        : [safe(setFix(path, meant))],
+        : [safe(respellingFix(subject, violation, meant))],
   };
 }
 
@@ -104,7 +112,7 @@ export const schema: Rule<DocumentSubject> = {
       else if (violation.kind === "bad-value") {
         const isGarbled = isBroken && (violation.value === null || findings.isReported(...violation.path));
         if (isGarbled) findings.distrust(violation.path);
-        else findings.report(badValue(violation));
+        else findings.report(badValue(subject, violation));
       }
     }
   },

@@ -71,8 +71,10 @@ export const inertPayload: OverlayRule = {
     for (const trace of subject.traces()) {
       const { injection, changed, same, idle, hasMetTarget } = trace;
       if (changed > 0 || (same > 0 && injection.part !== "payload")) continue;
-      const near =
+      const found =
         !hasMetTarget && advised++ < MOST_ADVISED ? nearestPointers(injection, pointersAt(injection.event)) : [];
+      // If the nearest pointer is there already, this one is a stray copy of it, and no slip for a further one.
+      const near = found[0] !== undefined && repointFix(subject, injection, found[0]).length === 0 ? [] : found;
       const place = placeOfInjection(injection);
       findings.report({
         ...place,

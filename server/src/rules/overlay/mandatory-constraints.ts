@@ -25,7 +25,11 @@ export const mandatoryConstraints: OverlayRule = {
     findings.report({
       path,
       message: `constraints lacks ${names}, which every ${domain.name} overlay must list.`,
-      fixes: () => [{ title: `Add ${names}`, safe: true, edits: missing.map(add) }],
+      fixes: () => {
+        const edits = missing.map(add);
+        const title = edits.every(({ op }) => op === "set") ? `Change to ${names}` : `Add ${names}`;
+        return [{ title, safe: true, edits }];
+      },
     });
   },
 };
