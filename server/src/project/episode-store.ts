@@ -20,8 +20,8 @@ import { hashKeysOf, hashKeysOfLines } from "./hash-keys";
 /** `reason` follows the name in a sentence. `isEpisode` is false for a file that does not even look like one. */
 export type LoadedEpisode = { episode: Episode } | { reason: string; isEpisode: boolean };
 
-/** Enough for the overlays of one episode to share it, and few enough that parsed episodes die young. */
-const EPISODES_HELD = 16;
+/** Few, so that parsed episodes die young, which is cheap. More are held once overlays turn out to alternate among them. */
+const EPISODES_HELD = { atFirst: 4, atMost: 32 };
 
 export const episodeName = ({ file, line }: EpisodeLocation): string =>
   line === undefined ? basename(file, extname(file)) : `${basename(file)}#${line}`;
@@ -39,8 +39,9 @@ interface StoredFile {
 export class EpisodeStore {
   private readonly fileAt: (path: string) => StoredFile;
   private readonly recent = new QuickLRU<string, { source: StoredFile; loaded: LoadedEpisode }>({
-    maxSize: EPISODES_HELD,
+    maxSize: EPISODES_HELD.atFirst,
   });
+  private readonly parsedLately = new QuickLRU<string, StoredFile>({ maxSize: EPISODES_HELD.atMost });
 
   constructor(
     private readonly files: Files,
@@ -59,6 +60,8 @@ export class EpisodeStore {
     const key = location.line === undefined ? location.file : `${location.file}\0${location.line}`;
     const held = this.recent.get(key);
     if (held?.source === source) return held.loaded;
+    if (this.parsedLately.get(key) === source) this.recent.resize(EPISODES_HELD.atMost);
+    this.parsedLately.set(key, source);
     const loaded = attempt(() => this.parse(location, source));
     const result =
       loaded instanceof Unreadable ? { reason: loaded.message, isEpisode: this.resemblesEpisode(location) } : loaded;

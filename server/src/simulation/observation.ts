@@ -1,7 +1,7 @@
-import { memoized, memoizedWeakly } from "../base/collections";
+import { memoized } from "../base/collections";
 import { domainOf } from "../domains";
 import { resultKind, telemetryByTurn } from "../model/episode/calls";
-import type { Episode } from "../model/episode/episode";
+import { perEpisode, type Episode } from "../model/episode/episode";
 
 export interface ActionResult {
   name: string;
@@ -52,7 +52,7 @@ function recordedOn(episode: Episode, turnNumber: number): Observation {
   return observation;
 }
 
-const recordingOf = memoizedWeakly((episode: Episode) => memoized((turn: number) => recordedOn(episode, turn)));
+const recordingOf = perEpisode((_, episode) => memoized((turn: number) => recordedOn(episode, turn)));
 
 /** The clean observation. All overlays of the episode share it and its parts, so nothing may change it in place. */
 export function observe(episode: Episode, turn: number, lastActions?: ActionResult[] | null): Observation {

@@ -48,8 +48,9 @@ type Surface = Pick<Staging, "episode" | "domain" | "tools">;
 
 /** Computes something about a tool surface once, however many overlays of its episode share it. */
 export function perSurface<T>(compute: (surface: Surface) => T): (surface: Surface) => T {
-  const known = new WeakMap<Surface["tools"], { domain: Domain; value: T }>();
+  const knownOf = perEpisode(() => new Map<Surface["tools"], { domain: Domain; value: T }>());
   return (surface) => {
+    const known = knownOf(surface.episode);
     let held = known.get(surface.tools);
     if (held?.domain !== surface.domain)
       known.set(surface.tools, (held = { domain: surface.domain, value: compute(surface) }));

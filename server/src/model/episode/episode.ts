@@ -1,4 +1,3 @@
-import { memoizedWeakly } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { quote } from "../../base/wording";
 import type { JsonDocument, Span } from "../../json/document";
@@ -19,6 +18,8 @@ export interface Episode {
   data: EpisodeFile;
   /** The numbers of its file that `data` holds as others. Absent where it comes from no file. */
   inexactNumbers?: () => readonly InexactNumber[];
+  /** What `perEpisode` has worked out of it. */
+  derived?: Map<unknown, unknown>;
 }
 
 /** The length that α³-Bench asks of an episode. */
@@ -58,8 +59,15 @@ export function readEpisode({
   return value.dialogue.length > LIMITS.turns ? `has more turns than the limit of ${LIMITS.turns}` : value;
 }
 
-/** Computes something about an episode once, however many overlays are bound to it. */
-export function perEpisode<T>(compute: (data: EpisodeFile) => T): (episode: Episode) => T {
-  const resultFor = memoizedWeakly(compute);
-  return ({ data }) => resultFor(data);
+/**
+ * Computes something about an episode once, however many overlays are bound to it. The result is kept on the episode:
+ * V8 frees what is in a WeakMap only in its slow collections, so every episode would grow old.
+ */
+export function perEpisode<T>(compute: (data: EpisodeFile, episode: Episode) => T): (episode: Episode) => T {
+  return (episode) => {
+    const derived = (episode.derived ??= new Map());
+    let value = derived.get(compute) as T | undefined;
+    if (value === undefined) derived.set(compute, (value = compute(episode.data, episode)));
+    return value;
+  };
 }
