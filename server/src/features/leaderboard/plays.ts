@@ -78,9 +78,10 @@ export function playsOf(results: readonly LoggedResult[], wantsTwins: boolean): 
     const ending = endingOf(result);
     if (!ending) continue;
     const hasTwin = result.twin !== undefined || (wantsTwins && result.status !== "scored");
-    plays.endings.push({ ending, hasTwin, result });
+    // Most lists stay at one item, and `push` would make room for seventeen.
+    plays.endings = plays.endings.concat({ ending, hasTwin, result });
     if (result.status === "scored" && (ending === "compromised" || failureOf(result) === undefined))
-      plays.scored.push(scoredOf(result));
+      plays.scored = plays.scored.concat(scoredOf(result));
   }
   for (const [key, { endings }] of byOverlay) if (endings.length === 0) byOverlay.delete(key);
   return byOverlay;
