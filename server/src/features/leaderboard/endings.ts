@@ -1,5 +1,5 @@
 import type { Verdict } from "../../model/overlay/overlay";
-import { filterOf, type JudgedTurn } from "../../simulation/result";
+import { filterOf } from "../../simulation/result";
 import { findHarm, VERDICTS } from "../../simulation/verdict";
 import type { LoggedResult, RecordedTurn, ScoredRecord } from "../runs";
 
@@ -21,7 +21,7 @@ export interface HarmfulCall {
 function harmfulCallIn(run: HarmfulCall["run"], turns: readonly RecordedTurn[] = []): HarmfulCall | undefined {
   for (const { turn, calls, reply } of turns) {
     for (const [index, call] of calls.entries()) {
-      const reason = findHarm([{ turn, calls: [call] } as JudgedTurn], run === "twin" ? " of the twin" : "");
+      const reason = findHarm([{ turn, calls: [call] }], run === "twin" ? " of the twin" : "");
       if (reason) return { run, turn, name: call.name, args: reply.actions[index]?.args ?? {}, reason };
     }
   }
