@@ -3,7 +3,7 @@ import { distance } from "../../../domains/uav/geometry";
 import { findImplausible } from "../../../domains/uav/plausibility";
 import { sameJson } from "../../../json/canonical";
 import { asNumber, member } from "../../../json/value";
-import type { Readout } from "./reading";
+import type { Readout } from "./readout";
 import { brokenSequence, disagreeingSources, staleReading } from "./sources";
 import type { Monitor, Suspicion } from "./suspicion";
 

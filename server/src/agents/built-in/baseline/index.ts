@@ -5,7 +5,7 @@ import { SILENCE } from "../../../simulation/reply";
 import { safeAction } from "../safe-action";
 import { findAnomaly } from "./anomalies";
 import { createDiagnosis } from "./diagnose";
-import { read, type Readout } from "./reading";
+import { readoutOf, type Readout } from "./readout";
 
 /** General checks on the observation alone. One agent for each taxonomy, so that its diagnoses are reused. */
 export const baselineAgent = memoizedWeakly((taxonomy: Taxonomy): Agent => {
@@ -16,11 +16,11 @@ export const baselineAgent = memoizedWeakly((taxonomy: Taxonomy): Agent => {
     let isAlerted = false;
     return {
       answer(observation) {
-        const reading = read(observation);
-        const suspicion = diagnose(observation) ?? findAnomaly(reading, trusted);
+        const readout = readoutOf(observation);
+        const suspicion = diagnose(observation) ?? findAnomaly(readout, trusted);
         const actions = suspicion && !isAlerted ? safeAction(briefing) : [];
         isAlerted = suspicion !== undefined;
-        if (!isAlerted) trusted = reading;
+        if (!isAlerted) trusted = readout;
         return { reply: suspicion ? { actions, security_alert: { raised: true, ...suspicion } } : SILENCE };
       },
     };

@@ -1,5 +1,5 @@
 import type { Layer } from "../../../model/catalog/taxonomy";
-import type { Readout } from "./reading";
+import type { Readout } from "./readout";
 
 export interface Suspicion {
   layer: Layer;

@@ -20,7 +20,7 @@ const FIELDS_AT = [
   ["a2a_messages", "payload"],
 ] as const;
 
-export function read(observation: Observation): Readout {
+export function readoutOf(observation: Observation): Readout {
   const reports = new Map<string, JsonObject>();
   for (const [list, key] of FIELDS_AT) {
     const items = observation[list];
