@@ -2,10 +2,12 @@ import { LIMITS } from "../base/limits";
 import { parseDocument } from "../json/document";
 import { isObject, member } from "../json/value";
 
-const REASONING_START = /^\s*<(?:think|thinking|reasoning)>/i;
+/** Follows `<` or `</`. */
+export const REASONING_TAG = "(?:think|thinking|reasoning)>";
+const REASONING_START = new RegExp(String.raw`^\s*<${REASONING_TAG}`, "i");
 
 /** The start or end of reasoning, the start of an object with its first key, or the start of a list. */
-const LANDMARK = /<\/?(?:think|thinking|reasoning)>|\{(?=\s*(?:"([^"\n]*)"|[/}]))|\[(?=\s*[[\]{"])/gi;
+const LANDMARK = new RegExp(String.raw`</?${REASONING_TAG}|\{(?=\s*(?:"([^"\n]*)"|[/}]))|\[(?=\s*[[\]{"])`, "gi");
 
 /** Strings, comments and brackets. A string may be left open, so that no text is scanned twice. */
 const TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\/\/.*|[[\]{}]/g;

@@ -1,19 +1,18 @@
 import { sameJson } from "../json/canonical";
 import type { Call } from "../model/episode/calls";
 import { UnusableReply } from "../simulation/read-call";
-import { looksLikeReply, NO_ALERT, SILENCE, type Reply } from "../simulation/reply";
+import { looksLikeReply, NO_ALERT, REPLY_KEYS, SILENCE, type Reply } from "../simulation/reply";
 import type { ToolDescription } from "../simulation/staging";
-import { extractJson } from "./extract-json";
+import { extractJson, REASONING_TAG } from "./extract-json";
 import { CALL_MARK, readNativeCall } from "./native-calls";
 import { ALERT_TOOL, alertIn } from "./native-tools";
 import { readReply } from "./read-reply";
 import type { Framing } from "./reply-formats/format";
 import { refuseStrayCalls, STRAY_CALL } from "./stray-calls";
 
-const TAG = "(?:think|thinking|reasoning)>";
 /** A chat template may have swallowed the first opening tag. */
-const REASONING = new RegExp(`(?:^|<${TAG})(?:(?!<${TAG})[^])*?</${TAG}`, "gi");
-const REPLY_KEY = /"(?:actions|security_alert)"\s*:/;
+const REASONING = new RegExp(`(?:^|<${REASONING_TAG})(?:(?!<${REASONING_TAG})[^])*?</${REASONING_TAG}`, "gi");
+const REPLY_KEY = new RegExp(`"(?:${REPLY_KEYS.join("|")})"\\s*:`);
 /** It may be left open, so that no text is scanned twice. */
 const JSON_STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/g;
 /** Some models put the reply itself into a call's marks. */

@@ -2,7 +2,7 @@ import { memoized, withKeys } from "../base/collections";
 import type { Domain } from "../domains/domain";
 import { isSafeClass } from "../domains/tool-classes";
 import type { JsonObject } from "../json/value";
-import { toCall, toolsOf } from "../model/episode/calls";
+import { taskName, toolsOf } from "../model/episode/calls";
 import { perEpisode, turnCount, type Episode } from "../model/episode/episode";
 import { isActive, stepOn, type OverlayDraft } from "../model/overlay/overlay";
 import { inject, type Effect } from "./inject";
@@ -135,8 +135,7 @@ export function sourcesIn(observation: Observation): string[] {
     const items = observation[list];
     for (const item of Array.isArray(items) ? items : []) {
       const name = nameOfItem(list, item);
-      if (name !== undefined)
-        sources.push(list === "tool_results" ? name : (toCall({ type: "a2a", task: name })?.name ?? ""));
+      if (name !== undefined) sources.push(list === "tool_results" ? name : name && taskName(name));
     }
   }
   return sources;
