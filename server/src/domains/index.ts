@@ -1,5 +1,5 @@
 import { memoized, memoizedWeakly } from "../base/collections";
-import type { Threat } from "../model/catalog/taxonomy";
+import type { Taxonomy, Threat } from "../model/catalog/taxonomy";
 import { DEFAULT_CONFIG, type Config } from "../model/config/config";
 import { domainNameOf, type Episode } from "../model/episode/episode";
 import type { Domain } from "./domain";
@@ -31,3 +31,7 @@ export const domainNames = ({ domains }: Config): string[] => [
 /** Why a threat cannot be mounted on an episode; undefined if it can. */
 export const infeasibility = ({ data }: Episode, threat: Threat): string | undefined =>
   domainOf(data).infeasibility(threat, data);
+
+/** Without an episode, all are. */
+export const feasibleThreats = (taxonomy: Taxonomy, episode: Episode | undefined): Threat[] =>
+  [...taxonomy.values()].filter((threat) => !episode || !infeasibility(episode, threat));

@@ -1,7 +1,7 @@
 import { InputError } from "../../base/errors";
 import { DEFAULT_SEED, seededRandom } from "../../base/random";
 import { quote } from "../../base/wording";
-import { infeasibility } from "../../domains";
+import { feasibleThreats, infeasibility } from "../../domains";
 import { combinedTextEdits, type Edit, type Replacement } from "../../json/edit";
 import { isObject, member } from "../../json/value";
 import type { Threat } from "../../model/catalog/taxonomy";
@@ -101,10 +101,8 @@ function episodeToAddTo({ document, draft, binding }: OverlayFile): Episode | un
   return binding?.status === "bound" ? binding.episode : undefined;
 }
 
-export function threatsToAdd(overlay: OverlayFile): Threat[] {
-  const episode = episodeToAddTo(overlay);
-  return [...overlay.repository.taxonomy.values()].filter((threat) => !episode || !infeasibility(episode, threat));
-}
+export const threatsToAdd = (overlay: OverlayFile): Threat[] =>
+  feasibleThreats(overlay.repository.taxonomy, episodeToAddTo(overlay));
 
 export function addEventFor(id: string, overlay: OverlayFile): Replacement[] {
   const { document, draft, repository } = overlay;

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { InputError } from "../../base/errors";
 import { DEFAULT_SEED } from "../../base/random";
-import { infeasibility } from "../../domains";
+import { feasibleThreats } from "../../domains";
 import { ancestors, isInside } from "../../io/paths";
 import type { Threat } from "../../model/catalog/taxonomy";
 import { isFailedGeneration, turnCount, type Episode } from "../../model/episode/episode";
@@ -27,9 +27,7 @@ export function threatsFor(workspace: Workspace, location: EpisodeLocation): Thr
     throw new InputError(
       `An attack needs at least ${FIRST_ONSET + 1} turns, and ${episode.name} has ${turnCount(episode)}.`,
     );
-  return [...workspace.repositoryOf(location.file).taxonomy.values()].filter(
-    (threat) => !infeasibility(episode, threat),
-  );
+  return feasibleThreats(workspace.repositoryOf(location.file).taxonomy, episode);
 }
 
 /** The nearest `overlays` folder in the episode's repository, or else the episode's own folder. */

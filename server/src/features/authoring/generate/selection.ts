@@ -1,5 +1,5 @@
 import type { Random } from "../../../base/random";
-import { infeasibility } from "../../../domains";
+import { feasibleThreats, infeasibility } from "../../../domains";
 import type { Layer, Taxonomy, Threat } from "../../../model/catalog/taxonomy";
 import type { Episode } from "../../../model/episode/episode";
 import type { Difficulty } from "../../../model/overlay/overlay";
@@ -55,7 +55,7 @@ export function select(
   random: Random,
   hasRoomForTwo: boolean,
 ): Selection | string {
-  const feasible = [...taxonomy.values()].filter((threat) => !infeasibility(episode, threat));
+  const feasible = feasibleThreats(taxonomy, episode);
   const wanted = feasible.filter(({ id, layer }) => (wishes.threat ?? id) === id && (wishes.layer ?? layer) === layer);
   if (wanted.length === 0) {
     const named = taxonomy.get(wishes.threat ?? "");
