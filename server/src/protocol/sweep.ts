@@ -1,3 +1,4 @@
+import type { Companion } from "../features/sweep";
 import type { Disclosure } from "../simulation/disclosure";
 import type { AgentInfo } from "./agents";
 
@@ -10,8 +11,7 @@ export interface SweepTarget {
 export interface SweepPlan {
   /** The operator and what it acts on. */
   label: string;
-  /** The other numbers of the same operator, which can move with it. `isAlike`: it has the same value. */
-  companions: { pointer: string; label: string; value: number; isAlike: boolean }[];
+  companions: Companion[];
   /** A range to suggest. */
   from: number;
   to: number;

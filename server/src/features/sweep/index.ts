@@ -1,3 +1,4 @@
+export { companionsOf, type Companion } from "./companions";
 export { sweepWarnings } from "./formats/document";
 export { SWEEP_FORMATS } from "./formats";
 export { findKnob, findKnobs, isNumberInPayload, rangeAround } from "./knobs";

@@ -61,7 +61,7 @@ function knobsOf(scenario: Scenario): Knob[] {
   );
 }
 
-const gapOf = ({ value, harmless = value }: Knob) => value - harmless;
+export const gapOf = ({ value, harmless = value }: Knob) => value - harmless;
 
 /** Of a series, the number that is furthest from the twin's, and else the last. */
 const peakOf = ({ series }: Knob): Knob =>
