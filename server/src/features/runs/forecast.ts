@@ -29,15 +29,15 @@ export function* forecast(
   runLog?: OpenRunLog,
 ): Steps<Forecast> {
   const totals = { requests: 0, twin_requests: 0, played: 0, reused: 0, refused: 0 };
-  const load = createJobLoader(workspace, runLog?.recorder);
+  const load = createJobLoader(workspace);
   for (const due of dueTrials(suite, options, runLog)) {
     yield;
-    const { loaded, trial, log } = load(due);
+    const { file, loaded, trial } = load(due);
     if ("refusal" in loaded) {
       totals.refused++;
       continue;
     }
-    const { scenario, ...test } = testFor(loaded, trial, log?.stored(trial), options);
+    const { scenario, ...test } = testFor(loaded, trial, runLog?.stored(file, trial), options);
     const turns = turnsToAsk(scenario, options.agent, test);
     totals[turns > 0 ? "played" : "reused"]++;
     if (!options.agent.needsTrust) continue;
