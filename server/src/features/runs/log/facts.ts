@@ -2,7 +2,6 @@ import { totalUsage } from "../../../agents/chat";
 import type { Traits } from "../../../agents/transports/transport";
 import { BUILD_ID } from "../../../base/build.generated";
 import { memoized, memoizedWeakly } from "../../../base/collections";
-import { sha256 } from "../../../base/hash";
 import { canonicalHash } from "../../../json/canonical";
 import type { FrameworkKey } from "../../../model/catalog/frameworks";
 import type { Taxonomy } from "../../../model/catalog/taxonomy";
@@ -14,7 +13,7 @@ import { identityOf, type TestIdentity } from "../../../simulation/identity";
 import type { JudgedTurn, Run } from "../../../simulation/result";
 import type { Scenario } from "../../../simulation/scenario";
 import type { EvalOptions } from "../trial";
-import type { Assessment, OverlayFacts, RecordedTurn, ResultRecord } from "./records";
+import { shortHash, type Assessment, type OverlayFacts, type RecordedTurn, type ResultRecord } from "./records";
 import { referencesOf, type ReferenceOptions } from "./references";
 
 export type BasisOptions = Pick<EvalOptions, "control" | "twin">;
@@ -40,8 +39,15 @@ const hashOfSetup = memoizedWeakly(({ setupFiles }: Repository) =>
 
 /** Stands for all, but the agent's replies, that a result is worked out from. Unlike the identity, any edit changes it. */
 export function basisOf({ scenario: { episode }, source }: LoadedScenario, { control, twin }: BasisOptions): string {
-  const around = [BUILD_ID, hashOfSetup(source.repository), episode.name, episode.hash, control, twin];
-  return sha256(JSON.stringify(around) + source.document.text).slice(0, 24);
+  return shortHash([
+    BUILD_ID,
+    hashOfSetup(source.repository),
+    source.document.text,
+    episode.name,
+    episode.hash,
+    control,
+    twin,
+  ]);
 }
 
 /** The ids that some threats have in a framework. */

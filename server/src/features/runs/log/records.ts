@@ -83,7 +83,7 @@ export const evaluationKey = ({ agent, disclosure, shard }: RunHeader): string =
   JSON.stringify([agent.name, disclosure, shard?.index, shard?.count]);
 
 /** 96 bits: no two of a suite collide, and the plan stays small. */
-const shortHash = (value: unknown): string => canonicalHash(value).slice(0, 24);
+export const shortHash = (value: unknown): string => canonicalHash(value).slice(0, 24);
 
 export const setupOf = (agent: RecordedAgent, disclosure: Disclosure): string => shortHash([agent, disclosure]);
 
