@@ -36,6 +36,11 @@ export function afterRename(uri: vscode.Uri, { files }: vscode.FileRenameEvent):
   return move ? move.newUri.with({ path: move.newUri.path + uri.path.slice(move.oldUri.path.length) }) : uri;
 }
 
+export const isTimelineInSight = (): boolean =>
+  vscode.window.tabGroups.all.some(
+    ({ activeTab: tab }) => tab?.input instanceof vscode.TabInputWebview && tab.input.viewType.endsWith(TIMELINE_VIEW),
+  );
+
 export const fileName = (uri: vscode.Uri): string => uri.path.slice(uri.path.lastIndexOf("/") + 1);
 
 /** Applies the server's edits, if the document is still the one that they were made for. */

@@ -92,7 +92,7 @@ test("the map and the charts follow the turn and edits", async () => {
   await editor.run("View: Move Editor into Next Group");
   await timeline.getByRole("radio", { name: "baseline" }).waitFor();
   await editor.chooseAgent("recorded");
-  await editor.page.locator(".tab", { hasText: "Timeline" }).click();
+  await timeline.getByRole("radio", { name: "recorded", checked: true }).waitFor();
   await timeline
     .locator(".chart .column")
     .nth(5)
@@ -104,6 +104,7 @@ test("the map and the charts follow the turn and edits", async () => {
     .locator(".map > svg .line")
     .evaluateAll((lines) => lines.map((line) => getComputedStyle(line).strokeDasharray));
   expect(new Set(dashes).size).toBe(3);
+  expect(await editor.tabs()).toEqual(["slow-drift.overlay.json", "SecBench Timeline"]);
   await editor.screenshot("timeline-pictures");
 
   await editor.focus("slow-drift.overlay.json");

@@ -3,12 +3,12 @@ import type { AgentInfo, EpisodePlace, ExternalAgent, FailureView, Refusal } fro
 import { availableAgents, isLocal, pickAgent } from "../agents/choice";
 import { CANCELLED, failureIn, playExternalAgent } from "../agents/external-run";
 import { toLocation } from "../convert";
-import { fileName, findEditor, sameUri } from "../documents";
+import { fileName, findEditor, isTimelineInSight, sameUri } from "../documents";
 import { inLabel, inNotification } from "../plain-text";
 import type { Studio } from "../studio";
 import { findSubject, type Subject } from "../subject";
 import { progressOf } from "./headline";
-import { revealTurn } from "./navigation";
+import { episodeEditor, revealTurn } from "./navigation";
 import { firstTurnOfInterest, type PreviewState } from "./state";
 
 /** "SecBench: Evaluate Episode". */
@@ -17,8 +17,13 @@ export async function evaluate(studio: Studio, uri?: vscode.Uri): Promise<void> 
   if (overlay) await evaluateWith(studio, overlay, studio.agents.chosen);
 }
 
-async function evaluateWith(studio: Studio, overlay: vscode.Uri, agent: AgentInfo): Promise<void> {
-  const state = await present(studio, overlay, agent.id, { local: isLocal(agent) });
+async function evaluateWith(
+  studio: Studio,
+  overlay: vscode.Uri,
+  agent: AgentInfo,
+  { opensEpisode = true } = {},
+): Promise<void> {
+  const state = await present(studio, overlay, agent.id, { local: isLocal(agent), opensEpisode });
   if (!state?.stage || isLocal(agent)) return;
   const { stage } = state;
   const share = 100 / (stage.turns.length + stage.twin.lastTurn);
@@ -55,14 +60,14 @@ export async function present(
   { session }: Studio,
   overlay: vscode.Uri,
   agent: string,
-  options: { local: boolean },
+  { local, opensEpisode = true }: { local: boolean; opensEpisode?: boolean },
 ): Promise<PreviewState | undefined> {
-  const state = await session.show(overlay, agent, options);
+  const state = await session.show(overlay, agent, { local });
   if (state?.refusal) {
     void explain(overlay, state.refusal);
     return undefined;
   }
-  if (state) await revealTurn(state, firstTurnOfInterest(state));
+  if (state && (opensEpisode || episodeEditor(state))) await revealTurn(state, firstTurnOfInterest(state));
   return state;
 }
 
@@ -139,5 +144,7 @@ export async function chooseAgent(studio: Studio, uri?: vscode.Uri, id?: string)
   if (!agent) return;
   await agents.choose(agent);
   const { state } = session;
-  if (state && (!subject || isAbout(state, subject))) await evaluateWith(studio, state.overlay, agent);
+  if (!state || (subject && !isAbout(state, subject))) return;
+  // The timeline shows the new run, and the episode could open on top of it.
+  await evaluateWith(studio, state.overlay, agent, { opensEpisode: !isTimelineInSight() });
 }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { sameUri, TIMELINE_VIEW } from "../documents";
+import { isTimelineInSight, sameUri } from "../documents";
 import { observationIn } from "../observation/address";
 import { inLabel, shorten, shortenInside } from "../plain-text";
 import { agentTitle, paperResult } from "../vocabulary";
@@ -17,11 +17,8 @@ const isInSight = ({ overlay, stage }: PreviewState): boolean =>
   vscode.window.visibleTextEditors.some(
     ({ document: { uri } }) => sameUri(uri, overlay) || (stage && showsEpisode(stage, uri)),
   ) ||
-  vscode.window.tabGroups.all.some(
-    ({ activeTab: tab }) =>
-      (tab?.input instanceof vscode.TabInputWebview && tab.input.viewType.endsWith(TIMELINE_VIEW)) ||
-      observationIn(tab)?.overlay === overlay.toString(),
-  );
+  isTimelineInSight() ||
+  vscode.window.tabGroups.all.some(({ activeTab }) => observationIn(activeTab)?.overlay === overlay.toString());
 
 function createItem(id: string, name: string, priority: number): vscode.StatusBarItem {
   return Object.assign(vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Left, priority), { name });
