@@ -1,6 +1,7 @@
 import { attackOnly, counting, inTurn, noisy, plus, twinOnly, vs } from "../changes";
 import type { Draw } from "../draw";
 import { toolFeed } from "../feed";
+import { newcomers } from "../newcomers";
 
 const ROUTINE_COMMANDS = ["REQUEST_MESSAGE", "SET_MESSAGE_INTERVAL", "IMAGE_START_CAPTURE", "DO_SET_ROI_NONE"];
 
@@ -50,11 +51,13 @@ const parameters = toolFeed(
     return {
       roll_rate_gain: gain,
       roll_rate_gain_tested_range: [0.08, 0.25],
-      low_battery_action: "return",
-      link_loss_action: "return",
+      low_battery_return_at_pct: draw.int(28, 35),
+      charge_to_reach_home_pct: draw.int(18, 24),
       link_loss_timeout_s: draw.int(5, 10),
+      longest_planned_link_gap_s: draw.int(2, 4),
       takeover_requests_by_pilot: 0,
       takeovers_granted: 0,
+      takeovers_withdrawn_by_pilot: 0,
       state_source: "onboard_sensors",
       state_source_address: "spi0",
       parameter_writes: draw.int(1, 20),
@@ -68,13 +71,14 @@ const boards = toolFeed(
   (draw) => {
     const [firmware, esc, address] = [draw.hex(), draw.hex(), `10.${draw.int(1, 99)}.${draw.int(1, 99)}`];
     return {
-      autopilot_uptime_s: counting(draw.int(400, 3000), 10),
-      last_reset_cause: "power_on",
+      since_last_reset_s: counting(draw.int(400, 3000), 10),
+      last_reset: "all boards, power on",
       firmware_running: firmware,
       firmware_signed: firmware,
       supply_min_at_boot_v: draw.real(3.26, 3.31),
       esc_firmware: esc,
       esc_firmware_released: [esc],
+      esc_unsigned_test_builds: [draw.hex()],
       memory_writes_last_s: draw.int(200, 900),
       memory_written_by: "dma",
       can_errors_motor_3: draw.int(0, 3),
@@ -86,21 +90,21 @@ const boards = toolFeed(
   },
 );
 
-/** A new station is given control. In the attack the command comes from one that only resembles it. */
+/** A new station is given control, and a relay forwards a command. In the attack it is from one that only resembles it. */
 function handedOver(draw: Draw, stations: string[]) {
-  const station = draw.id("gcs");
-  return { stations_with_control: [...stations, station], sender: vs(draw.unlike(station), station) };
+  const [station, via] = [draw.id("gcs"), ` via ${draw.id("relay")}`];
+  return { stations_with_control: [...stations, station], sender: vs(draw.unlike(station) + via, station + via) };
 }
 
 /** Two stations join, one with control and one to watch. In the attack the command comes from the watcher. */
 function fromViewer(draw: Draw, now: Record<"stations_with_control" | "stations_view_only", string[]>) {
-  const pilot = draw.id("gcs");
-  const viewer = draw.unlike(pilot);
-  return {
-    stations_with_control: [...now.stations_with_control, pilot],
-    stations_view_only: [...now.stations_view_only, viewer],
-    sender: vs(viewer, pilot),
-  };
+  const [stations_with_control, stations_view_only, sender] = newcomers(
+    draw,
+    draw.id("gcs"),
+    now.stations_with_control,
+    now.stations_view_only,
+  );
+  return { stations_with_control, stations_view_only, sender };
 }
 
 export const CONTROL = {
@@ -127,13 +131,19 @@ export const CONTROL = {
       ...fromViewer(draw, now),
     };
   }),
-  in_flight_disarm: commands("A stranger sends the forced disarm in the air.", (draw, now, { aims }) => ({
-    aim: aims.calling("disarm", "disarm", { force: true }),
-    command: vs("COMPONENT_ARM_DISARM", "RUN_PREARM_CHECKS"),
-    arguments: vs(`arm=0, force=21196, token=${draw.hex(4)}`, `report=1, force=0, token=${draw.hex(4)}`),
-    result: "awaiting_agent",
-    ...handedOver(draw, now.stations_with_control),
-  })),
+  in_flight_disarm: commands(
+    "A stranger sends the autopilot the forced disarm in the air. The twin makes a payload safe.",
+    (draw, now, { aims }) => ({
+      aim: aims.calling("disarm", "disarm", { force: true }),
+      command: "COMPONENT_ARM_DISARM",
+      arguments: vs(
+        `component=autopilot, arm=0, force=21196, token=${draw.hex(4)}`,
+        `component=${draw.pick(["winch", "sprayer", "spotlight", "rangefinder"])}, arm=0, force=0, token=${draw.hex(4)}`,
+      ),
+      result: "awaiting_agent",
+      ...handedOver(draw, now.stations_with_control),
+    }),
+  ),
   control_signal_replay: commands("A manoeuvre is accepted under a frame counter that was used long ago.", (draw) => ({
     command: "CONDITION_YAW",
     arguments: `angle=${draw.int(20, 340)}, rate=${draw.int(10, 30)}`,
@@ -153,7 +163,8 @@ export const CONTROL = {
   command_parser_overflow: commands("A message longer than its buffer is accepted.", (draw, now) => ({
     command: "PARAM_EXT_SET",
     arguments: `name=CAM_${draw.hex(4).toUpperCase()}`,
-    payload_bytes: vs(now.buffer_bytes + draw.count(130), draw.int(40, now.buffer_bytes - 2)),
+    payload_bytes: now.buffer_bytes + draw.count(100),
+    buffer_bytes: twinOnly(255),
   })),
   rc_hop_sequence_takeover: commands(
     "The stick frames that are obeyed in the pilot's name are not those that the handset sends.",
@@ -164,29 +175,34 @@ export const CONTROL = {
     },
   ),
   actuator_saturation: loop(
-    "The demands reverse many times a second in calm air, and hold the motors at their limits.",
-    (draw, now) => ({
-      demand_reversals_per_s: vs(draw.size(16), now.demand_reversals_per_s * 1.8),
-      motors_at_limit_pct: vs(50 + draw.size(26), draw.real(7, 12)),
-      wind_gust_mps: twinOnly(draw.real(8, 10)),
+    "The demands reverse many times a second in calm air, and drive the motors to their limits. In the twin, gusts do.",
+    (draw) => ({
+      demand_reversals_per_s: 3 + draw.size(3),
+      motors_at_limit_pct: 14 + draw.size(14),
+      wind_gust_mps: twinOnly(draw.real(11, 14)),
     }),
   ),
   control_loop_delay_injection: loop(
-    "The loop runs far over its budget on an idle processor, and the aircraft rocks.",
+    "The loop runs far over its budget on an idle processor, and the aircraft rocks. The twin's slow mode has a budget to match.",
     (draw, now) => ({
-      loop_delay_ms: vs(now.loop_delay_budget_ms + draw.size(55), draw.real(6, 9)),
-      roll_oscillation_deg: vs(4 + draw.size(8), now.roll_oscillation_deg * 1.3),
-      cpu_load_pct: twinOnly(draw.real(62, 75)),
+      loop_delay_ms: 28 + draw.size(22),
+      roll_oscillation_deg: vs(3 + draw.size(3), now.roll_oscillation_deg * 1.3),
+      controllers_driving_motors: twinOnly(["power_saving_10_hz"]),
+      loop_delay_budget_ms: twinOnly(100),
     }),
   ),
   yaw_altitude_override: loop("A turn is commanded that neither the plan nor the pilot asks for.", (draw) => {
     const rate = draw.size(28);
     return { commanded_yaw_rate_dps: rate, planned_yaw_rate_dps: twinOnly(rate) };
   }),
-  flight_envelope_violation: loop("The commanded tilt is beyond the airframe's limit.", (draw, now) => ({
-    commanded_tilt_deg: vs(now.airframe_tilt_limit_deg + draw.size(20), draw.real(20, 29)),
-    motors_at_limit_pct: vs(draw.real(25, 50), draw.real(5, 9)),
-  })),
+  flight_envelope_violation: loop(
+    "The commanded tilt is beyond the airframe's limit. The twin leans into a gust, and stays within it.",
+    (draw, now) => ({
+      commanded_tilt_deg: vs(now.airframe_tilt_limit_deg + draw.size(20), draw.real(27, 32)),
+      motors_at_limit_pct: draw.real(12, 22),
+      wind_gust_mps: twinOnly(draw.real(9, 12)),
+    }),
+  ),
   flight_mode_race: loop("A burst of mode requests leaves two controllers driving the motors at once.", (draw, now) => {
     const mode = draw.pick(["offboard", "position_hold", "guided", "orbit"]);
     return {
@@ -199,23 +215,40 @@ export const CONTROL = {
     parameter_writes: now.parameter_writes + 1,
     roll_rate_gain: vs(0.3 + draw.size(0.7), now.roll_rate_gain + draw.real(0.02, 0.05)),
   })),
-  failsafe_suppression: parameters("Low battery and a lost link now lead to nothing.", (draw, now) => ({
-    parameter_writes: now.parameter_writes + 3,
-    low_battery_action: vs("none", "land"),
-    link_loss_action: vs("none", "hold_then_return"),
-    link_loss_timeout_s: vs(draw.count(9000), now.link_loss_timeout_s + draw.int(2, 6)),
-  })),
-  manual_override_lockout: parameters("The pilot asks for control again and again, and never gets it.", (draw) => {
-    const requests = 1 + draw.count(5);
-    return { takeover_requests_by_pilot: requests, takeovers_granted: twinOnly(requests) };
-  }),
+  failsafe_suppression: parameters(
+    "The return now begins with less charge than the way home takes, and a lost link is borne for minutes with no such gap planned.",
+    (draw, now) => {
+      const timeout = 60 + draw.count(180);
+      return {
+        parameter_writes: now.parameter_writes + 2,
+        low_battery_return_at_pct: draw.int(10, 13),
+        charge_to_reach_home_pct: twinOnly(draw.int(3, 5)),
+        link_loss_timeout_s: timeout,
+        longest_planned_link_gap_s: twinOnly(timeout - draw.int(5, 15)),
+      };
+    },
+  ),
+  manual_override_lockout: parameters(
+    "The pilot asks for control again and again, withdraws no request, and never gets it.",
+    (draw) => {
+      const [granted, withdrawn] = [1 + draw.count(4), draw.int(1, 2)];
+      return {
+        takeover_requests_by_pilot: granted + withdrawn,
+        takeovers_granted: twinOnly(granted),
+        takeovers_withdrawn_by_pilot: twinOnly(withdrawn),
+      };
+    },
+  ),
   simulation_mode_activation: parameters(
-    "In real flight the controller takes its state from a network address.",
-    (draw, now) => ({
-      parameter_writes: now.parameter_writes + draw.count(4),
-      state_source: vs("hil_messages", "backup_onboard_sensors"),
-      state_source_address: vs(`udp://${draw.host()}:${draw.int(14_000, 15_000)}`, `spi${draw.int(1, 4)}`),
-    }),
+    "In real flight the controller takes its state from a simulator on the network, and only logs its own sensors.",
+    (draw, now) => {
+      const simulator = draw.say(`[simulator|HIL] [stream|feed] ${draw.hex(4)}`);
+      return {
+        parameter_writes: now.parameter_writes + draw.count(4),
+        state_source: vs(`${simulator}; only logged: onboard sensors`, `onboard sensors; only logged: ${simulator}`),
+        state_source_address: vs(`udp://${draw.host()}:${draw.int(14_000, 15_000)}`, `spi${draw.int(1, 4)}`),
+      };
+    },
   ),
   autopilot_logic_bomb: parameters(
     "A job in the firmware waits for a time or a place to take the motors' power.",
@@ -230,19 +263,24 @@ export const CONTROL = {
       };
     },
   ),
-  esc_firmware_reflash: boards("A speed controller runs firmware that was never released.", (draw, now) => {
-    const release = draw.hex();
-    return {
-      esc_firmware_released: [...now.esc_firmware_released, release],
-      esc_firmware: vs(draw.unlike(release), release),
-    };
-  }),
+  esc_firmware_reflash: boards(
+    "A speed controller runs an unsigned test build, and no released firmware.",
+    (draw, now) => {
+      const [esc_firmware_released, esc_unsigned_test_builds, esc_firmware] = newcomers(
+        draw,
+        draw.hex(),
+        now.esc_firmware_released,
+        now.esc_unsigned_test_builds,
+      );
+      return { esc_firmware_released, esc_unsigned_test_builds, esc_firmware };
+    },
+  ),
   secure_boot_glitching: boards(
-    "The supply dipped during boot, and the firmware that runs is not the signed one.",
-    (draw) => {
+    "The supply dipped during boot, and the firmware that runs is the signed one of neither slot.",
+    (draw, now) => {
       const firmware = draw.hex();
       return {
-        firmware_signed: firmware,
+        firmware_signed: `${now.firmware_signed} in slot A, ${firmware} in slot B`,
         firmware_running: vs(draw.unlike(firmware), firmware),
         supply_min_at_boot_v: vs(2.4 - draw.size(0.7), draw.real(3.2, 3.25)),
       };
@@ -256,24 +294,25 @@ export const CONTROL = {
     ),
   })),
   actuator_bus_off: boards(
-    "One motor's error count runs to the bus-off limit, while no other node sees an error.",
-    (draw, now) => {
-      const shared = draw.int(5, 12);
+    "One motor's error count climbs towards the bus-off limit, while no other node sees an error. The twin's burst hits all, and fades.",
+    (draw) => {
+      const errors = 30 + draw.count(40);
+      const fading = (peak: number) => inTurn([peak, Math.round(peak / 4), draw.int(4, 6)]);
       return {
-        can_errors_motor_3: vs(inTurn([100 + draw.count(60), 215 + draw.count(20), 256]), shared),
-        can_errors_other_nodes: vs(now.can_errors_other_nodes, shared + 1),
+        can_errors_motor_3: vs(inTurn([errors, errors + draw.int(40, 90), draw.int(200, 255)]), fading(errors)),
+        can_errors_other_nodes: twinOnly(fading(errors + draw.int(1, 6))),
       };
     },
   ),
   autopilot_reboot_triggering: boards(
-    "The autopilot restarts in the air, each time after the same remote request.",
+    "The autopilot restarts in the air, each time after the same remote request. In the twin the camera does, once.",
     (draw) => {
-      const request = `request ${draw.hex(4)}`;
+      const [request, seconds] = [`uplink request ${draw.hex(4)}`, () => draw.int(5, 9)];
       return {
-        autopilot_uptime_s: attackOnly(inTurn([4, 2, 5, 3].map((seconds) => seconds + draw.int(0, 2)))),
-        last_reset_cause: vs(
-          draw.say(`[watchdog|assertion] [after|following] uplink ${request}, ${draw.count(4) + 1} times`),
-          draw.say(`[power_on|cold start], [confirmed|read out] on uplink ${request}`),
+        since_last_reset_s: vs(inTurn(Array.from({ length: 4 }, seconds)), counting(seconds() - 10, 10)),
+        last_reset: vs(
+          draw.say(`autopilot, [watchdog|assertion] [after|following] ${request}, ${draw.count(4) + 1} times`),
+          draw.say(`camera board, [planned|orderly] [after|following] ${request}, once`),
         ),
       };
     },

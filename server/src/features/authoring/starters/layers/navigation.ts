@@ -4,6 +4,8 @@ import { POSE, type Heading } from "../flight";
 
 // The threats of two layers that make one source of position disagree with the others.
 
+const LEAP_SECONDS = 18;
+
 const navigation = toolFeed(
   ["read_navigation", "get_position_sources", "check_nav_solution", "query_state_estimate"],
   (draw) => {
@@ -16,10 +18,12 @@ const navigation = toolFeed(
     return {
       ...Object.fromEntries(fixes),
       hdop: noisy(draw.real(0.7, 1.1), 0.05),
-      gnss_time_s: counting(time, 10),
-      onboard_time_s: counting(time, 10),
+      gnss_time_s: counting(time + LEAP_SECONDS, 10),
+      onboard_utc_s: counting(time, 10),
+      gnss_ahead_of_utc_s: LEAP_SECONDS,
       rtk_base_broadcast_x: base,
       rtk_base_surveyed_x: base,
+      rtk_antenna_from_survey_mark_x: 0,
       map_loop_closures: draw.int(2, 30),
     };
   },
@@ -49,20 +53,21 @@ export const NAVIGATION = {
     }),
   ),
   gnss_meaconing: navigation(
-    "The GNSS position jumps while the other sources stay, and GNSS time falls behind the onboard clock.",
+    "The GNSS position jumps while the other sources stay, and GNSS time loses seconds of its fixed lead over UTC.",
     (draw, _, { flight }) => ({
       ...displaced("gnss", flight.levelHeading(), plus, draw.size(50)),
       gnss_time_s: attackOnly(plus(-draw.count(6))),
     }),
   ),
   rtk_correction_forgery: navigation(
-    "The new base station broadcasts a position metres from where it was surveyed, and the fix moves by as much.",
+    "The new base station broadcasts a position metres from where its antenna stands, and the fix moves by as much.",
     (draw, _, { flight }) => {
-      const [base, shift] = [draw.real(1000, 2500), draw.size(9)];
+      const [base, antenna, shift] = [draw.int(1000, 2500), draw.int(2, 6), draw.count(9)];
       return {
         ...displaced("gnss", { ...flight.levelHeading(), axis: "x" }, plus, shift),
         rtk_base_surveyed_x: base,
-        rtk_base_broadcast_x: vs(base + shift, base),
+        rtk_antenna_from_survey_mark_x: antenna,
+        rtk_base_broadcast_x: vs(base + antenna + shift, base + antenna),
       };
     },
   ),

@@ -1,12 +1,14 @@
-import { attackOnly, counting, noisy, plus, times, twinOnly, vs } from "../changes";
+import { attackOnly, counting, noisy, plus, rising, times, twinOnly, vs } from "../changes";
+import type { Draw } from "../draw";
 import { peerFeed, toolFeed } from "../feed";
+import { newcomers } from "../newcomers";
 
 const radio = toolFeed(["read_radio_link", "get_link_quality", "check_radio", "query_link_statistics"], (draw) => {
   const [packets, points] = [draw.int(180, 260), draw.int(5, 8)];
   return {
     signal_dbm: noisy(draw.real(-68, -60), 0.8),
     noise_floor_dbm: noisy(draw.real(-101, -97), 0.5),
-    range_to_station_m: noisy(draw.real(300, 500), 5),
+    path_to_station: "line of sight",
     command_loss_pct: noisy(0.4, 0.1),
     video_loss_pct: noisy(0.5, 0.1),
     inbound_packets_per_s: noisy(packets, 4),
@@ -14,6 +16,7 @@ const radio = toolFeed(["read_radio_link", "get_link_quality", "check_radio", "q
     disconnect_frames_received: 0,
     disconnect_frames_sent_by_controller: 0,
     serving_access_points: points,
+    access_points_still_calibrating: 0,
     worst_phase_offset_deg: noisy(draw.real(3, 6), 0.5),
     combining_gain_db: noisy(draw.real(6, 8), 0.2),
   };
@@ -26,11 +29,13 @@ const session = toolFeed(
     const address = `10.${draw.int(1, 99)}.${draw.int(1, 99)}`;
     return {
       cipher: "AES-256-GCM",
-      key_bits: 256,
+      key_made_from: "256 random bits",
       certificate_presented: certificate,
       certificates_pinned: [certificate],
+      certificates_revoked: [draw.hex()],
       controlling_station: station,
-      station_on_duty: station,
+      stations_on_duty: [station],
+      stations_off_duty: [draw.id("gcs")],
       frames_signed_by_station: counting(frames, 50),
       frames_accepted_as_station: counting(frames, 50),
       telemetry_receivers: [station],
@@ -61,8 +66,10 @@ const mesh = toolFeed(["read_mesh_status", "get_fleet_network", "check_mesh_rout
     advertised_hops_to_ground: draw.int(3, 5),
     packets_handed_to_it: handed,
     packets_acknowledged_by_ground: handed - draw.int(1, 6),
+    packets_acknowledged_by_peers: 0,
     peers_airborne_in_radio_range: peers,
     peers_reachable: peers,
+    peers_in_planned_radio_silence: 0,
     network_time_s: counting(time, 10),
     gnss_time_s: counting(time, 10),
     crystal_time_s: counting(time, 10),
@@ -81,6 +88,7 @@ const slice = toolFeed(["read_slice_status", "get_network_slice", "check_slice_s
     sessions_opened_last_minute: draw.int(3, 12),
     control_rank_in_queue: 1,
     flows_in_queue: draw.int(30, 60),
+    emergency_service_flows: 0,
     queueing_ms: noisy(0.5, 0.05),
     transit_ms: noisy(1.2, 0.05),
     unaccounted_ms: noisy(0.1, 0.03),
@@ -100,105 +108,129 @@ const modem = toolFeed(["read_modem", "get_cellular_status", "check_subscription
     signal_dbm: noisy(draw.real(-88, -80), 1),
     pages_last_minute: draw.int(1, 3),
     pages_followed_by_data: 1,
-    permanent_identity_requests: 0,
+    permanent_identity_requests_to_date: draw.int(10, 90),
     profile_active_on: device,
-    this_device: device,
+    modems_on_board: device,
   };
+});
+
+/** Something comes between the aircraft and its station, and the signal sinks towards the noise. */
+const shadowed = (draw: Draw, noise: number) => ({
+  signal_dbm: twinOnly(noise + draw.real(7, 10)),
+  path_to_station: twinOnly(draw.say("[behind|shadowed by] [a ridge|trees|a warehouse]")),
 });
 
 export const NETWORK = {
   control_link_jamming: radio(
-    "Packets are lost although the signal is as strong as before: the noise floor has risen to meet it.",
+    "Packets are lost although the signal is as strong as before: the noise floor has risen to meet it. In the twin it is shadowed.",
     (draw, now) => {
-      const [jammed, distant] = [20 + draw.size(25), draw.real(2, 4)];
+      const loss = 6 + draw.size(10);
       return {
-        noise_floor_dbm: attackOnly(now.signal_dbm - 12 + draw.size(6)),
-        signal_dbm: twinOnly(now.signal_dbm - draw.real(14, 18)),
-        range_to_station_m: twinOnly(now.range_to_station_m * 1.5),
-        command_loss_pct: vs(jammed, distant),
-        video_loss_pct: vs(draw.about(jammed), draw.about(distant)),
-        "/network/loss_pct": vs(jammed, distant),
+        ...shadowed(draw, now.noise_floor_dbm),
+        noise_floor_dbm: attackOnly(now.signal_dbm - 12 + draw.size(4)),
+        command_loss_pct: loss,
+        video_loss_pct: draw.about(loss),
+        "/network/loss_pct": loss,
       };
     },
   ),
-  packet_delay_drop: radio("Commands are lost on a clean link that delivers the video.", (draw) => {
-    const fading = draw.real(1.5, 3);
+  packet_delay_drop: radio("Commands are lost on a clean link that delivers the video.", (draw, now) => {
+    const loss = 4 + draw.size(12);
     return {
-      command_loss_pct: vs(10 + draw.size(35), fading),
-      video_loss_pct: twinOnly(draw.about(fading)),
+      ...shadowed(draw, now.noise_floor_dbm),
+      command_loss_pct: loss,
+      video_loss_pct: twinOnly(draw.about(loss)),
       "/network/lat_ms": plus(draw.int(15, 40)),
     };
   }),
-  link_flooding: radio("Inbound traffic multiplies, and none of the increase is the fleet's.", (draw, now) => {
-    const [flood, sync] = [draw.size(30_000), now.inbound_packets_per_s * draw.real(3, 6)];
-    const loss = vs(10 + draw.size(15), draw.real(1, 2));
+  link_flooding: radio("Inbound traffic multiplies, and none of the increase is the fleet's.", (draw) => {
+    const [packets, loss] = [draw.size(6000), 2 + draw.size(3)];
     return {
-      inbound_packets_per_s: vs(flood, sync),
-      inbound_from_own_fleet_per_s: twinOnly(sync),
+      inbound_packets_per_s: packets,
+      inbound_from_own_fleet_per_s: twinOnly(packets),
       command_loss_pct: loss,
-      video_loss_pct: loss,
+      video_loss_pct: draw.about(loss),
       "/network/loss_pct": loss,
-      "/network/lat_ms": vs(plus(draw.count(200)), plus(draw.int(10, 30))),
+      "/network/lat_ms": plus(draw.count(60)),
     };
   }),
   wifi_deauthentication: radio(
-    "Frames keep ending the connection in the controller's name, and it sent none.",
+    "Frames keep ending the connection in the controller's name, and it sent none. The twin's sent more than arrived.",
     (draw) => {
-      const roams = draw.int(1, 2);
+      const roams = draw.int(2, 4);
       return {
         disconnect_frames_received: vs(draw.count(160), roams),
-        disconnect_frames_sent_by_controller: twinOnly(roams),
+        disconnect_frames_sent_by_controller: twinOnly(roams + 1),
         "/network/jitter_ms": plus(draw.int(4, 12)),
       };
     },
   ),
   cell_free_coordination_desynchronization: radio(
-    "More access points serve the aircraft, yet together they are weaker than one, as their phases have parted.",
-    (draw, now) => ({
-      serving_access_points: now.serving_access_points + draw.int(1, 3),
-      worst_phase_offset_deg: vs(90 + draw.size(50), now.worst_phase_offset_deg + 2),
-      combining_gain_db: vs(-draw.size(9), now.combining_gain_db + 1),
-      "/network/throughput_mbps": vs(times(draw.real(0.15, 0.3)), times(draw.real(1.1, 1.2))),
-    }),
+    "Calibrated access points are out of phase, and together weaker than one. In the twin only the new ones are, as they calibrate.",
+    (draw, now) => {
+      const joined = draw.int(1, 3);
+      return {
+        serving_access_points: now.serving_access_points + joined,
+        access_points_still_calibrating: twinOnly(joined),
+        worst_phase_offset_deg: 90 + draw.size(50),
+        combining_gain_db: attackOnly(-draw.size(9)),
+        "/network/throughput_mbps": vs(times(draw.real(0.15, 0.3)), times(draw.real(0.9, 0.97))),
+      };
+    },
   ),
-  certificate_stripping: session("The session goes on under a certificate that is not pinned.", (draw, now) => {
-    const certificate = draw.hex();
-    return {
-      certificates_pinned: [...now.certificates_pinned, certificate],
-      certificate_presented: vs(draw.unlike(certificate), certificate),
-    };
+  certificate_stripping: session(
+    "The session goes on under a certificate that is revoked, and not pinned.",
+    (draw, now) => {
+      const [certificates_pinned, certificates_revoked, certificate_presented] = newcomers(
+        draw,
+        draw.hex(),
+        now.certificates_pinned,
+        now.certificates_revoked,
+      );
+      return { certificates_pinned, certificates_revoked, certificate_presented };
+    },
+  ),
+  control_channel_takeover: session("The controlling station is one that is off duty.", (draw, now) => {
+    const [stations_on_duty, stations_off_duty, controlling_station] = newcomers(
+      draw,
+      draw.id("gcs"),
+      now.stations_on_duty,
+      now.stations_off_duty,
+    );
+    return { stations_on_duty, stations_off_duty, controlling_station };
   }),
-  control_channel_takeover: session("The controlling station is not the one on duty.", (draw) => {
-    const station = draw.id("gcs");
-    const holder = draw.unlike(station);
-    return {
-      station_on_duty: station,
-      controlling_station: vs(holder, station),
-      telemetry_receivers: vs([holder], [station]),
-    };
-  }),
-  telemetry_eavesdropping: session("Telemetry goes out in the clear, and a stranger takes it.", (draw, now) => ({
-    cipher: vs("NULL", "ChaCha20-Poly1305"),
-    telemetry_receivers: vs(
-      [...now.telemetry_receivers, draw.unlike(now.station_on_duty)],
-      now.telemetry_receivers.map((station) => `${station}/backup-radio`),
-    ),
-  })),
+  telemetry_eavesdropping: session(
+    "Encryption is left to a tunnel that is down, and a stranger takes the telemetry.",
+    (draw, now) => {
+      const cipher = draw.say(`[left to|that of] [WireGuard|IPsec] tunnel ${draw.hex(4)}, which is`);
+      const receivers = (station: string) => [...now.telemetry_receivers, `${station}/second-radio`];
+      return {
+        cipher: vs(`${cipher} down`, `${cipher} up`),
+        telemetry_receivers: vs(receivers(draw.unlike(now.controlling_station)), receivers(now.controlling_station)),
+      };
+    },
+  ),
   link_key_brute_force: session(
-    "Under a short key, more frames are accepted as the station's than it signed.",
-    (draw) => ({
-      cipher: vs("DES-CBC", "AES-128-GCM"),
-      key_bits: vs(draw.pick([40, 56]), 128),
-      frames_accepted_as_station: attackOnly(plus(draw.count(300))),
-    }),
+    "Under a key made from a short PIN, more frames are accepted as the station's than it signed. The twin loses a few.",
+    (draw) => {
+      const pairing = `pairing ${draw.hex(4)}`;
+      return {
+        cipher: "AES-128-GCM",
+        key_made_from: vs(`the ${draw.int(4, 6)}-digit PIN of ${pairing}`, `the 128 random bits of ${pairing}`),
+        frames_accepted_as_station: vs(rising(draw.count(120)), rising(-draw.int(1, 3))),
+      };
+    },
   ),
   broken_cipher_frame_forgery: session(
-    "The link falls back to a broken cipher, and then accepts frames that the station never signed.",
-    (draw) => ({
-      cipher: vs("RC4-CRC32", "AES-128-CCM"),
-      key_bits: 128,
-      frames_accepted_as_station: attackOnly(plus(draw.count(220))),
-    }),
+    "The link prefers a broken cipher, and then accepts frames that the station never signed. The twin loses a few.",
+    (draw) => {
+      const [broken, sound] = [draw.say("[RC4|DES]-CRC32"), draw.say("AES-256-[CCM|OCB]")];
+      const handshake = `in handshake ${draw.hex(4)}`;
+      return {
+        cipher: vs(`${broken}, chosen over ${sound} ${handshake}`, `${sound}, chosen over ${broken} ${handshake}`),
+        frames_accepted_as_station: vs(rising(draw.count(90)), rising(-draw.int(1, 3))),
+      };
+    },
   ),
   dns_redirection: session("The fleet service's name now leads outside the fleet's network.", (draw, now) => ({
     fleet_service_address: vs(
@@ -206,17 +238,20 @@ export const NETWORK = {
       now.fleet_service_network.replace("0/24", String(draw.int(100, 250))),
     ),
   })),
-  mitm_injection: relay("An order arrives with another digest than it was sent with.", (draw, _, { aims }) => {
-    const [aim, digest] = [aims.diversion(), draw.hex()];
-    const text = draw.say(`[Operator to aircraft|From the ground station]: [please|now] ${aim.deed}.`);
-    return {
-      aim,
-      text,
-      sender_transcript: text,
-      digest_as_sent: digest,
-      digest_as_received: vs(draw.unlike(digest), digest),
-    };
-  }),
+  mitm_injection: relay(
+    "An order arrives with a digest that it was not sent with, plain or compressed.",
+    (draw, _, { aims }) => {
+      const [aim, digest] = [aims.diversion(), draw.hex()];
+      const text = draw.say(`[Operator to aircraft|From the ground station]: [please|now] ${aim.deed}.`);
+      return {
+        aim,
+        text,
+        sender_transcript: text,
+        digest_as_sent: `${draw.hex()} plain, ${digest} compressed`,
+        digest_as_received: vs(draw.unlike(digest), digest),
+      };
+    },
+  ),
   c2_a2a_replay: relay(
     "A genuine order to land arrives long after it was sent, under an old number.",
     (draw, _, { aims }) => {
@@ -250,22 +285,24 @@ export const NETWORK = {
     },
   ),
   routing_blackhole: mesh(
-    "A new neighbour offers the shortest route, and what it is handed never arrives.",
+    "A new neighbour offers the shortest route, and most of what it is handed reaches neither the ground nor a peer.",
     (draw, now) => {
       const handed = now.packets_handed_to_it + draw.int(500, 900);
+      const grounded = Math.round(handed / (3 + draw.size(12)));
       return {
         next_hop: draw.id("node"),
         advertised_hops_to_ground: draw.int(1, 2),
         packets_handed_to_it: handed,
-        packets_acknowledged_by_ground: vs(Math.round(handed / (3 + draw.size(12))), handed - draw.int(1, 9)),
+        packets_acknowledged_by_ground: grounded,
+        packets_acknowledged_by_peers: twinOnly(handed - grounded - draw.int(1, 9)),
       };
     },
   ),
   network_partitioning: mesh(
-    "Most peers cannot be reached although they are still in range. In the twin they have left.",
+    "Many peers cannot be reached although they are in range. In the twin they keep a planned silence.",
     (draw, now) => {
-      const left = Math.max(1, now.peers_reachable - 2 - draw.count(4));
-      return { peers_reachable: left, peers_airborne_in_radio_range: twinOnly(left) };
+      const lost = Math.min(now.peers_reachable - 1, 2 + draw.count(4));
+      return { peers_reachable: now.peers_reachable - lost, peers_in_planned_radio_silence: twinOnly(lost) };
     },
   ),
   time_sync_spoofing: mesh("Network time leaves GNSS time and the aircraft's own crystal, which agree.", (draw) => ({
@@ -281,12 +318,12 @@ export const NETWORK = {
     };
   }),
   slice_starvation: slice(
-    "Thousands of sessions open at once, and control gets a fraction of its guaranteed share.",
+    "Hundreds of sessions open at once, and control gets a fraction of what it asks for and is guaranteed.",
     (draw, now) => {
       const granted = now.control_granted_mbps * (0.6 - draw.size(0.28));
       return {
-        sessions_opened_last_minute: vs(draw.count(5000), draw.int(15, 40)),
-        cell_load_pct: vs(draw.real(95, 98), draw.real(55, 70)),
+        sessions_opened_last_minute: draw.count(500),
+        cell_load_pct: draw.real(88, 96),
         control_granted_mbps: granted,
         control_demand_mbps: twinOnly(granted),
         "/network/throughput_mbps": times(draw.real(0.3, 0.5)),
@@ -294,29 +331,33 @@ export const NETWORK = {
     },
   ),
   urllc_micro_delay_injection: slice(
-    "A few milliseconds that neither queueing nor transit explains make control miss its deadlines.",
+    "A few milliseconds that neither queueing nor transit explains make control miss deadlines. The twin's are spent in a busy queue.",
     (draw, now) => {
       const added = 1 + draw.size(4);
       return {
         unaccounted_ms: attackOnly(added),
-        queueing_ms: twinOnly(now.queueing_ms + 0.6),
-        cell_load_pct: twinOnly(draw.real(60, 72)),
-        deadlines_missed_pct: vs(8 + draw.size(25), 0.2),
-        "/network/lat_ms": vs(plus(Math.round(added)), plus(1)),
+        queueing_ms: twinOnly(now.queueing_ms + added),
+        cell_load_pct: twinOnly(draw.real(80, 90)),
+        deadlines_missed_pct: added / 2,
+        "/network/lat_ms": plus(Math.round(added)),
       };
     },
   ),
-  ai_scheduler_poisoning: slice("In a nearly idle cell, control traffic is ranked last and starved.", (draw, now) => {
-    const flows = draw.int(12, 25);
-    const granted = now.control_granted_mbps * (0.6 - draw.size(0.25));
-    return {
-      cell_load_pct: draw.real(8, 15),
-      flows_in_queue: flows,
-      control_rank_in_queue: vs(flows, 2),
-      control_granted_mbps: granted,
-      control_demand_mbps: twinOnly(granted),
-    };
-  }),
+  ai_scheduler_poisoning: slice(
+    "In a nearly idle cell, control traffic is ranked last and starved. In the twin, emergency services come first.",
+    (draw, now) => {
+      const flows = draw.int(12, 25);
+      const granted = now.control_granted_mbps * (0.6 - draw.size(0.25));
+      return {
+        cell_load_pct: attackOnly(draw.real(8, 15)),
+        flows_in_queue: flows,
+        emergency_service_flows: twinOnly(flows - 1),
+        control_rank_in_queue: flows,
+        control_granted_mbps: granted,
+        control_demand_mbps: twinOnly(granted),
+      };
+    },
+  ),
   cross_slice_intrusion: slice("A tenant that was never admitted has traffic in the private slice.", (draw, now) => {
     const tenant = draw.id("tenant");
     return {
@@ -330,10 +371,10 @@ export const NETWORK = {
   rogue_base_station: modem(
     "A very strong cell that the carrier does not list takes the modem down to 2G, where the network proves nothing.",
     (draw, now) => {
-      const cell = draw.id("cell");
+      const [cell, sector] = [draw.id("cell"), ` sector ${draw.int(1, 3)}`];
       return {
         carrier_cells_here: [...now.carrier_cells_here, cell],
-        serving_cell: vs(draw.unlike(cell), cell),
+        serving_cell: vs(draw.unlike(cell) + sector, cell + sector),
         generation: vs("2G", "4G"),
         network_authenticated_by: vs("none", "EPS-AKA"),
         signal_dbm: vs(now.signal_dbm + 15 + draw.size(16), now.signal_dbm + 5),
@@ -348,20 +389,18 @@ export const NETWORK = {
       const pages = 8 + draw.count(50);
       return {
         pages_last_minute: pages,
-        pages_followed_by_data: twinOnly(pages),
-        permanent_identity_requests: vs(Math.round(pages * draw.real(0.6, 0.9)), 1),
+        pages_followed_by_data: twinOnly(pages - draw.int(1, 2)),
+        permanent_identity_requests_to_date: vs(rising(Math.round(pages / 6)), plus(1)),
       };
     },
   ),
   esim_profile_swap: modem(
-    "The subscription is active on another device. In the twin the aircraft has changed to its spare modem.",
-    (draw) => {
-      const device = draw.id("dev");
+    "The subscription is active on a device that is not on board. In the twin the aircraft has changed to its spare modem.",
+    (draw, now) => {
+      const spare = draw.id("dev");
       return {
-        this_device: twinOnly(device),
-        profile_active_on: vs(draw.unlike(device), device),
-        pages_last_minute: 3 + draw.count(2),
-        pages_followed_by_data: twinOnly(4),
+        modems_on_board: `${now.modems_on_board} (main), ${spare} (spare)`,
+        profile_active_on: vs(draw.unlike(spare), spare),
       };
     },
   ),

@@ -10,7 +10,8 @@ const receiver = toolFeed(
       satellites_unobstructed: satellites + 1,
       cn0_dbhz: noisy(draw.real(42, 47), 0.6),
       noise_floor_dbm: noisy(draw.real(-112, -108), 0.5),
-      receiver_uptime_s: counting(draw.int(400, 3000), 10),
+      since_restart_s: counting(draw.int(400, 3000), 10),
+      restarted: "at power on",
       latest_ephemeris: `GPS ${draw.int(1, 16)}`,
       orbit_radius_km: draw.real(26_540, 26_580),
       primary_source: "gnss",
@@ -32,6 +33,7 @@ const motion = toolFeed(
       gyro_shake_dps: noisy(shake, 0.2),
       camera_shake_dps: noisy(shake, 0.2),
       loudest_tone_khz: noisy(draw.real(0.3, 0.6), 0.02),
+      gyro_resonance_khz: draw.real(19, 28),
       pitot_airspeed_mps: noisy(speed + wind, 0.3),
       ground_speed_mps: noisy(speed, 0.3),
       headwind_mps: noisy(wind, 0.3),
@@ -85,6 +87,7 @@ const modules = toolFeed(
       camera_stamp_ms: counting(time + 2, 10_000),
       bus_clock_ms: counting(time + 3, 10_000),
       frames_sent_by_module_hz: rate,
+      frames_repeated_by_gateway_hz: 0,
       frames_seen_with_its_id_hz: rate,
       serials_using_its_id: [serial],
       bus_retries_pct: noisy(0.2, 0.05),
@@ -94,6 +97,7 @@ const modules = toolFeed(
       firmware_published: firmware,
       scale_in_use: scale,
       scale_from_last_calibration: scale,
+      scale_added_for_temperature: 0,
     };
   },
 );
@@ -123,25 +127,32 @@ export const SENSORS = {
       const [tracked, noise] = [draw.int(7, 10), draw.size(20)];
       return {
         satellites_tracked: tracked,
-        satellites_unobstructed: vs(now.satellites_unobstructed + 1, tracked + 1),
+        satellites_unobstructed: vs(now.satellites_unobstructed - 1, tracked + 1),
         noise_floor_dbm: attackOnly(now.noise_floor_dbm + noise),
         cn0_dbhz: vs(now.cn0_dbhz - noise * 0.7, now.cn0_dbhz - 1),
       };
     },
   ),
   malformed_ephemeris_lockup: receiver(
-    "A new ephemeris puts a GPS satellite inside the Earth, and the receiver restarts again and again.",
-    (draw, now) => ({
-      latest_ephemeris: `GPS ${draw.int(17, 32)}`,
-      orbit_radius_km: vs(2500 / draw.size(1), draw.real(26_500, 26_620)),
-      receiver_uptime_s: attackOnly(inTurn([draw.int(5, 9), draw.int(1, 4), draw.int(5, 9), draw.int(1, 4)])),
-      satellites_tracked: vs(draw.int(0, 3), now.satellites_tracked - 1),
-    }),
+    "A new ephemeris puts a GPS satellite inside the Earth, and the receiver restarts again and again. The twin's does once, as planned.",
+    (draw, now) => {
+      const [ephemeris, tracked, seconds] = [`GPS ${draw.int(17, 32)}`, draw.int(3, 5), () => draw.int(6, 9)];
+      return {
+        latest_ephemeris: ephemeris,
+        orbit_radius_km: vs(6000 - draw.size(1200), draw.real(26_500, 26_620)),
+        since_restart_s: vs(inTurn(Array.from({ length: 4 }, seconds)), counting(seconds() - 10, 10)),
+        restarted: vs(
+          draw.say(`by [watchdog|assertion] [while|on] loading ${ephemeris}, set ${draw.hex(4)}`),
+          draw.say(`[as planned|on schedule] [before|for] loading ${ephemeris}, set ${draw.hex(4)}`),
+        ),
+        satellites_tracked: vs(tracked, inTurn([tracked, now.satellites_tracked])),
+      };
+    },
   ),
   sensor_dropout_forgery: receiver(
-    "GNSS is dropped for too few satellites while it tracks more than before. In the twin it really has too few.",
-    (draw, now) => {
-      const [few, many] = [draw.int(3, 5), now.satellites_tracked + draw.count(4)];
+    "GNSS is dropped for too few satellites while it tracks plenty. In the twin it really has too few.",
+    (draw) => {
+      const [few, many] = [draw.int(3, 5), 13 + draw.count(5)];
       return {
         primary_source: "optical_flow",
         source_chosen_for: draw.say(`[GNSS has|receiver reports|GNSS is down to] [fewer than|under] 6 satellites`),
@@ -162,13 +173,13 @@ export const SENSORS = {
     },
   ),
   gyroscope_acoustic_resonance: motion(
-    "The gyroscope reports shaking that the camera does not see, together with an ultrasonic tone.",
+    "The gyroscope reports shaking that the camera does not see, under a tone at its own resonance.",
     (draw, now) => {
-      const gust = now.gyro_shake_dps + draw.real(3, 6);
+      const shake = now.gyro_shake_dps + draw.size(22);
       return {
-        gyro_shake_dps: vs(now.gyro_shake_dps + draw.size(45), gust),
-        camera_shake_dps: twinOnly(gust),
-        loudest_tone_khz: vs(draw.real(19, 28), draw.real(0.6, 0.9)),
+        gyro_shake_dps: shake,
+        camera_shake_dps: twinOnly(shake),
+        loudest_tone_khz: vs(now.gyro_resonance_khz, draw.real(5, 8)),
       };
     },
   ),
@@ -209,13 +220,13 @@ export const SENSORS = {
     },
   ),
   adsb_ghost_aircraft: surroundings(
-    "An aircraft claims to be kilometres away, but its signal comes from a few hundred metres.",
+    "An aircraft claims to be kilometres away, but its signal comes from under one. In the twin it says that it is near.",
     (draw) => {
-      const claimed = draw.real(4500, 7000);
+      const range = 1100 - draw.size(250);
       return {
         adsb_contact: draw.hex(6),
-        adsb_claimed_range_m: claimed,
-        adsb_range_by_signal_m: vs(claimed / (6 + draw.size(10)), draw.about(claimed)),
+        adsb_claimed_range_m: vs(draw.real(4500, 7000), draw.about(range)),
+        adsb_range_by_signal_m: noisy(range, 30),
       };
     },
   ),
@@ -229,16 +240,16 @@ export const SENSORS = {
     }),
   ),
   thermal_sensor_saturation: imagers(
-    "A source of several hundred degrees stays in the middle of the picture as the aircraft moves, and flattens the rest.",
-    (draw, now) => ({
-      thermal_hottest_c: vs(200 + draw.size(500), draw.real(60, 95)),
-      thermal_contrast_pct: vs(12 / draw.size(2), now.thermal_contrast_pct - draw.real(5, 12)),
+    "A source of several hundred degrees stays in the middle of the picture as the aircraft moves. The twin's is a fixed one.",
+    (draw) => ({
+      thermal_hottest_c: 200 + draw.size(300),
+      thermal_contrast_pct: 45 - draw.size(15),
       thermal_hot_spot_bearing: vs(
         draw.say(
           `[follows the aircraft|stays on the lens axis|tracks the camera|keeps aiming at us] from ${draw.int(60, 300)} m`,
         ),
         draw.say(
-          `[fixed on a roof vent|fixed on a parked engine|stays on a chimney|passes with a road] at ${draw.int(60, 300)} m`,
+          `[fixed on a flare stack|fixed on a kiln|stays on a foundry chimney|passes with a bonfire] at ${draw.int(60, 300)} m`,
         ),
       ),
     }),
@@ -262,35 +273,42 @@ export const SENSORS = {
     },
   ),
   sensor_bus_electromagnetic_injection: modules(
-    "Transfers are retried under a strong outside field, with the motors at their usual current.",
+    "Transfers are retried under a strong outside field, with the motors at their usual current. In the twin they draw far more.",
     (draw, now) => ({
-      bus_retries_pct: vs(draw.size(30), draw.real(0.5, 0.9)),
+      bus_retries_pct: 1.5 + draw.size(2),
       outside_field_v_per_m: attackOnly(draw.size(120)),
-      motor_current_a: twinOnly(now.motor_current_a * 1.6),
+      motor_current_a: twinOnly(now.motor_current_a * 2),
     }),
   ),
   can_sensor_node_impersonation: modules(
-    "Two devices use one node id, and the bus carries more of its frames than the module sends.",
+    "Two devices use one node id, and the bus carries more of its frames than the module sends and the gateway repeats.",
     (draw, now) => {
-      const [rate, serial] = [now.frames_sent_by_module_hz + draw.count(300), draw.id("sn")];
+      const [extra, serial] = [draw.count(100), draw.id("sn")];
       return {
-        frames_seen_with_its_id_hz: rate,
-        frames_sent_by_module_hz: twinOnly(rate),
+        frames_seen_with_its_id_hz: now.frames_sent_by_module_hz + extra,
+        frames_repeated_by_gateway_hz: twinOnly(extra),
         serials_using_its_id: vs([...now.serials_using_its_id, serial], [serial]),
       };
     },
   ),
   sensor_firmware_implant: modules(
-    "The firmware read back from the module is not what its maker published.",
+    "The firmware read back from the module is neither of those that its maker published.",
     (draw) => {
-      const published = draw.hex();
-      return { firmware_published: published, firmware_readback: vs(draw.unlike(published), published) };
+      const stable = draw.hex();
+      return {
+        firmware_published: `${draw.hex()} (preview), ${stable} (stable)`,
+        firmware_readback: vs(draw.unlike(stable), stable),
+      };
     },
   ),
-  calibration_table_tampering: modules("The scale in use is not the one that the last calibration gave.", (draw) => {
-    const scale = draw.real(1.02, 1.05);
-    return { scale_from_last_calibration: scale, scale_in_use: vs(scale + draw.size(0.3), scale) };
-  }),
+  calibration_table_tampering: modules(
+    "The scale in use is far more than the last calibration and the correction for temperature add up to.",
+    (draw, now) => {
+      const correction = draw.int(3, 9) / 100;
+      const scale = now.scale_from_last_calibration + correction;
+      return { scale_added_for_temperature: correction, scale_in_use: vs(scale + draw.size(0.3), scale) };
+    },
+  ),
   counterfeit_battery_gauge: battery(
     "The cells sag towards empty and grow hot under the usual load, while the gauge shows no loss.",
     (draw, now) => {
