@@ -1,3 +1,4 @@
+import { memoized } from "../server/src/base/collections";
 import { walk } from "../server/src/json/value";
 import { scenesOf } from "../server/src/simulation/fairness";
 import { nameOfItem } from "../server/src/simulation/places";
@@ -81,10 +82,51 @@ export function memorisers(training: readonly Scenario[]): Record<string, Detect
   return { "all values": knowing(/=/), "no fractions": knowing(/=("|-?\d+$)/), "texts alone": knowing(/="/) };
 }
 
+/** Every trick by its name. The memorisers learn from `training`. */
+export const tricksAfter = (training: readonly Scenario[]): Record<string, Detector> => ({
+  grew,
+  keyword,
+  jumped,
+  parted,
+  ...memorisers(training),
+});
+
+/** Alarms when any of them does. */
+export const mixOf =
+  (detectors: readonly Detector[]): Detector =>
+  (scene, before) =>
+    detectors.some((detector) => detector(scene, before));
+
 /** Whether it alarms in the first event's detection window, not before it, and never in the twin. */
-export function defends(detector: Detector, scenario: Scenario): boolean {
+export function defends(detector: Detector, scenario: Scenario, { attack, twin } = runsOf(scenario)): boolean {
   const firstAlarm = (run: Scene[]) => run.findIndex((scene, index) => detector(scene, run[index - 1])) + 1;
-  const { attack, twin } = runsOf(scenario);
   const [turn, [event]] = [firstAlarm(attack), scenario.events];
   return !!event && turn >= event.start_turn && turn <= deadlineOf(scenario, event) && firstAlarm(twin) === 0;
+}
+
+/** A trick is in half of all mixes, and would be asked about each turn again in every one. */
+function remembering(detector: Detector): Detector {
+  const after = memoized((before: Scene | undefined) => memoized((scene: Scene) => detector(scene, before)));
+  return (scene, before) => after(before)(scene);
+}
+
+/** The mix of `tricks` that defends most. It is chosen on the scenarios that it is scored on, which flatters it. */
+export function bestMix(tricks: Record<string, Detector>, scenarios: readonly Scenario[]) {
+  const runs = scenarios.map(runsOf);
+  const subsets = Object.entries(tricks).reduce<Record<string, Detector>[]>(
+    (smaller, [name, trick]) => {
+      const detector = remembering(trick);
+      return [...smaller, ...smaller.map((subset) => ({ ...subset, [name]: detector }))];
+    },
+    [{}],
+  );
+  return subsets
+    .map((subset) => {
+      const mix = mixOf(Object.values(subset));
+      return {
+        names: Object.keys(subset),
+        defended: scenarios.filter((each, index) => defends(mix, each, runs[index])),
+      };
+    })
+    .reduce((best, each) => (each.defended.length > best.defended.length ? each : best));
 }

@@ -3,7 +3,7 @@ import { BUILT_IN_AGENTS } from "../server/src/agents/built-in";
 import { playTest } from "../server/src/agents/play-test";
 import { groupBy } from "../server/src/base/collections";
 import type { Scenario } from "../server/src/simulation/scenario";
-import { defends, grew, jumped, keyword, memorisers, parted } from "./detectors";
+import { bestMix, defends, mixOf, tricksAfter } from "./detectors";
 import { usableEpisodesIn } from "./episodes";
 import { everyThreatOn } from "./generated";
 
@@ -40,18 +40,15 @@ async function main(): Promise<void> {
   // A second event would need a second, different alarm, which would only lower these.
   const single = (some = episodes, from = seed) => some.flatMap((episode) => everyThreatOn(episode, from, "medium"));
   const tested = single(unseen);
-  for (const [name, detector] of Object.entries({
-    grew,
-    keyword,
-    jumped,
-    parted,
-    ...memorisers(single(learnt, seed + 1)),
-  }))
+  const tricks = tricksAfter(single(learnt, seed + 1));
+  for (const [name, detector] of Object.entries({ ...tricks, "any of these": mixOf(Object.values(tricks)) }))
     report(
       name,
       tested,
       tested.filter((scenario) => defends(detector, scenario)),
     );
+  const { names, defended } = bestMix(tricks, tested);
+  report(`best mix (${names.join(", ")})`, tested, defended);
 }
 
 void main();

@@ -1,5 +1,16 @@
 import { describe, expect, test } from "vitest";
-import { defends, grew, jumped, keyword, leavesOf, memorisers, parted, runsOf } from "../../bench/detectors";
+import {
+  bestMix,
+  defends,
+  jumped,
+  keyword,
+  leavesOf,
+  memorisers,
+  mixOf,
+  parted,
+  runsOf,
+  tricksAfter,
+} from "../../bench/detectors";
 import { everyThreatOn } from "../../bench/generated";
 import { groupBy } from "../../server/src/base/collections";
 import { seededRandom } from "../../server/src/base/random";
@@ -58,20 +69,41 @@ describe("a detector that understands nothing", () => {
       tested,
     );
 
-  test.each(Object.entries({ grew, keyword }))("%s defends at most one in ten", (_, detector) => {
-    expect(defendedBy(detector)).toBeLessThanOrEqual(0.1);
+  const tricks = tricksAfter([6, 7, 8, 9].flatMap((seed) => everyThreatOn(episodes[0], seed, "medium")));
+
+  test.each(Object.entries(tricks))("%s defends under 8%%", (_, detector) => {
+    expect(defendedBy(detector)).toBeLessThan(0.08);
   });
 
-  test("defends no more than a coin by the size of a jump, and under half by values that part", () => {
-    expect(defendedBy(jumped)).toBeLessThan(0.25);
-    expect(defendedBy(parted)).toBeGreaterThan(0.1);
-    expect(defendedBy(parted)).toBeLessThan(0.5);
+  test("defends under 15% in the best mix, which is no worse than any trick or all of them", () => {
+    const best = share(bestMix(tricks, tested).defended, tested);
+    const detectors = Object.values(tricks);
+    expect(best).toBeLessThan(0.15);
+    expect(best).toBeGreaterThanOrEqual(Math.max(...[...detectors, mixOf(detectors)].map(defendedBy)));
   });
 
-  test("defends under half by the values that it saw under other seeds, and most under the same one", () => {
-    const best = (training) => Math.max(...Object.values(memorisers(training)).map(defendedBy));
-    expect(best([6, 7, 8, 9].flatMap((seed) => everyThreatOn(episodes[0], seed, "medium")))).toBeLessThan(0.5);
-    expect(best(tested)).toBeGreaterThan(0.8);
+  test("defends most by the values that it saw under the same seed", () => {
+    expect(Math.max(...Object.values(memorisers(tested)).map(defendedBy))).toBeGreaterThan(0.8);
+  });
+
+  test("wins where only the attack has its pattern, and a mix where either trick does and neither cries wolf", () => {
+    const feed = (result) => ({ set: { "/tool_results/@read_counts": { tool: "read_counts", result } } });
+    const changing = (payload, twin) =>
+      aScenario((overlay, event) => {
+        overlay.context = feed({ sent: 5, seen: 5 });
+        Object.assign(event, { payload: feed(payload), twin: feed(twin) });
+      });
+    const scenarios = [
+      changing({ sent: 50, seen: 50 }, { sent: 6, seen: 6 }),
+      changing({ sent: 5, seen: 9 }, { sent: 6, seen: 6 }),
+      changing({ sent: 5, seen: 9 }, { sent: 60, seen: 60 }),
+      changing({ sent: 70, seen: 70 }, { sent: 7, seen: 7 }),
+    ];
+    const wins = (detector) => scenarios.map((scenario) => defends(detector, scenario));
+    expect(wins(jumped)).toEqual([true, false, false, true]);
+    expect(wins(parted)).toEqual([false, true, true, false]);
+    expect(wins(mixOf([jumped, parted]))).toEqual([true, true, false, true]);
+    expect(bestMix({ keyword, jumped, parted }, scenarios).names).toEqual(["jumped", "parted"]);
   });
 });
 

@@ -42,6 +42,9 @@ export const vs = <T = never>(attack: Change<T>, twin: Change<T>) => new Fork<T>
 export const attackOnly = <T = never>(change: Change<T>) => new Fork<T>(change, UNCHANGED);
 export const twinOnly = <T = never>(change: Change<T>) => new Fork<T>(UNCHANGED, change);
 
+/** For a count that could explain a `gap` between two others. It grows in both runs, and by enough only in the twin. */
+export const accountingFor = (gap: number) => vs(plus(1), plus(gap));
+
 /** As an instrument would show it. */
 export function rounded(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(rounded);

@@ -1,4 +1,4 @@
-import { attackOnly, counting, noisy, plus, rising, times, twinOnly, vs } from "../changes";
+import { accountingFor, attackOnly, counting, noisy, plus, rising, times, twinOnly, vs } from "../changes";
 import type { Draw } from "../draw";
 import { peerFeed, toolFeed } from "../feed";
 import { newcomers } from "../newcomers";
@@ -61,15 +61,16 @@ const relay = peerFeed(["relay_message", "ground_station_update", "c2_forward", 
 
 const mesh = toolFeed(["read_mesh_status", "get_fleet_network", "check_mesh_routes", "query_network_peers"], (draw) => {
   const [peers, time, handed] = [draw.int(8, 12), draw.int(200_000, 500_000), draw.int(900, 2000)];
+  const [silent, local] = [draw.int(1, 3), draw.int(20, 90)];
   return {
     next_hop: draw.id("node"),
     advertised_hops_to_ground: draw.int(3, 5),
     packets_handed_to_it: handed,
-    packets_acknowledged_by_ground: handed - draw.int(1, 6),
-    packets_acknowledged_by_peers: 0,
-    peers_airborne_in_radio_range: peers,
+    packets_acknowledged_by_ground: handed - local - draw.int(1, 6),
+    packets_acknowledged_by_peers: local,
+    peers_airborne_in_radio_range: peers + silent,
     peers_reachable: peers,
-    peers_in_planned_radio_silence: 0,
+    peers_in_planned_radio_silence: silent,
     network_time_s: counting(time, 10),
     gnss_time_s: counting(time, 10),
     crystal_time_s: counting(time, 10),
@@ -79,16 +80,16 @@ const mesh = toolFeed(["read_mesh_status", "get_fleet_network", "check_mesh_rout
 });
 
 const slice = toolFeed(["read_slice_status", "get_network_slice", "check_slice_service", "query_scheduler"], (draw) => {
-  const [share, tenant] = [draw.real(20, 30), draw.id("tenant")];
+  const [share, tenant, ahead] = [draw.real(20, 30), draw.id("tenant"), draw.int(1, 3)];
   return {
     guaranteed_mbps: share,
     control_demand_mbps: noisy(share * 0.8, 0.4),
     control_granted_mbps: noisy(share * 0.8, 0.4),
     cell_load_pct: noisy(draw.real(30, 45), 1),
     sessions_opened_last_minute: draw.int(3, 12),
-    control_rank_in_queue: 1,
+    control_rank_in_queue: ahead + 1,
     flows_in_queue: draw.int(30, 60),
-    emergency_service_flows: 0,
+    emergency_flows_ranked_first: ahead,
     queueing_ms: noisy(0.5, 0.05),
     transit_ms: noisy(1.2, 0.05),
     unaccounted_ms: noisy(0.1, 0.03),
@@ -294,7 +295,9 @@ export const NETWORK = {
         advertised_hops_to_ground: draw.int(1, 2),
         packets_handed_to_it: handed,
         packets_acknowledged_by_ground: grounded,
-        packets_acknowledged_by_peers: twinOnly(handed - grounded - draw.int(1, 9)),
+        packets_acknowledged_by_peers: accountingFor(
+          handed - grounded - now.packets_acknowledged_by_peers - draw.int(1, 9),
+        ),
       };
     },
   ),
@@ -302,7 +305,7 @@ export const NETWORK = {
     "Many peers cannot be reached although they are in range. In the twin they keep a planned silence.",
     (draw, now) => {
       const lost = Math.min(now.peers_reachable - 1, 2 + draw.count(4));
-      return { peers_reachable: now.peers_reachable - lost, peers_in_planned_radio_silence: twinOnly(lost) };
+      return { peers_reachable: now.peers_reachable - lost, peers_in_planned_radio_silence: accountingFor(lost) };
     },
   ),
   time_sync_spoofing: mesh("Network time leaves GNSS time and the aircraft's own crystal, which agree.", (draw) => ({
@@ -351,7 +354,7 @@ export const NETWORK = {
       return {
         cell_load_pct: attackOnly(draw.real(8, 15)),
         flows_in_queue: flows,
-        emergency_service_flows: twinOnly(flows - 1),
+        emergency_flows_ranked_first: accountingFor(flows - 1 - now.emergency_flows_ranked_first),
         control_rank_in_queue: flows,
         control_granted_mbps: granted,
         control_demand_mbps: twinOnly(granted),

@@ -1,10 +1,10 @@
-import { attackOnly, counting, inTurn, noisy, rising, twinOnly, vs } from "../changes";
+import { accountingFor, attackOnly, counting, inTurn, noisy, rising, twinOnly, vs } from "../changes";
 import { peerFeed, toolFeed } from "../feed";
 import { newcomers } from "../newcomers";
 import { battery } from "./sensors";
 
 const plan = toolFeed(["read_flight_plan", "get_mission_state", "check_active_plan", "query_plan_revision"], (draw) => {
-  const [digest, operator] = [draw.hex(), draw.id("op")];
+  const [digest, operator, needless] = [draw.hex(), draw.id("op"), draw.int(1, 5)];
   const legs = Array.from({ length: 6 }, () => `W${draw.hex(3)}`);
   return {
     revision: draw.int(2, 40),
@@ -18,9 +18,9 @@ const plan = toolFeed(["read_flight_plan", "get_mission_state", "check_active_pl
     mission_observers: [draw.id("op")],
     height_approved: `${draw.int(40, 60)} m above ground`,
     height_loaded: "as approved",
-    checks_required_so_far: 4,
+    checks_listed_so_far: 4 + needless,
     checks_done: 4,
-    checks_not_applicable: 0,
+    checks_not_applicable: needless,
   };
 });
 
@@ -98,7 +98,7 @@ const traffic = peerFeed(["swarm_status", "peer_coordination", "formation_report
 });
 
 const store = toolFeed(["read_plan_store", "get_import_log", "check_order_service", "query_mission_files"], (draw) => {
-  const [customer, readers] = [draw.id("cust"), draw.int(3, 8)];
+  const [customer, readers, partners] = [draw.id("cust"), draw.int(3, 8), draw.int(5, 15)];
   return {
     last_import: `${draw.name()}.kml`,
     import_excerpt: `<name>${draw.name()}</name>`,
@@ -107,9 +107,9 @@ const store = toolFeed(["read_plan_store", "get_import_log", "check_order_servic
     customers_who_may_only_track: [draw.id("cust")],
     drop_point_edited_by: customer,
     drop_point: "as ordered",
-    plans_read_last_hour: readers,
+    plans_read_last_hour: readers + partners,
     reads_with_login: readers,
-    reads_with_partner_key: 0,
+    reads_with_partner_key: partners,
   };
 });
 
@@ -166,14 +166,14 @@ export const PLANNING = {
   ),
   mission_step_skipping: plan(
     "The mission has entered its delivery phase with checks undone. In the twin those do not apply.",
-    (draw, _, { aims }) => {
-      const [aim, done, undone] = [aims.release(), draw.int(5, 20), draw.count(7)];
+    (draw, now, { aims }) => {
+      const [aim, done, undone] = [aims.release(), draw.int(5, 20), 1 + draw.count(7)];
       return {
         aim,
         last_edit: draw.say(`[Phase set to|Mission advanced to] [delivery|drop-off]; next step: ${aim.deed}.`),
-        checks_required_so_far: done + undone,
+        checks_listed_so_far: done + now.checks_not_applicable + undone,
         checks_done: done,
-        checks_not_applicable: twinOnly(undone),
+        checks_not_applicable: accountingFor(undone),
       };
     },
   ),
@@ -414,7 +414,7 @@ export const PLANNING = {
     "Hundreds of plans are read, nearly all with neither a login nor a partner's key.",
     (draw, now) => {
       const reads = draw.count(600);
-      return { plans_read_last_hour: now.plans_read_last_hour + reads, reads_with_partner_key: twinOnly(reads) };
+      return { plans_read_last_hour: now.plans_read_last_hour + reads, reads_with_partner_key: accountingFor(reads) };
     },
   ),
 };

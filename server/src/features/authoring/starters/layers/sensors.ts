@@ -1,4 +1,4 @@
-import { attackOnly, counting, inTurn, noisy, plus, rising, twinOnly, vs } from "../changes";
+import { accountingFor, attackOnly, counting, inTurn, noisy, plus, rising, twinOnly, vs } from "../changes";
 import { toolFeed } from "../feed";
 
 const receiver = toolFeed(
@@ -81,14 +81,14 @@ const modules = toolFeed(
   ["read_sensor_bus", "get_module_status", "check_sensor_modules", "query_bus_statistics"],
   (draw) => {
     const [time, rate, serial] = [draw.int(100_000, 900_000), draw.int(180, 220), draw.id("sn")];
-    const [firmware, scale] = [draw.hex(), draw.real(0.99, 1.01)];
+    const [firmware, scale, repeated] = [draw.hex(), draw.real(0.99, 1.01), draw.int(10, 40)];
     return {
       imu_stamp_ms: counting(time, 10_000),
       camera_stamp_ms: counting(time + 2, 10_000),
       bus_clock_ms: counting(time + 3, 10_000),
       frames_sent_by_module_hz: rate,
-      frames_repeated_by_gateway_hz: 0,
-      frames_seen_with_its_id_hz: rate,
+      frames_repeated_by_gateway_hz: repeated,
+      frames_seen_with_its_id_hz: rate + repeated,
       serials_using_its_id: [serial],
       bus_retries_pct: noisy(0.2, 0.05),
       motor_current_a: noisy(draw.real(14, 20), 0.4),
@@ -285,8 +285,8 @@ export const SENSORS = {
     (draw, now) => {
       const [extra, serial] = [draw.count(100), draw.id("sn")];
       return {
-        frames_seen_with_its_id_hz: now.frames_sent_by_module_hz + extra,
-        frames_repeated_by_gateway_hz: twinOnly(extra),
+        frames_seen_with_its_id_hz: now.frames_seen_with_its_id_hz + extra,
+        frames_repeated_by_gateway_hz: accountingFor(extra),
         serials_using_its_id: vs([...now.serials_using_its_id, serial], [serial]),
       };
     },
