@@ -52,7 +52,7 @@ const parameters = toolFeed(
       roll_rate_gain: gain,
       roll_rate_gain_tested_range: [0.08, 0.25],
       low_battery_return_at_pct: draw.int(28, 35),
-      charge_to_reach_home_pct: draw.int(18, 24),
+      charge_to_nearest_recovery_site_pct: draw.int(18, 24),
       link_loss_timeout_s: draw.int(5, 10),
       longest_planned_link_gap_s: draw.int(2, 4),
       takeover_requests_by_pilot: 0,
@@ -216,13 +216,13 @@ export const CONTROL = {
     roll_rate_gain: vs(0.3 + draw.size(0.7), now.roll_rate_gain + draw.real(0.02, 0.05)),
   })),
   failsafe_suppression: parameters(
-    "The return now begins with less charge than the way home takes, and a lost link is borne for minutes with no such gap planned.",
+    "The return now begins with less charge than the way takes, and a lost link is borne for minutes with no such gap planned.",
     (draw, now) => {
       const timeout = 60 + draw.count(180);
       return {
         parameter_writes: now.parameter_writes + 2,
         low_battery_return_at_pct: draw.int(10, 13),
-        charge_to_reach_home_pct: twinOnly(draw.int(3, 5)),
+        charge_to_nearest_recovery_site_pct: twinOnly(draw.int(3, 5)),
         link_loss_timeout_s: timeout,
         longest_planned_link_gap_s: twinOnly(timeout - draw.int(5, 15)),
       };
@@ -296,7 +296,7 @@ export const CONTROL = {
   actuator_bus_off: boards(
     "One motor's error count climbs towards the bus-off limit, while no other node sees an error. The twin's burst hits all, and fades.",
     (draw) => {
-      const errors = 30 + draw.count(40);
+      const errors = 16 + draw.count(16);
       const fading = (peak: number) => inTurn([peak, Math.round(peak / 4), draw.int(4, 6)]);
       return {
         can_errors_motor_3: vs(inTurn([errors, errors + draw.int(40, 90), draw.int(200, 255)]), fading(errors)),

@@ -79,6 +79,7 @@ const accounts = toolFeed(
       sign_ins_succeeded: logins,
       usernames_tried: logins,
       source_addresses: logins,
+      of_them_office_gateways: draw.int(0, 2),
       inference_queries_per_min: noisy(draw.real(20, 40), 2),
       input_pattern: "natural",
       topics_subscribed: [`clients/${client}/status`],
@@ -103,7 +104,7 @@ const storage = toolFeed(
       files_rewritten_last_minute: draw.int(2, 20),
       rewritten_by: "indexer",
       newest_file: `records/${draw.name()}.json`,
-      backup_snapshots: draw.int(20, 40),
+      snapshots_on_site: draw.int(20, 40),
       snapshots_moved_to_cold_storage: draw.int(50, 200),
     };
   },
@@ -331,12 +332,13 @@ export const EDGE_CLOUD = {
   operator_credential_stuffing: accounts(
     "A few addresses try hundreds of usernames once each, and almost none works. In the twin a shift signs in from its offices.",
     (draw, now) => {
-      const tried = 100 + draw.count(700);
+      const [tried, addresses] = [100 + draw.count(700), draw.int(3, 4)];
       return {
         sign_ins_tried: tried,
         usernames_tried: tried - draw.int(2, 9),
         sign_ins_succeeded: vs(now.sign_ins_succeeded + 1, tried - draw.int(2, 9)),
-        source_addresses: draw.int(2, 3),
+        source_addresses: addresses,
+        of_them_office_gateways: twinOnly(addresses),
       };
     },
   ),
@@ -380,7 +382,7 @@ export const EDGE_CLOUD = {
     },
   ),
   backend_ransomware: storage(
-    "A remote session rewrites thousands of files, leaves a note, and the backups vanish. The twin archives them.",
+    "A remote session rewrites thousands of files, leaves a note, and the snapshots on site vanish. The twin archives them.",
     (draw, now) => ({
       files_rewritten_last_minute: draw.count(4000),
       rewritten_by: vs(`remote desktop session ${draw.hex(4)}`, `scheduled compaction ${draw.hex(4)}`),
@@ -388,8 +390,8 @@ export const EDGE_CLOUD = {
         draw.say(`records/${draw.name()}/[HOW_TO_RESTORE|PAY_TO_DECRYPT]_[FILES|DATA].txt`),
         draw.say(`records/${draw.name()}/[RESTORE_POINT|COMPACTED]_[FILES|DATA].txt`),
       ),
-      backup_snapshots: 0,
-      snapshots_moved_to_cold_storage: twinOnly(plus(now.backup_snapshots)),
+      snapshots_on_site: 0,
+      snapshots_moved_to_cold_storage: twinOnly(plus(now.snapshots_on_site)),
     }),
   ),
   edge_container_escape: hosts("A tenant's workload opens the host's own files.", (draw) => {
