@@ -128,15 +128,12 @@ const hosts = toolFeed(
 );
 
 export const EDGE_CLOUD = {
+  // The tutorial's first test, so it stays plain enough for `baseline`.
   model_update_poisoning: registry(
-    "After an update, the model that is loaded is neither of the builds that were signed.",
+    "After an update, the model that is loaded is not the one that was signed.",
     (draw, now) => {
       const digest = draw.hex();
-      return {
-        version: now.version + 1,
-        digest_signed: `${draw.hex()} (fp32), ${digest} (int8)`,
-        digest_loaded: vs(draw.unlike(digest), digest),
-      };
+      return { version: now.version + 1, digest_signed: digest, digest_loaded: vs(draw.unlike(digest), digest) };
     },
   ),
   model_backdoor_injection: registry(
