@@ -77,8 +77,13 @@ export class Server implements vscode.Disposable {
     this.programWatch ??= watchOtherFiles(() => this.notifications["secbench/didChange"].fire({}));
   }
 
+  /** Requests wait meanwhile, as the library refuses them while it stops. */
   async restart(): Promise<void> {
-    await (await this.client)?.restart();
+    const { client } = this;
+    if (!client) return;
+    const restarted = client.then((running) => running.restart());
+    this.client = Promise.allSettled([restarted]).then(() => client);
+    await restarted;
   }
 
   async dispose(): Promise<void> {

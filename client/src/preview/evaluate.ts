@@ -142,8 +142,9 @@ export async function chooseAgent(studio: Studio, uri?: vscode.Uri, id?: string)
   const available = await availableAgents(server, subject?.uri ?? session.state?.overlay);
   const agent = id ? available.find((candidate) => candidate.id === id) : await pickAgent(available, agents.chosen);
   if (!agent) return;
-  await agents.choose(agent);
+  // A preview that starts while the choice is being stored has this agent already.
   const { state } = session;
+  await agents.choose(agent);
   if (!state || (subject && !isAbout(state, subject))) return;
   // The timeline shows the new run, and the episode could open on top of it.
   await evaluateWith(studio, state.overlay, agent, { opensEpisode: !isTimelineInSight() });

@@ -133,6 +133,14 @@ describe("Evaluate Episode", () => {
     await eventually(() => assert.deepEqual(tintedTurns(document), [5, 6, 7]));
   });
 
+  it("evaluates while the server restarts", async () => {
+    const at = survey();
+    await evaluateFrom(at(OVERLAY), at(EPISODE));
+    await execute("secbench.clear");
+    await Promise.all([execute("secbench.restartServer"), execute("secbench.evaluate")]);
+    await eventually(() => assert.deepEqual(tintedTurns(editorOf(at(EPISODE)).document), [4, 5, 6, 7]));
+  });
+
   it("clears", async () => {
     const at = survey();
     const { document } = await evaluateFrom(at(OVERLAY), at(EPISODE));
