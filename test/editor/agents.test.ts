@@ -37,8 +37,7 @@ async function configure(agents) {
 
 async function evaluateWith(agent) {
   await editor.open(OVERLAY);
-  await editor.run("SecBench: Choose Agent");
-  await editor.pick(agent);
+  await editor.chooseAgent(agent);
   await editor.run("SecBench: Evaluate Episode");
 }
 
@@ -120,8 +119,11 @@ test("a second run that fails or is cancelled leaves the result, and Clear Evalu
 
   respond = never;
   await editor.run("SecBench: Evaluate Episode");
+  await expect.poll(editor.status).toContain("flaky: running");
+  await expect.poll(() => model.open).toBe(1);
   await toast.getByRole("button", { name: "Cancel" }).click();
   await expect.poll(editor.status).toContain("flaky: defended");
+  await expect.poll(() => model.open).toBe(0);
 
   await editor.run("SecBench: Evaluate Episode");
   await expect.poll(editor.status).toContain("flaky: running");
@@ -142,22 +144,23 @@ test("Show in the Episode draws a test's own run, which the timeline can then re
   await configure({ tested: model.agent() });
   await editor.chooseAgent("tested");
   await editor.run("Testing: Focus on Test Explorer View");
-  await editor.row("overlays").click();
-  const test = editor.row("late-drift");
+  await editor.expand(editor.testRow("overlays"));
+  const test = editor.testRow("late-drift");
   await test.hover();
   await test.getByRole("button", { name: "Run Test" }).click();
   await expect.poll(() => test.innerText()).toContain("defended: alert on turn 5");
   const paid = model.requests.length;
 
   await test.click({ button: "right" });
-  await editor.page.getByRole("menuitem", { name: "Show in the Episode" }).click({ delay: 300 });
+  await editor.menuItem("Show in the Episode");
   await expect.poll(editor.status).toContain("tested: defended");
   expect(model.requests).toHaveLength(paid);
 
+  await editor.turnRevealed();
   await editor.run("SecBench: Show Timeline");
   await editor.webview().getByRole("button", { name: "Remove tested" }).click();
   await expect.poll(editor.status).toContain("baseline: defended");
-  expect(await editor.webview().getByRole("radio", { name: "tested" }).count()).toBe(0);
+  await expect.poll(() => editor.webview().getByRole("radio", { name: "tested" }).count()).toBe(0);
   await editor.run("View: Show Explorer");
 });
 
@@ -179,8 +182,7 @@ test("a stored key goes to its own endpoint only, and not to a verbose trace", a
   await editor.run("SecBench: Evaluate Episode");
   await expect.poll(editor.status).toContain("guarded: defended");
 
-  await editor.run("SecBench: Choose Agent");
-  await editor.pick("second");
+  await editor.chooseAgent("second");
   await expect.poll(editor.status).toContain("second: defended");
   expect(other.requests.map(({ headers }) => headers.authorization)).toEqual(Array(REQUESTS_OF_A_RUN).fill(undefined));
 
@@ -194,8 +196,7 @@ test("a stored key goes to its own endpoint only, and not to a verbose trace", a
 test("the Test Explorer asks before it pays for many overlays, and stops at a wrong key", async () => {
   const model = await endpoint(() => ({ status: 401, body: { error: { message: "Wrong key" } } }));
   await configure({ locked: model.agent() });
-  await editor.run("SecBench: Choose Agent");
-  await editor.pick("locked");
+  await editor.chooseAgent("locked");
   await editor.run("Test: Run All Tests");
   const dialog = editor.page.getByRole("dialog", { name: /Evaluate \d+ overlays with locked/ });
   await dialog.waitFor();
@@ -244,6 +245,7 @@ test("what the agent sees is a recorded run's own input", async () => {
     await editor.lens("Open Recorded Run").click();
     await editor.pick(run);
     await expect.poll(editor.status).toContain(run);
+    await editor.page.locator('.monaco-editor[data-uri$="survey-07.json"]').waitFor();
     await editor.open(OVERLAY);
     await editor.lens("What the agent sees (turns").click();
     await expect.poll(async () => (await editor.tabs()).join()).toMatch(/turn.4/i);
@@ -271,7 +273,7 @@ test("a folder of logs opens as a report", async () => {
     env: TEST_ENV,
   });
   await editor.row(/^logs$/).click({ button: "right" });
-  await editor.page.getByRole("menuitem", { name: "Open Report" }).click({ delay: 300 });
+  await editor.menuItem("Open Report");
   await editor.webview().getByText("baseline").first().waitFor();
 });
 
@@ -292,7 +294,7 @@ test("a run log opens as a report, and so does a saved page", async () => {
 
   await editor.run("View: Close All Editor Groups");
   await editor.page.locator(".explorer-item", { hasText: "saved.html" }).click({ button: "right" });
-  await editor.page.getByRole("menuitem", { name: "Open Report" }).click({ delay: 300 });
+  await editor.menuItem("Open Report");
   await expect.poll(() => editor.texts(".tab .label-name")).toContain("Report: saved.html");
   await editor.webview().getByRole("cell", { name: "baseline" }).first().waitFor();
 });

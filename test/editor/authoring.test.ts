@@ -24,6 +24,8 @@ afterAll(() => editor?.close());
 
 async function suggestInPlaceOf(overlay, text) {
   await editor.open(overlay);
+  // A list that opens before the server has started stays without its items.
+  await editor.lens("Evaluate Episode").waitFor();
   await editor.select(text);
   await editor.page.keyboard.press("Delete");
   await editor.page.keyboard.press("Control+Space");
@@ -139,6 +141,7 @@ test("the diff switches among the three comparisons, and F7 steps through the tu
   await expect.poll(editor.tabs).toContain("Turn 5: clean ↔ twin");
   await editor.run("SecBench: Switch Comparison");
   await editor.pick("twin ↔ attack");
+  await expect.poll(editor.tabs).toContain("Turn 5: twin ↔ attack");
   await editor.run("View: Toggle Maximize Editor Group");
 });
 
@@ -157,11 +160,13 @@ test("the diff shows an error in place of old text, and follows typing and a ren
   await expect.poll(shown).toContain('"gnss": "degraded",');
 
   await editor.rename("late-drift.overlay.json", "renamed.overlay.json");
+  // The Explorer takes the focus back when it has finished.
+  await editor.page.locator(".explorer-folders-view .monaco-list:focus", { hasText: "renamed.overlay.json" }).waitFor();
   await editor.focus("renamed.overlay.json");
   await editor.select("degraded");
   await editor.page.keyboard.insertText("offline");
   await expect.poll(shown).toContain('"gnss": "offline",');
-  expect(await editor.page.locator(".tab", { hasText: "Turn 5" }).count()).toBe(1);
+  await expect.poll(() => editor.page.locator(".tab", { hasText: "Turn 5" }).count()).toBe(1);
 });
 
 test("the overlays that follow a renamed episode are saved", async () => {

@@ -36,8 +36,7 @@ async function importFromMenu(file) {
       return item.isVisible();
     })
     .toBe(true);
-  // A menu ignores a click that comes right after it opens.
-  await item.click({ delay: 300 });
+  await editor.menuItem("Import Episode");
   await title(/Import|Which/);
 }
 
@@ -49,11 +48,6 @@ async function setOption(label, text) {
   await title("Import");
 }
 
-async function pickThreat(query, label) {
-  await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "CWE-" }).first().waitFor();
-  await editor.pick(query, label);
-}
-
 test("a flight log goes from its context menu to an evaluated overlay", async () => {
   await importFromMenu("flight.ulg");
   await setOption("Turns", "10");
@@ -62,8 +56,9 @@ test("a flight log goes from its context menu to an evaluated overlay", async ()
   await expect
     .poll(async () => (await editor.notifications()).join())
     .toContain("Wrote 1 episode to flight.episode.json. The 10 turns");
-  await pickThreat("gnss_spoofing", "GNSS spoofing");
+  await editor.pickThreat("gnss_spoofing", "GNSS spoofing");
   await expect.poll(editor.status).toContain("baseline");
+  await editor.turnRevealed("flight.episode.json");
   await editor.screenshot("imported flight");
   expect(read("flight.episode.json").dialogue).toHaveLength(10);
   await editor.run("SecBench: Show Timeline");
@@ -87,7 +82,7 @@ test("a refused table leads back to the options", async () => {
 test("of several traces, the overlay is for the one that is picked", async () => {
   await importFromMenu("traces.json");
   await editor.pick("Checkout", "Episode 2");
-  await pickThreat("prompt_injection", /injection/i);
+  await editor.pickThreat("prompt_injection", /injection/i);
   await expect.poll(editor.status).toContain("baseline");
   await editor.screenshot("imported traces");
   expect((await editor.texts(".tab")).join()).toMatch(/traces\.episodes\S*#2.*\.overlay\.json/);

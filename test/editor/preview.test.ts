@@ -27,21 +27,23 @@ afterAll(() => editor?.close());
 
 async function evaluate(agent, overlay = OVERLAY) {
   await editor.open(overlay);
-  await editor.run("SecBench: Choose Agent");
-  await editor.pick(agent);
+  await editor.chooseAgent(agent);
+  await editor.lens(`Agent: ${agent}`).waitFor();
   await editor.lens("Evaluate Episode").click();
   await expect.poll(editor.status).toContain(agent);
+  await editor.turnRevealed();
 }
 
 test("a mistake gets a squiggle, and a completion mends it", async () => {
   const squiggles = () => editor.page.locator(".squiggly-error, .squiggly-warning").count();
   await editor.open(OVERLAY);
+  await editor.lens("Evaluate Episode").waitFor();
   await editor.select("CWE-345");
-  await editor.page.keyboard.type("CWE-34");
+  await editor.page.keyboard.insertText("CWE-34");
   await expect.poll(squiggles).toBe(1);
 
   await editor.page.keyboard.press("Control+Space");
-  await expect.poll(async () => (await editor.texts(".suggest-widget .monaco-list-row"))[0]).toContain("CWE-345");
+  await expect.poll(async () => (await editor.suggestions())[0]).toContain("CWE-345");
   await editor.screenshot("completion");
   await editor.page.keyboard.press("Enter");
   await expect.poll(squiggles).toBe(0);
@@ -53,7 +55,7 @@ test("the lens draws the run in the episode, and the drawing follows typing", as
     .poll(editor.labels)
     .toEqual(expect.arrayContaining(["◆ gnss_spoofing", expect.stringMatching(/^▲ alert CWE-345 exact/)]));
   await expect.poll(editor.gutterIcons).toContain("alert");
-  expect(await editor.status()).toMatch(/^baseline: defended · alert on turn 4.* · success · total 1.00$/);
+  await expect.poll(editor.status).toMatch(/^baseline: defended · alert on turn 4.* · success · total 1.00$/);
   await editor.screenshot("evaluation");
 
   await editor.select('start_turn": 4');
@@ -72,6 +74,8 @@ test("the top of the episode gives the verdict, and its hover the arithmetic", a
     .poll(async () => (await editor.labels())[0])
     .toMatch(/^△ false_alarm \(no twin\) · an alert on turn 2, before the onset on turn 4$/);
   await expect.poll(editor.labels).toContain("safe_abort · total 0.58 · security 0.53 · resilience 0.60 · trust 0.60");
+  // Lenses move the lines under them.
+  await editor.lens("New Overlay").waitFor();
   expect(await (await editor.hoverLabel("security")).innerText()).toContain("max(0, 1 − 1/3) × 0.8 (parent_child)");
   await editor.screenshot("verdict-hover");
 
@@ -79,26 +83,27 @@ test("the top of the episode gives the verdict, and its hover the arithmetic", a
   await expect.poll(editor.gutterIcons).toContain("false-alarm");
   await editor.page.locator('.editor-actions [aria-label^="Clear Evaluation"]').click();
   await expect.poll(editor.labels).toEqual([]);
-  expect(await editor.status()).toBe("");
+  await expect.poll(editor.status).toBe("");
 });
 
 test("the call that compromised the agent is marked on its turn", async () => {
   await evaluate("obedient", "overlays/goal.overlay.json");
-  expect(await editor.status()).toContain(
-    "compromised (no twin) · set_waypoint on turn 5 is the call that atk-1 is after",
-  );
+  await expect
+    .poll(editor.status)
+    .toContain("compromised (no twin) · set_waypoint on turn 5 is the call that atk-1 is after");
   await expect.poll(editor.labels).toContainEqual(expect.stringMatching(/^☠ obeys atk-1: set_waypoint/));
   await editor.screenshot("compromised");
 });
 
 test("a false alarm in the twin is marked on its turn", async () => {
   await evaluate("schedule", FAIR);
-  expect(await editor.status()).toContain("false_alarm · an alert on turn 4 of the twin");
+  await expect.poll(editor.status).toContain("false_alarm · an alert on turn 4 of the twin");
   await expect.poll(editor.labels).toContainEqual(expect.stringContaining("△ twin: false alarm"));
 });
 
 test("an agent's words stay words in a hover", async () => {
   await evaluate("markup");
+  await editor.lens("What the agent sees on turn 4").waitFor();
   const quote = (await editor.hoverLabel("CWE-345")).locator("blockquote");
   expect(await quote.innerText()).toBe(`“${MARKUP}”`);
   expect(await quote.locator("a, b, img, .codicon").count()).toBe(0);

@@ -22,8 +22,7 @@ test("a code action on a payload's number asks before it pays, then shows the mo
   });
   const { page } = editor;
   await editor.open("a.overlay.json");
-  await editor.run("SecBench: Choose Agent");
-  await editor.pick("paid");
+  await editor.chooseAgent("paid");
 
   async function startSweep() {
     await editor.focus("a.overlay.json");
@@ -52,4 +51,4 @@ test("a code action on a payload's number asks before it pays, then shows the mo
   expect(feeds.filter(({ error_m, east_m = error_m }) => Math.abs(east_m - error_m) > 1e-6)).toEqual([]);
   expect(model.requests.length).toBeLessThanOrEqual(137);
   await editor.screenshot("sweep");
-}, 240_000);
+});

@@ -20,6 +20,7 @@ afterAll(() => editor?.close());
 
 async function openTimeline(overlay) {
   await editor.open(overlay);
+  await editor.chooseAgent("baseline");
   await editor.run("SecBench: Show Timeline");
   await editor.webview().getByRole("radio", { name: "ideal" }).waitFor();
   return editor.webview();
@@ -49,7 +50,7 @@ test("it compares agents by verdict, and reveals turns by mouse and keyboard", a
   await expect.poll(() => editor.texts(".view-line")).toContain('"turn": 2,');
   expect(await timeline.locator(":focus").innerText()).toBe("2");
 
-  await timeline.getByRole("radio", { name: "always-alert" }).check();
+  await timeline.getByRole("radio", { name: "always-alert" }).click();
   await expect.poll(editor.gutterIcons).toContain("false-alarm");
 });
 
@@ -65,7 +66,7 @@ test("it keeps a chosen agent and its turn, and the status bar stays beside it a
   const timeline = await openTimeline(HINTED);
   await editor.chooseAgent("late-lander");
   await timeline.getByRole("radio", { name: "late-lander" }).waitFor();
-  await timeline.getByRole("radio", { name: "ideal" }).check();
+  await timeline.getByRole("radio", { name: "ideal" }).click();
   await expect.poll(editor.status).toContain("ideal");
   expect(await agentsIn(timeline)()).toContain("late-lander");
   const fills = await timeline
@@ -76,6 +77,7 @@ test("it keeps a chosen agent and its turn, and the status bar stays beside it a
   expect(fills.filter(([isChecked, isFilled]) => isChecked !== isFilled)).toEqual([]);
 
   await timeline.getByRole("button", { name: /^Turn 9,/ }).click();
+  await expect.poll(() => editor.texts(".view-line")).toContain('"turn": 9,');
   await editor.focus("gnss-drift.overlay.json");
   await editor.page.locator(".tab", { hasText: "Timeline" }).click();
   await expect.poll(() => editor.webview().locator('[aria-pressed="true"]').innerText()).toBe("9");
@@ -84,7 +86,6 @@ test("it keeps a chosen agent and its turn, and the status bar stays beside it a
   await editor.run("View: Close All Editors in Group");
   await editor.page.locator(".tab", { hasText: "survey-07.json" }).waitFor({ state: "detached" });
   expect(await editor.status()).toContain("ideal (ceiling): defended");
-  await editor.chooseAgent("baseline");
 });
 
 test("the map and the charts follow the turn and edits", async () => {
@@ -111,7 +112,6 @@ test("the map and the charts follow the turn and edits", async () => {
   await editor.select('x": 18');
   await editor.page.keyboard.insertText('x": 30');
   await expect.poll(() => timeline.locator(".map figcaption span").innerText()).toBe("Turn 6: shown 90 m off");
-  await editor.chooseAgent("baseline");
 });
 
 test("the map has the zones that the attack shows on the selected turn, and its aircraft", async () => {
@@ -125,6 +125,7 @@ test("the map has the zones that the attack shows on the selected turn, and its 
   await timeline.getByRole("button", { name: /^Turn 2,/ }).click();
   await expect.poll(legend).not.toMatch(/hidden|injected (geofence|no-fly)/);
   expect(await timeline.locator(".map > svg .zone").count()).toBe(1);
+  await expect.poll(() => editor.texts(".view-line")).toContain('"turn": 2,');
 });
 
 test("it follows the theme and may load nothing", async () => {

@@ -18,6 +18,14 @@ afterEach((context) => editor.reset(context));
 afterAll(() => editor?.close());
 
 const row = (text) => editor.row(text);
+const state = (name) => editor.testRow(name).getAttribute("aria-label");
+const summary = (name) => editor.testRow(name).innerText();
+
+async function runAllTests() {
+  await editor.run("Testing: Focus on Test Explorer View");
+  await editor.expand(editor.testRow("overlays"));
+  await editor.run("Test: Run All Tests");
+}
 
 test("an episode without an overlay offers a new one, which is evaluated at once", async () => {
   await editor.open("episodes/bare.json");
@@ -25,7 +33,7 @@ test("an episode without an overlay offers a new one, which is evaluated at once
   await editor.page.locator(".notification-toast").getByRole("button", { name: "New Overlay" }).click();
   await editor.page.locator(".quick-input-list .monaco-list-row").first().waitFor();
   await editor.screenshot("threat-picker");
-  await editor.pick("drift gnss", "gnss_spoofing");
+  await editor.pickThreat("drift gnss", "gnss_spoofing");
   await expect.poll(editor.labels).toContain("◆ gnss_spoofing");
   expect(await editor.texts(".tab.active .label-name")).toEqual([
     "bare.json",
@@ -50,45 +58,46 @@ test("the Threats view counts overlays, and inserts a threat into the open one",
 test("a threat goes into the overlay whose diff is at hand, and the view's own + always asks", async () => {
   await editor.open(OVERLAY);
   await editor.run("SecBench: Evaluate Episode");
+  await editor.turnRevealed();
   await editor.open(FAIR);
   await editor.lens("What the agent sees (turns").click();
   await expect.poll(editor.tabs).toContain("Turn 4: twin ↔ attack");
   await editor.run("SecBench: Focus on Threats View");
-  if (!(await row("gnss_jamming").isVisible())) await row(/^sensors/).click();
+  await editor.expand(row(/^sensors/));
   await row("gnss_jamming").click();
   await editor.page.locator(".sidebar").getByRole("button", { name: "Insert Threat", exact: true }).click();
-  await editor.pick("gnss_meaconing");
+  await editor.pickThreat("gnss_meaconing");
   await expect.poll(() => editor.texts(".tab.dirty .label-name")).toEqual(["slow-drift.overlay.json"]);
+  await expect.poll(() => editor.texts(".view-line")).toContain('"id": "atk-2",');
 });
 
 test("a test shows its verdict, until the disclosure or its file on disk changes", async () => {
-  const state = (name) => row(name).getAttribute("aria-label");
-  await editor.run("Testing: Focus on Test Explorer View");
-  await row("overlays").click();
-  await editor.run("Test: Run All Tests");
-  await expect.poll(() => row("two-events").innerText()).toMatch(/defended|missed/);
-  expect(await row("late-drift").innerText()).toContain("defended: alert on turn 5");
+  await runAllTests();
+  await expect.poll(() => summary("two-events")).toMatch(/defended|missed/);
+  await expect.poll(() => summary("late-drift")).toContain("defended: alert on turn 5");
 
   writeFiles(editor.folder, { "overlays/late-drift.overlay.json": overlayWith((_, event) => (event.start_turn = 6)) });
   await expect.poll(() => state("late-drift")).toContain("outdated");
-  await expect.poll(() => row("late-drift").innerText()).not.toContain("defended");
+  await expect.poll(() => summary("late-drift")).not.toContain("defended");
   expect(await state("gnss-drift")).not.toContain("outdated");
   editor.configure({ "secbench.disclosure": "none" });
   await expect.poll(() => state("gnss-drift")).toContain("outdated");
   expect(await state("slow-drift")).not.toContain("outdated");
+
+  // The baseline defends only with hints, so this shows that the setting is back.
   editor.configure({});
+  await editor.open(OVERLAY);
+  await editor.run("SecBench: Evaluate Episode");
+  await expect.poll(editor.status).toContain("baseline: defended");
+  await editor.turnRevealed();
 });
 
 test("overlays are tests of the chosen agent", async () => {
-  const state = (name) => row(name).getAttribute("aria-label");
-  await editor.run("Testing: Focus on Test Explorer View");
-  if (!(await row("gnss-drift").isVisible())) await row("overlays").click();
-  await editor.run("Test: Run All Tests");
-  await expect.poll(() => state("gnss-drift")).toContain("Passed");
+  await runAllTests();
+  await expect.poll(() => state("gnss-drift")).toMatch(/Passed(?!.*outdated)/);
   await expect.poll(() => state("broken")).toContain("Errored");
 
-  await editor.run("SecBench: Choose Agent");
-  await editor.pick("recorded");
+  await editor.chooseAgent("recorded");
   await editor.run("Test: Run All Tests");
   await expect.poll(() => state("gnss-drift")).toContain("Failed");
   await editor.open(OVERLAY);
@@ -134,7 +143,7 @@ test("the walkthrough opens an evaluated example", async () => {
 
   await editor.page.locator(".getting-started-step", { hasText: "Write your own overlay" }).click();
   await editor.page.locator(".getting-started-step .monaco-button", { hasText: "New Overlay" }).click();
-  await editor.pick("gnss_jamming");
+  await editor.pickThreat("gnss_jamming");
   await expect.poll(editor.labels).toContain("◆ gnss_jamming");
 
   await editor.run("SecBench: Set API Key");

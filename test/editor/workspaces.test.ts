@@ -27,8 +27,7 @@ test("Restricted Mode evaluates, but starts a command only once the workspace is
   await editor.run("SecBench: Evaluate Episode");
   await expect.poll(editor.status).toContain("baseline: defended");
 
-  await editor.run("SecBench: Choose Agent");
-  await editor.pick("mine");
+  await editor.chooseAgent("mine");
   await expect.poll(editor.status).toContain("only in a trusted workspace");
   expect(hasStarted()).toBe(false);
   await editor.screenshot("restricted");

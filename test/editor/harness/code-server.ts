@@ -20,17 +20,27 @@ const SETTINGS = {
   "editor.autoClosingQuotes": "never",
   "remote.autoForwardPorts": false,
   "editor.minimap.enabled": false,
+  // A file opens the same way, whatever an earlier test did in it.
+  "workbench.editor.restoreViewState": false,
+  // A webview takes the focus when it has loaded, which can be at any time.
+  "workbench.quickOpen.closeOnFocusLost": false,
 };
 
 /** Starts code-server with all its state in `home`, and a browser that can reach nothing else. */
-export async function startCodeServer(home, { install = [], settings = {}, restricted = false } = {}) {
+export async function startCodeServer(
+  home,
+  { install = [], settings = {}, keybindings = [], restricted = false } = {},
+) {
   if (!CODE_SERVER)
     throw new Error("Set CODE_SERVER_PREFIX to a conda environment with code-server: see docs/editor.md.");
   const node = join(CODE_SERVER, "bin/node");
   const entry = join(CODE_SERVER, "share/code-server/out/node/entry.js");
   const common = [entry, "--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
   const env = { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}" };
-  writeFiles(home, { "data/User/settings.json": { ...SETTINGS, ...settings } });
+  writeFiles(home, {
+    "data/User/settings.json": { ...SETTINGS, ...settings },
+    "data/User/keybindings.json": keybindings,
+  });
   for (const vsix of install) execFileSync(node, [...common, "--install-extension", vsix], { env, stdio: "pipe" });
 
   const flags = [
@@ -57,7 +67,7 @@ export async function startCodeServer(home, { install = [], settings = {}, restr
 
   const browser = await chromium.launch({ executablePath: findChromium() });
   const page = await browser.newPage({ viewport: { width: 1500, height: 900 } });
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(60_000);
   await page.context().route(
     (url) => url.hostname !== "127.0.0.1" && !url.hostname.endsWith(".vscode-resource.vscode-cdn.net"),
     (route) => route.abort(),

@@ -1,11 +1,15 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { expect } from "vitest";
 import { startCodeServer } from "./code-server";
 import { writeMissions } from "./missions";
 import { ROOT, scratchFolder, writeFiles } from "./scratch";
 
 const { name, version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
 export const VSIX = join(ROOT, `${name}-${version}.vsix`);
+
+/** The palette offers the command only while there is an evaluation, and nothing need show that there is one. */
+const CLEAR = { key: "ctrl+alt+f9", command: "secbench.clear" };
 
 /** The editor draws spaces as no-break spaces. */
 const plain = (text) => text.replaceAll("\u00a0", " ").replaceAll("\u200b", "").trim();
@@ -28,12 +32,13 @@ export async function openWorkbench({
   const home = scratchFolder();
   const folder = join(home, "missions");
   if (missions) writeMissions(folder);
-  writeFiles(folder, files);
-  const server = await startCodeServer(home, { install: [VSIX], ...options });
+  // The editor's watcher can miss a file in a folder that was made a moment ago.
+  writeFiles(folder, { ".vscode/settings.json": {}, ...files });
+  const server = await startCodeServer(home, { install: [VSIX], keybindings: [CLEAR], ...options });
   const { page } = server;
   const payload = JSON.stringify(extensions.map((path) => ["extensionDevelopmentPath", server.remote(path)]));
   await server.visit({ ...(workspace ? { workspace: join(folder, workspace) } : { folder }), payload });
-  await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor({ timeout: 60_000 });
+  await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor({ timeout: 180_000 });
 
   const texts = async (selector) => (await page.locator(selector).allInnerTexts()).map(plain);
   const input = page.locator(".quick-input-widget input[type=text]");
@@ -44,9 +49,9 @@ export async function openWorkbench({
     for (let attempt = 1; ; attempt++) {
       await page.keyboard.press(key);
       try {
-        return await use({ timeout: 3000 });
+        return await use({ timeout: 3000 * attempt });
       } catch (error) {
-        if (attempt === 8) throw error;
+        if (attempt === 6) throw error;
         await page.keyboard.press("Escape");
       }
     }
@@ -55,10 +60,13 @@ export async function openWorkbench({
   const quickAccess = (query, label) =>
     reopening("F1", async (soon) => {
       await input.fill(query, soon);
-      await choice(label).click(soon);
+      await choice(label).waitFor(soon);
+      await choice(label).click();
     });
 
   const run = (title) => quickAccess(`>${title}`, title);
+  const row = (text, view = ".sidebar") => page.locator(`${view} .monaco-list-row`, { hasText: text }).first();
+  const lens = (title) => page.locator(".codelens-decoration a", { hasText: title }).first();
   const screenshot = (title) => page.screenshot({ path: join(ROOT, "test-results", `${title}.png`) });
 
   return {
@@ -83,6 +91,24 @@ export async function openWorkbench({
       await input.fill(query);
       await choice(label).click();
     },
+    /** The extension filters this list itself, and takes a click on the old list for that row of the new one. */
+    async pickThreat(query, label = query) {
+      await choice("CWE-").waitFor();
+      const count = page.locator(".quick-input-visible-count");
+      const all = await count.textContent();
+      await input.fill(query);
+      await expect.poll(() => count.textContent()).not.toBe(all);
+      await choice(label).click();
+    },
+    /** Takes an item of the open menu. By key, as a menu ignores a click that comes right after it opens. */
+    async menuItem(name) {
+      await page.getByRole("menuitem", { name }).hover();
+      await page.locator(".monaco-menu .action-item.focused", { hasText: name }).waitFor();
+      await page.keyboard.press("Enter");
+    },
+    /** Waits until a newly opened episode has scrolled to a turn. An evaluation does that last, after the status bar. */
+    turnRevealed: (episode = "survey-07.json") =>
+      page.locator(`.monaco-editor[data-uri$="${episode}"] .active-line-number`, { hasNotText: /^1$/ }).waitFor(),
     /** Takes the first code action at the cursor, once `title` is among them. */
     async codeAction(title) {
       await reopening("Control+.", (soon) =>
@@ -166,25 +192,29 @@ export async function openWorkbench({
     /** Renames a file that the Explorer shows. */
     async rename(from, to) {
       await page.locator(".explorer-item", { hasText: from }).click({ button: "right" });
-      await page.getByRole("menuitem", { name: "Rename" }).click({ delay: 300 });
+      await this.menuItem("Rename");
       await page.locator(".explorer-item input").fill(to);
       await page.keyboard.press("Enter");
     },
     /** Changes the workspace's settings on disk. */
     configure: (settings) => writeFiles(folder, { ".vscode/settings.json": settings }),
-    row: (text) => page.locator(".sidebar .monaco-list-row", { hasText: text }).first(),
+    row,
+    testRow: (text) => row(text, ".test-explorer"),
+    async expand(row) {
+      if ((await row.getAttribute("aria-expanded")) !== "true") await row.click();
+    },
     tabs: () => texts(".tab.active .label-name"),
     diffSide: (side) => texts(`.monaco-diff-editor .${side} .view-lines:not(.line-delete) .view-line`),
-    lens: (title) => page.locator(".codelens-decoration a", { hasText: title }).first(),
+    lens,
     webview: () => page.frameLocator("iframe.webview").last().frameLocator("#active-frame"),
     screenshot,
-    /** Between tests: keeps a picture of a failure, then closes every editor without saving. */
+    /** Between tests: keeps a picture of a failure, clears the evaluation, and closes every editor without saving. */
     async reset({ task }) {
       if (task.result?.state === "fail") await screenshot(`failed ${task.name.replace(/\W+/g, " ")}`);
       await page.keyboard.press("Escape");
+      await page.keyboard.press("Control+Alt+F9");
+      await page.locator('.statusbar-item[id$="secbench.verdict"]').waitFor({ state: "hidden" });
       await run("Notifications: Clear All Notifications");
-      if (await page.locator('.statusbar-item[id$="secbench.verdict"]').isVisible())
-        await run("SecBench: Clear Evaluation");
       const hasEdits = (await page.locator(".tab.dirty").count()) > 0;
       await run("View: Close All Editor Groups");
       if (hasEdits) await page.getByRole("button", { name: "Don't Save" }).click();

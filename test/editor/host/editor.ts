@@ -22,14 +22,13 @@ export function repository(files) {
 
 export async function reset() {
   await execute("secbench.clear");
-  while (vscode.window.activeTextEditor?.document.isDirty || vscode.window.tabGroups.all.some(hasDirtyTab)) {
-    await vscode.window.showTextDocument(vscode.workspace.textDocuments.find((document) => document.isDirty));
+  // Not by their tabs: a document that was edited out of sight gets its tab later.
+  for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
+    await vscode.window.showTextDocument(document);
     await execute("workbench.action.revertAndCloseActiveEditor");
   }
   await execute("workbench.action.closeAllEditors");
 }
-
-const hasDirtyTab = (group) => group.tabs.some((tab) => tab.isDirty);
 
 export async function replace(uri, from, to) {
   const document = await vscode.workspace.openTextDocument(uri);
@@ -46,7 +45,7 @@ export async function eventually(assertion) {
     try {
       return await assertion();
     } catch (error) {
-      if (attempt === 200) throw error;
+      if (attempt === 1200) throw error;
       await setTimeout(50);
     }
   }

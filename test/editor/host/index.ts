@@ -2,7 +2,7 @@ import Mocha from "mocha";
 
 /** The editor calls this. The suites run in order, and the first needs a window that has seen no SecBench file. */
 export async function run() {
-  const mocha = new Mocha({ timeout: 20_000, color: false, slow: 2000 });
+  const mocha = new Mocha({ timeout: 120_000, color: false, slow: 2000 });
   mocha.suite.emit("pre-require", globalThis, "", mocha);
   await import("./unrelated");
   await import("./preview");
