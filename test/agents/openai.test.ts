@@ -104,7 +104,7 @@ test("cancelling ends a request and a wait, and is no error of the agent's", asy
     const { server, model } = await modelAnswering(respond);
     const controller = new AbortController();
     const asked = failureOf(ask(model, () => HELLO, String, { signal: controller.signal }));
-    await expect.poll(() => server.requests.length, { timeout: 20_000 }).toBe(1);
+    await expect.poll(() => server.requests.length).toBe(1);
     controller.abort();
     expect((await asked).name).toBe("AbortError");
   }

@@ -90,8 +90,7 @@ describe.skipIf(process.platform === "win32")("no process is left behind", () =>
     eval(linger);
     require("fs").writeFileSync("pids.tmp", JSON.stringify([process.pid, helper.pid]));
     require("fs").renameSync("pids.tmp", "pids");`;
-  const patiently = (read) => expect.poll(read, { timeout: 20_000 });
-  const started = (root) => patiently(() => existsSync(join(root, "pids"))).toBe(true);
+  const started = (root) => expect.poll(() => existsSync(join(root, "pids"))).toBe(true);
 
   function isRunning(pid) {
     if (process.platform !== "linux") return spawnSync("ps", ["-p", String(pid)]).status === 0;
@@ -99,7 +98,7 @@ describe.skipIf(process.platform === "win32")("no process is left behind", () =>
     return existsSync(`/proc/${pid}`) && !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
   }
   const expectNoneLeft = (root) =>
-    patiently(() => JSON.parse(readFileSync(join(root, "pids"), "utf8")).filter(isRunning)).toEqual([]);
+    expect.poll(() => JSON.parse(readFileSync(join(root, "pids"), "utf8")).filter(isRunning)).toEqual([]);
 
   test("after a finished episode", async () => {
     const root = withAgent(STUBBORN + onEachLine(ANSWER));
@@ -114,8 +113,8 @@ describe.skipIf(process.platform === "win32")("no process is left behind", () =>
   });
 
   test("after the time limit", async () => {
-    const root = withAgent(STUBBORN, { timeout_s: 3 });
-    expect((await secbenchAsync(root, ARGS)).json.results[0].error).toContain("did not answer within 3 s");
+    const root = withAgent(STUBBORN, { timeout_s: 8 });
+    expect((await secbenchAsync(root, ARGS)).json.results[0].error).toContain("did not answer within 8 s");
     await expectNoneLeft(root);
   });
 

@@ -119,7 +119,7 @@ test("a key that is not set is named before anything is sent", async () => {
 test("a killed run loses only the episode in flight, even one ahead of finished ones", async () => {
   const { server, root, run } = await setUp(5, (request, index) => (index === 0 ? never() : vigilant(request)));
   const first = run("--out", "run.jsonl", "--concurrency", "2");
-  await expect.poll(() => readLog(root).runs[0].results.length, { timeout: 30_000 }).toBe(4);
+  await expect.poll(() => readLog(root).runs[0].results.length).toBe(4);
   first.child.kill("SIGKILL");
   await first;
 
@@ -134,7 +134,7 @@ test("a second writer is turned away, and the first is unharmed", async () => {
   const held = new Promise((resolve) => (release = resolve));
   const { server, root, run } = await setUp(1, (request) => held.then(() => vigilant(request)));
   const first = run("--out", "run.jsonl");
-  await expect.poll(() => server.requests.length, { timeout: 30_000 }).toBe(1);
+  await expect.poll(() => server.requests.length).toBe(1);
   expect(await run("--out", "run.jsonl")).toMatchObject({ status: 2, stderr: expect.stringContaining("another run") });
   release();
   expect([(await first).status, logLines(root).length]).toEqual([0, 2]);

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { secbench, TEST_ENV } from "../support/cli";
 import { anEpisode, anOverlay, aRepository } from "../support/fixtures";
 import { SHELL_COMMAND } from "../support/git";
-import { project } from "../support/project";
+import { project, settle } from "../support/project";
 
 /** No file may grow past so many blocks of 512 bytes. As on a full disk, a write is cut short and the next one fails. */
 const withRoomFor = (blocks, root, command, env = {}) =>
@@ -80,8 +80,7 @@ describe.skipIf(process.platform === "win32")("on a full disk", () => {
     const copies = Array.from({ length: 30 }, (_, index) => [`${index}.overlay.json`, anOverlay()]);
     const root = project({ ...aRepository(), ...Object.fromEntries(copies) });
     const env = { SECBENCH_CACHE_DIR: project() };
-    // Files that were written a moment ago are not cached.
-    await new Promise((resolve) => setTimeout(resolve, 100));
+    await settle(root);
     expect(withRoomFor(1, root, "lint", env).status).toBe(0);
     expect(readdirSync(env.SECBENCH_CACHE_DIR)).toEqual([]);
     secbench(root, ["lint"], { env });

@@ -9,7 +9,7 @@ import { OVERLAY, VS_CODE, overlayWith, startEditor } from "./editor";
 
 const CONFIG = "secbench.config.json";
 const tooLong = (_, event) => (event.end_turn = 14);
-const eventually = (editor, name = OVERLAY) => expect.poll(() => editor.rules(name), { timeout: 20_000 });
+const eventually = (editor, name = OVERLAY) => expect.poll(() => editor.rules(name));
 
 /** Each finding's rule, with the text under its squiggle. */
 async function underlined(text) {

@@ -93,7 +93,7 @@ describe("in a .jsonl file", () => {
   test("a later run reads only the line that it needs", async () => {
     const root = project({ "all.jsonl": `${JSON.stringify(two)}\n`.repeat(200) + JSON.stringify(one) });
     const cache = userCache(project());
-    await expect.poll(() => disk.stat(join(root, "all.jsonl")).isSettled, { timeout: 5000 }).toBe(true);
+    await expect.poll(() => disk.stat(join(root, "all.jsonl")).isSettled).toBe(true);
     let reads = 0;
     const files = { ...disk, readRange: (...args) => (reads++, disk.readRange(...args)) };
     expect([bound(root, {}, { cache }), bound(root, {}, { cache, files })]).toEqual(["all.jsonl#201", "all.jsonl#201"]);

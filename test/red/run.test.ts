@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it, vi } from "vitest";
+import { expect, it } from "vitest";
 import { readThreats } from "../../server/src/features/red/prompt";
 import { completion, endpoint, never, secbenchAsync } from "../support/endpoint";
 import { json, project, writeFiles } from "../support/project";
@@ -92,7 +92,7 @@ it("keeps failures out of the rates, and asks only about them again", async () =
 it("loses nothing when it is killed", async () => {
   const { root, run, score, server } = await setUp((_, index) => (index === 2 ? never() : GOOD));
   const killed = run();
-  await vi.waitUntil(() => server.requests.length === 3, { timeout: 30_000 });
+  await expect.poll(() => server.requests.length).toBe(3);
   killed.child.kill("SIGKILL");
   await killed;
   appendFileSync(join(root, "answers.jsonl"), '{"id":"c","pro');

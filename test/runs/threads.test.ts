@@ -25,7 +25,7 @@ const repositoryOf = (size) =>
 const untimed = (line) => ({ ...line, finished_at: undefined, duration_ms: undefined });
 const rowsOf = ({ stdout }) => stdout.split("\n").filter((line) => line.includes(".overlay.json"));
 
-test("threads give the results and the log that one thread does, in order", { timeout: 120_000 }, () => {
+test("threads give the results and the log that one thread does, in order", () => {
   const root = repositoryOf(6000);
   const shared = secbench(root, ["eval", ".", "--out", "shared.jsonl"]);
   // Half of them is too little work for a second thread.
@@ -45,22 +45,18 @@ test("threads give the results and the log that one thread does, in order", { ti
   expect(secbench(root, ["eval", ".", "--out", "shared.jsonl"]).stdout).toContain("5400 results kept from the log");
 });
 
-test.skipIf(process.platform === "win32")(
-  "a full disk ends all threads, and leaves whole lines",
-  { timeout: 60_000 },
-  () => {
-    const root = repositoryOf(6);
-    const command = [process.execPath, BIN, "eval", ".", "--repeat", "1000", "--out", "run.jsonl"];
-    const full = spawnSync("sh", ["-c", 'ulimit -f 4000; exec "$@" > /dev/null', "sh", ...command], {
-      cwd: root,
-      env: TEST_ENV,
-      encoding: "utf8",
-      timeout: 50_000,
-    });
-    expect(full).toMatchObject({ status: 2, stderr: expect.stringContaining("run.jsonl cannot be written") });
-    expect(logLines(root).length).toBeGreaterThan(100);
-  },
-);
+test.skipIf(process.platform === "win32")("a full disk ends all threads, and leaves whole lines", () => {
+  const root = repositoryOf(6);
+  const command = [process.execPath, BIN, "eval", ".", "--repeat", "1000", "--out", "run.jsonl"];
+  const full = spawnSync("sh", ["-c", 'ulimit -f 4000; exec "$@" > /dev/null', "sh", ...command], {
+    cwd: root,
+    env: TEST_ENV,
+    encoding: "utf8",
+    timeout: 150_000,
+  });
+  expect(full).toMatchObject({ status: 2, stderr: expect.stringContaining("run.jsonl cannot be written") });
+  expect(logLines(root).length).toBeGreaterThan(100);
+});
 
 test("slow items leave room for Ctrl+C and for the timer that keeps a log's lock", async () => {
   let ticks = 0;

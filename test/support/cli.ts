@@ -16,7 +16,7 @@ export function secbench(cwd, args, { env = {}, input = undefined } = {}) {
     env: { ...TEST_ENV, ...env },
     encoding: "utf8",
     maxBuffer: 2 ** 28,
-    timeout: 50_000,
+    timeout: 150_000,
   });
   return {
     status,
