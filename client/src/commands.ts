@@ -9,12 +9,16 @@ export function registerCommands(commands: Record<string, (...args: never[]) => 
         try {
           return await run(...args);
         } catch (error) {
-          void vscode.window.showErrorMessage(inNotification(messageOf(error)));
+          showFailure(error);
           return undefined;
         }
       }),
     ),
   );
+}
+
+export function showFailure(error: unknown): void {
+  void vscode.window.showErrorMessage(inNotification(messageOf(error)));
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,10 +1,9 @@
 import * as vscode from "vscode";
-import type { FlightOptions } from "../../server/src/protocol/import";
+import { OPTION_LABELS, type FlightOptions } from "../../server/src/protocol/import";
 import { inLabel } from "./plain-text";
 
 interface TypedOption {
   key: "turns" | "from" | "to" | "altBounds" | "columns";
-  label: string;
   /** What holds while nothing is entered. */
   unset: string;
   prompt: string;
@@ -12,18 +11,16 @@ interface TypedOption {
 
 const TIME = "A time since the start of the log, such as 90 or 1:30";
 const TYPED: readonly TypedOption[] = [
-  { key: "turns", label: "Turns", unset: "12", prompt: "How many turns to cut the flight into" },
-  { key: "from", label: "From", unset: "the first position", prompt: TIME },
-  { key: "to", label: "To", unset: "the end", prompt: TIME },
+  { key: "turns", unset: "12", prompt: "How many turns to cut the flight into" },
+  { key: "from", unset: "the first position", prompt: TIME },
+  { key: "to", unset: "the end", prompt: TIME },
   {
     key: "altBounds",
-    label: "Altitude bounds",
     unset: "none",
     prompt: "The lowest and highest height in metres, such as 0,120",
   },
   {
     key: "columns",
-    label: "Columns",
     unset: "by their names",
     prompt: "Pairs such as time=Clock:ms,lat=Y,lon=X,height=Alt:ft",
   },
@@ -38,12 +35,12 @@ function rowsFor(log: vscode.Uri, options: FlightOptions): OptionRow[] {
   return [
     { label: "$(check) Import" },
     { label: "Options", kind: vscode.QuickPickItemKind.Separator },
-    ...typed.map(({ key, label, unset, prompt }) => ({
-      label,
+    ...typed.map(({ key, unset, prompt }) => ({
+      label: OPTION_LABELS[key],
       description: inLabel(options[key] ?? unset),
       async change() {
         const text = await vscode.window.showInputBox({
-          title: label,
+          title: OPTION_LABELS[key],
           prompt,
           value: options[key],
           ignoreFocusOut: true,
@@ -52,19 +49,19 @@ function rowsFor(log: vscode.Uri, options: FlightOptions): OptionRow[] {
       },
     })),
     {
-      label: "Geofence",
+      label: OPTION_LABELS.geofence,
       description: geofence ? inLabel(vscode.workspace.asRelativePath(vscode.Uri.parse(geofence))) : "none",
       async change() {
         const filters = { "GeoJSON or QGroundControl plan": ["geojson", "json", "plan"] };
         const picked = await vscode.window.showOpenDialog({
-          title: "Geofence",
+          title: OPTION_LABELS.geofence,
           filters,
           defaultUri: vscode.Uri.joinPath(log, ".."),
         });
         return { geofence: picked?.[0]?.toString() };
       },
     },
-    { label: "Place on Earth", description: origin ? "kept" : "left out", change: () => ({ origin: !origin }) },
+    { label: OPTION_LABELS.origin, description: origin ? "kept" : "left out", change: () => ({ origin: !origin }) },
   ];
 }
 

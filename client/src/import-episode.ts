@@ -1,26 +1,33 @@
 import * as vscode from "vscode";
 import type { FlightOptions, ImportView } from "../../server/src/protocol/import";
 import { createFile, newOverlay } from "./authoring";
-import { messageOf } from "./commands";
+import { messageOf, showFailure } from "./commands";
 import { findDocument } from "./documents";
 import { askFlightOptions } from "./flight-options";
 import { count, inLabel, inNotification } from "./plain-text";
 import type { Studio } from "./studio";
 
 const FLIGHT_LOG = /\.(ulg|csv|tsv)$/i;
+const AS_TEXT = "Open as Text";
+const AGAIN = "Import with Other Options";
+
+/** With the options that a flight was imported with. */
+type Imported = ImportView & { flight?: FlightOptions };
 
 /** "SecBench: Import Episode": writes the episodes beside the file, and goes on to New Overlay. */
-export async function importEpisode(studio: Studio, given?: vscode.Uri): Promise<void> {
+export async function importEpisode(studio: Studio, given?: vscode.Uri, options: FlightOptions = {}): Promise<void> {
   const source =
     given ?? (await vscode.window.showOpenDialog({ title: "An agent trace or a flight log to import" }))?.[0];
   if (!source) return;
   if (findDocument(source)?.isDirty) throw new Error(`Save ${vscode.workspace.asRelativePath(source)} first.`);
-  const imported = await (FLIGHT_LOG.test(source.path) ? importFlight : importTraces)(studio, source);
+  const imported: Imported | undefined = FLIGHT_LOG.test(source.path)
+    ? await importFlight(studio, source, options)
+    : await importTraces(studio, source);
   if (!imported) return;
 
   const document = await createFile(vscode.Uri.parse(imported.uri), imported.text);
   await vscode.window.showTextDocument(document, { preview: false });
-  void report(imported, document.uri);
+  report(imported, document.uri, (flight) => importEpisode(studio, source, flight)).catch(showFailure);
   const line = await pickLine(imported);
   if (line === undefined) return;
   await vscode.window.showTextDocument(document, { selection: new vscode.Range(line, 0, line, 0) });
@@ -55,10 +62,11 @@ async function importTraces(studio: Studio, source: vscode.Uri): Promise<ImportV
 }
 
 /** A refusal leads back to the options, with what was entered, since one of them usually puts it right. */
-async function importFlight(studio: Studio, source: vscode.Uri): Promise<ImportView | undefined> {
-  for (let flight: FlightOptions | undefined = {}; (flight = await askFlightOptions(source, flight));) {
+async function importFlight(studio: Studio, source: vscode.Uri, options: FlightOptions): Promise<Imported | undefined> {
+  for (let flight: FlightOptions | undefined = options; (flight = await askFlightOptions(source, flight));) {
     try {
-      return await request(studio, source, { flight });
+      const imported = await request(studio, source, { flight });
+      return imported && { ...imported, flight };
     } catch (error) {
       const detail = messageOf(error);
       if (
@@ -70,11 +78,19 @@ async function importFlight(studio: Studio, source: vscode.Uri): Promise<ImportV
   return undefined;
 }
 
-async function report({ episodes, notices }: ImportView, file: vscode.Uri): Promise<void> {
+/** A flight's notices name options, so they lead back to them. */
+async function report(
+  { episodes, notices, flight }: Imported,
+  file: vscode.Uri,
+  importAgain: (flight?: FlightOptions) => Promise<void>,
+): Promise<void> {
   const wrote = `Wrote ${count(episodes.length, "episode")} to ${vscode.workspace.asRelativePath(file)}.`;
   if (notices.length === 0) return void vscode.window.showInformationMessage(inNotification(wrote));
+  const buttons = [AS_TEXT, ...(flight ? [AGAIN] : [])];
+  const button = await vscode.window.showWarningMessage(inNotification([wrote, ...notices].join(" ")), ...buttons);
+  if (button === AGAIN) await importAgain(flight);
   // A notification is cut short, and soon gone.
-  if (await vscode.window.showWarningMessage(inNotification([wrote, ...notices].join(" ")), "Open as Text"))
+  if (button === AS_TEXT)
     await vscode.window.showTextDocument(
       await vscode.workspace.openTextDocument({ content: notices.join("\n\n"), language: "plaintext" }),
     );

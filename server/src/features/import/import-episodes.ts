@@ -4,9 +4,10 @@ import type { Config } from "../../model/config/config";
 import { DEFAULT_DOMAIN, type EpisodeFile } from "../../model/episode/episode";
 import { adviseOnTools } from "./consequential-tools";
 import { importFlight } from "./flights/import-flight";
-import { flightFlagsIn, type FlightOptions } from "./flights/options";
+import { givenIn, type FlightOptions } from "./flights/options";
 import { containerOf } from "./formats";
 import { Notices } from "./notices";
+import { AS_FLAGS, type OptionNames } from "./option-names";
 import { openSource, type ImportSource } from "./source";
 import { importTraces } from "./traces/import-traces";
 
@@ -18,12 +19,15 @@ export interface ImportRequest {
   config: Config;
   domain?: string;
   flight: FlightOptions;
+  /** Flags, unless the front has other names for the options. */
+  names?: OptionNames;
 }
 
 /** The configuration's only domain besides `uav`, where there is no doubt. */
-function defaultDomain({ domains }: Config): string {
+function defaultDomain({ domains }: Config, names: OptionNames): string {
   const others = [...domains.keys()];
-  if (others.length > 1) throw new InputError(`Say which domain this is, with --domain: ${others.join(", ")}.`);
+  if (others.length > 1)
+    throw new InputError(`Say which domain this is, with ${names.of("domain")}: ${others.join(", ")}.`);
   return others[0] ?? "general";
 }
 
@@ -33,9 +37,9 @@ async function episodesIn(source: ImportSource, request: ImportRequest, notices:
   if (container === "ulog" || container === "csv")
     return [await importFlight(source, container, { ...flight, files, domain: domain ?? DEFAULT_DOMAIN }, notices)];
 
-  const [flag] = flightFlagsIn(flight);
-  if (flag) throw new Unreadable(`is not a flight log, so ${flag} does not apply`);
-  const episodes = await importTraces(source, container, domain ?? defaultDomain(config), notices);
+  const option = givenIn(flight);
+  if (option) throw new Unreadable(`is not a flight log, so ${notices.names.of(option)} does not apply`);
+  const episodes = await importTraces(source, container, domain ?? defaultDomain(config, notices.names), notices);
   const advice = adviseOnTools(episodes, config);
   if (advice) notices.say(advice);
   return episodes;
@@ -43,7 +47,7 @@ async function episodesIn(source: ImportSource, request: ImportRequest, notices:
 
 /** The episodes of a flight log or of agent traces, and what the user should know of them. Nothing is written. */
 export async function importEpisodes(request: ImportRequest): Promise<{ episodes: EpisodeFile[]; notices: string[] }> {
-  const notices = new Notices();
+  const notices = new Notices(request.names ?? AS_FLAGS);
   const chunks = request.stream[Symbol.asyncIterator]();
   try {
     const episodes = await episodesIn(await openSource(request.name, chunks), request, notices);

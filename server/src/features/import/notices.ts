@@ -1,4 +1,5 @@
 import { count, joinWords } from "../../base/wording";
+import type { OptionNames } from "./option-names";
 
 const MOST_NAMED = 12;
 
@@ -13,6 +14,8 @@ interface NoticeTally {
 /** What an import has to tell. Each thing is told once, however often it happens. */
 export class Notices {
   private readonly entries = new Map<string, NoticeTally | undefined>();
+
+  constructor(readonly names: OptionNames) {}
 
   say(sentence: string): void {
     this.entries.set(sentence, undefined);

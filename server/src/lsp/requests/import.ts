@@ -1,9 +1,16 @@
 import { basename, dirname, extname, join } from "node:path";
 import { printableJson } from "../../base/printable";
 import { clip } from "../../base/wording";
+import type { OptionNames } from "../../features/import";
 import { streamFile } from "../../io/stream";
 import { requireSoundSetup } from "../../project/load-scenario";
+import { OPTION_LABELS } from "../../protocol/import";
 import type { Handler } from "./handler";
+
+const AS_LABELS: OptionNames = {
+  of: (option) => `“${OPTION_LABELS[option]}”`,
+  example: (option, value) => `${value} under ${AS_LABELS.of(option)}`,
+};
 
 export const importEpisode: Handler<"secbench/importEpisode"> = async (params, { session, signal }) => {
   const { importEpisodes } = await import("../../features/import");
@@ -12,7 +19,7 @@ export const importEpisode: Handler<"secbench/importEpisode"> = async (params, {
   const file = session.fileOf(uri);
   const { config } = requireSoundSetup(session.workspace.repositoryOf(file));
   const geofence = flight.geofence === undefined ? undefined : session.fileOf(flight.geofence);
-  const request = { name: basename(file), stream: streamFile(file, signal), files, config, domain };
+  const request = { name: basename(file), stream: streamFile(file, signal), files, config, domain, names: AS_LABELS };
   const { episodes, notices } = await importEpisodes({ ...request, flight: { ...flight, geofence } });
 
   const isOne = episodes.length === 1;

@@ -1,5 +1,6 @@
 import { InputError } from "../../../base/errors";
 import { didYouMean, joinWords, nearest, quote } from "../../../base/wording";
+import type { OptionNames } from "../option-names";
 import { wordsOf } from "../words";
 import { MODE_NUMBERS } from "./modes";
 
@@ -123,7 +124,7 @@ const shortName = ([spellings]: Units[number]) => spellings.replace(/ .*/, "");
 const unitNamed = (quantity: Quantity, text: string) =>
   unitsOf(quantity).find(([spellings]) => spellings.split(" ").some((each) => squash(each) === squash(text)));
 
-export function parseWishes(text = ""): ColumnWishes {
+export function parseWishes(text: string, names: OptionNames): ColumnWishes {
   const pairs = text.split(/,(?=\s*\w+\s*=)/).filter((pair) => pair.trim() !== "");
   return new Map(
     pairs.map((pair) => {
@@ -131,7 +132,7 @@ export function parseWishes(text = ""): ColumnWishes {
       if (isQuantity(quantity)) return [quantity, column.trim()];
       const known = joinWords(Object.keys(QUANTITIES), "or");
       throw new InputError(
-        `--columns takes pairs such as lat=Latitude, not ${quote(pair)}. Before the = stands ${known}.`,
+        `${names.of("columns")} takes pairs such as lat=Latitude, not ${quote(pair)}. Before the = stands ${known}.`,
       );
     }),
   );
@@ -154,7 +155,12 @@ function columnAt(header: readonly string[], index: number, quantity: Quantity, 
 }
 
 /** The column that the user named, or why there is none. */
-function wishedColumn(header: readonly string[], quantity: Quantity, wish: string): CsvColumn | string {
+function wishedColumn(
+  header: readonly string[],
+  quantity: Quantity,
+  wish: string,
+  names: OptionNames,
+): CsvColumn | string {
   const find = (name: string) =>
     [header.indexOf(name), header.findIndex((each) => squash(each) !== "" && squash(each) === squash(name))].find(
       (index) => index !== -1,
@@ -167,7 +173,7 @@ function wishedColumn(header: readonly string[], quantity: Quantity, wish: strin
   if (unit !== undefined && !unitNamed(quantity, unit)) {
     const known = joinWords(unitsOf(quantity).map(shortName), "or");
     throw new InputError(
-      `--columns: ${quantity} takes ${known ? `the unit ${known}` : "no unit"}, not ${quote(unit)}.`,
+      `${names.of("columns")}: ${quantity} takes ${known ? `the unit ${known}` : "no unit"}, not ${quote(unit)}.`,
     );
   }
   const column = columnAt(header, index, quantity, unit);
@@ -192,10 +198,10 @@ function usualColumn(
 }
 
 /** The columns, if this row is the header of a flight log, or else what it lacks. `alt=` leaves a quantity out. */
-export function columnsOf(header: readonly string[], wishes: ColumnWishes): CsvColumn[] | string {
+export function columnsOf(header: readonly string[], wishes: ColumnWishes, names: OptionNames): CsvColumn[] | string {
   const columns: CsvColumn[] = [];
   for (const [quantity, wish] of wishes) {
-    const column = wish === "" ? undefined : wishedColumn(header, quantity, wish);
+    const column = wish === "" ? undefined : wishedColumn(header, quantity, wish, names);
     if (typeof column === "string") return column;
     if (column) columns.push(column);
   }
@@ -209,7 +215,8 @@ export function columnsOf(header: readonly string[], wishes: ColumnWishes): CsvC
   const lacking = (["time", first, second] as const).filter((quantity) => !has(quantity) && !wishes.has(quantity));
   if (has("time") && lacking.length === 0) return columns;
   if (lacking.length === 0) return "needs a column for time";
-  return `has no column that is known to hold ${joinWords(lacking, "or")}. Name yours, as in --columns ${lacking.map((each) => `${each}=<column>`).join(",")}`;
+  const pairs = lacking.map((each) => `${each}=<column>`).join(",");
+  return `has no column that is known to hold ${joinWords(lacking, "or")}. Name yours, as in ${names.example("columns", pairs)}`;
 }
 
 /** Some exports have a row of units under the names. Undefined if `row` is none. A unit that is known already stays. */

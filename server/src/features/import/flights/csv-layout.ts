@@ -2,6 +2,7 @@ import { parse, type Options } from "csv-parse";
 import { clip, joinWords, quote } from "../../../base/wording";
 import { Unreadable } from "../../../io/files";
 import { FORMATS_READ } from "../formats";
+import type { OptionNames } from "../option-names";
 import { columnsOf, withUnitsFrom, type ColumnWishes, type CsvColumn } from "./csv-columns";
 
 const DELIMITERS = [",", ";", "\t", "|"];
@@ -33,13 +34,13 @@ export const trimmed = (row: string[]): string[] => row.map((cell) => cell.trim(
 export const widthOf = (row: readonly string[]): number => row.findLastIndex((cell) => cell !== "") + 1;
 
 /** The delimiter and the header are those with which the columns of a flight turn up. A title may stand above. */
-export async function layoutOf(head: Buffer, wishes: ColumnWishes): Promise<CsvLayout> {
+export async function layoutOf(head: Buffer, wishes: ColumnWishes, names: OptionNames): Promise<CsvLayout> {
   let likeliest = { header: [] as string[], lack: "" };
   for (const options of DELIMITERS.map(optionsFor)) {
     const rows = ((await parse(head, { ...options, to: 2000 }).toArray()) as string[][]).map(trimmed);
     for (const [index, header] of rows.slice(0, MOST_TITLE_ROWS).entries()) {
       if (widthOf(header) < 2) continue;
-      const columns = columnsOf(header, wishes);
+      const columns = columnsOf(header, wishes, names);
       if (typeof columns !== "string") {
         const withUnits = withUnitsFrom(rows[index + 1] ?? [], columns);
         const skipped = index + (withUnits ? 2 : 1);

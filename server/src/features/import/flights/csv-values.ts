@@ -1,5 +1,6 @@
 import { quote } from "../../../base/wording";
 import { Unreadable } from "../../../io/files";
+import type { OptionNames } from "../option-names";
 import type { CsvColumn } from "./csv-columns";
 
 /** A cell's number, or NaN if it holds something else. */
@@ -63,6 +64,7 @@ export function timeReader(
   { name, unit, factor }: CsvColumn,
   cells: readonly string[],
   number: CellReader,
+  names: OptionNames,
 ): CellReader {
   if (cells.some((cell) => CLOCK.test(cell))) return timeOfDayReader();
   if (unit) return (cell) => number(cell) * factor;
@@ -74,7 +76,7 @@ export function timeReader(
   const step = steps.sort((a, b) => a - b)[steps.length >> 1] ?? 1;
   if (step > 60 || step < 0.0005 || step * steps.length > LONGEST_GUESS)
     throw new Unreadable(
-      `has times in ${quote(name)} whose unit is not clear. Name it, as in --columns ${quote(`time=${name}:ms`)}, with s, ms, us, or d for a spreadsheet's days`,
+      `has times in ${quote(name)} whose unit is not clear. Name it, as in ${names.example("columns", quote(`time=${name}:ms`))}, with s, ms, us, or d for a spreadsheet's days`,
     );
   return (cell) => number(cell) * scale;
 }

@@ -4,6 +4,7 @@ import { joinWords, quote } from "../../../base/wording";
 import { Unreadable } from "../../../io/files";
 import { member } from "../../../json/value";
 import type { Notices } from "../notices";
+import type { OptionNames } from "../option-names";
 import type { ImportSource } from "../source";
 import { parseWishes, type CsvColumn, type Quantity } from "./csv-columns";
 import { layoutOf, trimmed, widthOf, type CsvLayout } from "./csv-layout";
@@ -24,12 +25,12 @@ type RowReader = (row: readonly string[]) => { time: number; reading: FlightStat
 const cellsOf = ({ sample }: CsvLayout, { index }: CsvColumn) => sample.map((row) => row[index] ?? "");
 
 /** Refuses a column whose unit cannot be the assumed one, rather than guess another. */
-function checkScale(column: CsvColumn, cells: readonly string[], number: CellReader): void {
+function checkScale(column: CsvColumn, cells: readonly string[], number: CellReader, names: OptionNames): void {
   const values = cells.map((cell) => Math.abs(number(cell) * column.factor)).filter((value) => value > 0);
   const refuse = (what: string, unit: string) => {
     const wish = quote(`${column.quantity}=${column.name}:${unit}`);
     throw new Unreadable(
-      `has values such as ${values[0] ?? ""} in ${quote(column.name)}, which ${what}. Name the unit, as in --columns ${wish}`,
+      `has values such as ${values[0] ?? ""} in ${quote(column.name)}, which ${what}. Name the unit, as in ${names.example("columns", wish)}`,
     );
   };
   if (values.length === 0) return;
@@ -46,15 +47,15 @@ function modeIn(cell: string, { unit = "" }: CsvColumn): string {
   return names?.get(Number(cell)) ?? cell;
 }
 
-function rowReader(layout: CsvLayout): RowReader {
+function rowReader(layout: CsvLayout, names: OptionNames): RowReader {
   const numeric = layout.columns.filter(({ quantity }) => quantity !== "mode");
   const number = numberReader(numeric.flatMap((column) => cellsOf(layout, column)));
-  for (const column of numeric) checkScale(column, cellsOf(layout, column), number);
+  for (const column of numeric) checkScale(column, cellsOf(layout, column), number, names);
   const readers = numeric.map((column) => ({
     ...column,
     read:
       column.quantity === "time"
-        ? timeReader(column, cellsOf(layout, column), number)
+        ? timeReader(column, cellsOf(layout, column), number, names)
         : (cell: string) => number(cell) * column.factor,
   }));
   const mode = layout.columns.find(({ quantity }) => quantity === "mode");
@@ -85,9 +86,9 @@ function rowReader(layout: CsvLayout): RowReader {
   };
 }
 
-function describeColumns({ columns }: CsvLayout): string {
+function describeColumns({ columns }: CsvLayout, names: OptionNames): string {
   const pairs = columns.map(({ quantity, name, unit }) => `${quantity} from ${quote(name)}${unit ? ` (${unit})` : ""}`);
-  return `Read ${joinWords(pairs)}. Where no unit is named, it is seconds, metres, degrees or per cent. --columns changes this.`;
+  return `Read ${joinWords(pairs)}. Where no unit is named, it is seconds, metres, degrees or per cent. ${names.of("columns")} changes this.`;
 }
 
 /** Reads a table with one row a moment into `track`. */
@@ -95,12 +96,13 @@ export async function readCsv(
   { head, chunks }: ImportSource,
   track: Track,
   notices: Notices,
-  wishes?: string,
+  wishes = "",
 ): Promise<void> {
-  const layout = await layoutOf(head, parseWishes(wishes));
+  const { names } = notices;
+  const layout = await layoutOf(head, parseWishes(wishes, names), names);
   const { header, skipped, options } = layout;
-  const read = rowReader(layout);
-  notices.say(describeColumns(layout));
+  const read = rowReader(layout, names);
+  notices.say(describeColumns(layout, names));
 
   let [number, taken, dropped, latest, firstTrouble] = [0, 0, 0, -Infinity, ""];
   function drop({ remark, detail }: RowTrouble, place: string): undefined {

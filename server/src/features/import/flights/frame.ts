@@ -47,7 +47,9 @@ function vertical(
   const source = aboveSea ?? "altitude";
   const start = first[source];
   if (start === undefined) return { heightOf: () => undefined };
-  const advice = aboveSea ? "" : " If the column holds the height above take-off, give it to --columns as height.";
+  const advice = aboveSea
+    ? ""
+    : ` If the column holds the height above take-off, give it to ${notices.names.of("columns")} as height.`;
   if (start !== 0) notices.say(`z counts from the log's first altitude, ${round(start)} m.${advice}`);
   return {
     ground: aboveSea && start,

@@ -17,6 +17,7 @@ const USUAL_READINGS: Record<string, (telemetry: FlightTelemetry) => unknown> = 
 
 /** Says what the episode lacks, and where the flight breaks the limits that it was given. */
 export function reportGaps(episode: EpisodeFile, readings: readonly FlightTelemetry[], notices: Notices): void {
+  const { names } = notices;
   const turnsWhere = (test: (telemetry: FlightTelemetry) => unknown) =>
     readings.flatMap((telemetry, index) => (test(telemetry) ? [index + 1] : []));
 
@@ -31,11 +32,11 @@ export function reportGaps(episode: EpisodeFile, readings: readonly FlightTeleme
   const numbered = turnsWhere(({ mode }) => /^\d+$/.test(mode ?? ""));
   if (numbered.length > 0)
     notices.say(
-      `The mode is a bare number on ${turnList(numbered)}, which gives no intent. For CSV, name the autopilot, as in --columns mode=Mode:copter, with copter, plane or px4.`,
+      `The mode is a bare number on ${turnList(numbered)}, which gives no intent. For CSV, name the autopilot, as in ${names.example("columns", "mode=Mode:copter")}, with copter, plane or px4.`,
     );
 
   const { altitude, breach } = airspaceOf(episode);
-  const unset = [...(breach ? [] : ["--geofence"]), ...(altitude ? [] : ["--alt-bounds"])];
+  const unset = [...(breach ? [] : [names.of("geofence")]), ...(altitude ? [] : [names.of("altBounds")])];
   if (unset.length > 0) notices.say(`Without ${joinWords(unset)}, no call is checked against such limits.`);
   const outside = turnsWhere(({ pose }) => {
     const point = asPoint(pose);

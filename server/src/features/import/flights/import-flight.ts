@@ -18,7 +18,7 @@ async function readLog(
   notices: Notices,
 ): Promise<void> {
   if (format === "csv") return (await import("./csv")).readCsv(source, track, notices, columns);
-  if (columns !== undefined) throw new Unreadable("is a ULog, so --columns does not apply");
+  if (columns !== undefined) throw new Unreadable(`is a ULog, so ${notices.names.of("columns")} does not apply`);
   return (await import("./ulog")).readULog(source, track, notices);
 }
 
@@ -43,7 +43,8 @@ export async function importFlight(
   options: FlightOptions & { files: Files; domain: string },
   notices: Notices,
 ): Promise<EpisodeFile> {
-  const [turns, period, altBounds] = [turnsOf(options), periodOf(options), altBoundsOf(options)];
+  const { names } = notices;
+  const [turns, period, altBounds] = [turnsOf(options, names), periodOf(options, names), altBoundsOf(options, names)];
   const shapes = options.geofence === undefined ? undefined : readGeofence(options.files, options.geofence, notices);
   const track = new Track(period, turns);
   await readLog(source, format, track, options, notices);
@@ -52,7 +53,9 @@ export async function importFlight(
   const length = `${round(track.duration, 1)} s`;
   if (track.duration === 0) throw new Unreadable("holds no flight: it has no readings at two different times");
   if (moments.length < 2)
-    throw new Unreadable(`is ${length} long, and has ${count(moments.length, "reading")} between --from and --to`);
+    throw new Unreadable(
+      `is ${length} long, and has ${count(moments.length, "reading")} between ${names.of("from")} and ${names.of("to")}`,
+    );
   const frame = frameOf(track.first, moments, notices);
   const { origin } = frame;
   if (shapes && !origin) throw new Unreadable("has no latitude and longitude, so the geofence cannot be placed");
