@@ -208,6 +208,24 @@ describe("from the bound episode", () => {
     expect(eventOf(accept("/network/lat_ms")).payload.drift).toEqual({ "/telemetry/pose/x": 12, "/network/lat_ms": 1 });
   });
 
+  test("in VS Code a long pointer's row starts with its end, and still stands for the whole", async () => {
+    const pointer = "/tools/@set_waypoint/example_args/x";
+    const editor = await startEditor(aRepository(), {
+      capabilities: VS_CODE,
+      initializationOptions: { extension: true },
+    });
+    const { list, items } = await editor.complete(overlayWith(DRIFT, '"‸"'));
+    const item = items.find(({ detail }) => detail === pointer);
+    expect(item).toMatchObject({
+      label: "…/example_args/x",
+      labelDetails: { detail: " /tools/@set_waypoint" },
+      filterText: expect.stringContaining(pointer),
+      textEditText: expect.stringContaining(pointer),
+    });
+    const resolved = await editor.request("completionItem/resolve", { ...item, data: list.itemDefaults.data });
+    expect(resolved.documentation.value).toMatch(/Turn.*Value/);
+  });
+
   test("set offers every value, appending, and says which turns have a pointer", async () => {
     const editor = await startEditor();
     const { item, labels } = await editor.complete(overlayWith('"drift": {', '"set": {"‸"}, "drift": {'));

@@ -40,6 +40,15 @@ function asSnippet({ before, value, after }: Insertion, isMember: boolean): stri
   return escaped(before) + body + escaped(after);
 }
 
+/** What a row of VS Code's list shows beside a value. It cuts off the rest. */
+const ROW_LENGTH = 32;
+
+/** Long pointers differ at their ends, so the row starts there, and `detail` has the whole. */
+function endFirst(label: string, description?: string): Partial<CompletionItem> | undefined {
+  const [, start, end] = (label.length > ROW_LENGTH && /^(\/.*)(\/[^/]*\/[^/]*)$/.exec(label)) || [];
+  return end ? { label: `…${end}`, labelDetails: { detail: ` ${start}`, description }, detail: label } : undefined;
+}
+
 function kindOf({ key, value }: Suggestion): CompletionItemKind {
   if (key !== undefined) return CompletionItemKind.Property;
   return typeof value === "object" ? CompletionItemKind.Snippet : CompletionItemKind.Value;
@@ -91,6 +100,7 @@ export function toCompletions(
       label,
       kind: kindOf(suggestion),
       ...(supports.labelDetailsSupport ? detail && { labelDetails: { description: detail } } : { detail }),
+      ...(session.isOurExtension && endFirst(label, detail)),
       documentation: documentation && toMarkup(documentation, supports.documentationFormat),
       sortText: String(rank).padStart(4, "0"),
       filterText: quote + filterTextOf(suggestion, label),

@@ -1,6 +1,6 @@
 import type { CompletionItem, CompletionList, CompletionParams } from "vscode-languageserver/node";
 import { finishInSlices } from "../../base/steps";
-import { describeSuggestion, slotAt, suggest, type Offer } from "../../features/authoring";
+import { describeSuggestion, slotAt, suggest, suggestionLabel, type Offer } from "../../features/authoring";
 import { endOf } from "../../json/document";
 import type { Session } from "../session";
 import { toCompletions } from "./completion-items";
@@ -36,8 +36,10 @@ export async function complete(
 
 /** Documentation is written only for the item that the user looks at. */
 export function resolveCompletion(session: Session, item: CompletionItem): CompletionItem {
-  if (!latest || item.data !== lists) return item;
-  const markdown = describeSuggestion(latest, item.label);
+  // A label may be shortened, but an item's place in the order is its suggestion's.
+  const suggestion = latest?.all[Number(item.sortText)];
+  if (!latest || !suggestion || item.data !== lists) return item;
+  const markdown = describeSuggestion(latest, suggestionLabel(suggestion));
   const formats = session.capabilities.textDocument?.completion?.completionItem?.documentationFormat;
   return markdown ? { ...item, documentation: toMarkup(markdown, formats) } : item;
 }
