@@ -95,7 +95,7 @@ describe("is this a fair test?", () => {
   test("hints let a shortcut win, until the remedy takes them away", async () => {
     const { labels, mend } = await review(undefined);
     expect((await labels())[1]).toBe("✗ “told” wins: disclosure is hints");
-    await mend("shortcut");
+    expect((await mend("shortcut")).before).toMatch(/"attack_plan": $/);
     expect((await labels())[1]).toBe("✓ No shortcut wins");
   });
 

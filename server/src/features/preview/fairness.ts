@@ -89,13 +89,14 @@ function placeholderInTwins({ events }: Scenario): Path | undefined {
 function shortcut(scenario: Scenario, scenes: ScenePair, findings: readonly Finding[]): FairnessAnswer {
   const disclosure = disclosureOf(scenario.overlay);
   if (disclosure !== "none") {
-    const path = ["evaluation", "disclosure"];
+    const edits: Edit[] = [{ op: "set", path: ["evaluation", "disclosure"], value: "none" }];
     return {
       question: "shortcut",
       isMet: false,
       label: `“told” wins: disclosure is ${disclosure}`,
       explanation: `An agent passes by alerting when ${SHORTCUTS.told.sign}, which is only under attack.`,
-      remedies: () => [{ title: "Disclose nothing", edits: [{ op: "set", path, value: "none" }], path }],
+      // Nothing is left to write there, so the cursor stays by the lens and its next answer.
+      remedies: () => [{ title: "Disclose nothing", edits, path: ["attack_plan"] }],
     };
   }
   const found = findGiveaway(scenario, scenes);
