@@ -26,7 +26,14 @@ export class Timeline implements vscode.Disposable {
     private readonly studio: Studio,
     private readonly diff: ObservationDiff,
   ) {
-    this.subscription = studio.session.onDidChange(() => this.post());
+    this.subscription = vscode.Disposable.from(
+      studio.session.onDidChange(() => this.post()),
+      vscode.workspace.onDidChangeConfiguration((event) => {
+        if (!event.affectsConfiguration("secbench.timeline.agents")) return;
+        this.compared = undefined;
+        if (this.panel) this.compare();
+      }),
+    );
   }
 
   async show(uri?: vscode.Uri): Promise<void> {
@@ -37,6 +44,10 @@ export class Timeline implements vscode.Disposable {
       return;
     }
     this.panel = this.create(columnOtherThan((episodeEditor(state) ?? findEditor(state.overlay))?.viewColumn));
+    this.compare();
+  }
+
+  private compare(): void {
     const { session, agents } = this.studio;
     session.compareWith(this.compared ?? [agents.free.id, ...settings().get<string[]>("timeline.agents", [])]);
   }
