@@ -23,7 +23,7 @@ export function headlineOf(state: PreviewState, run = shownRun(state)): Headline
   if (state.refusal) return { ...TROUBLE, title: "not evaluated", reason: state.refusal.message };
   if (!run || !state.stage) return { ...WAITING, title: "starting", reason: "" };
   if (!isCurrent(state, run)) {
-    const reason = `${run.outdated ?? "the files have changed"} since this run; evaluate again to repeat it`;
+    const reason = `${run.outdated ?? "the files have changed"}; evaluate again`;
     return { sign: "↻", icon: "history", tone: "muted", title: "outdated", reason };
   }
   const { verdict } = run;

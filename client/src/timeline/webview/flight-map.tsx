@@ -122,7 +122,7 @@ function Flight({ map, model, selected, onSelect }: TimelineProps & { map: Fligh
     <figure class="map">
       <figcaption>
         <span title={`From ${source}`}>
-          Turn {selected}: {caption}
+          <strong>Turn {selected}:</strong> {caption}
         </span>
         {close.scale > wide.scale && (
           <button class="secondary" onClick={() => setWantsZones(!showsZones)}>
