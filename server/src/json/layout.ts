@@ -1,3 +1,5 @@
+import type { JsonObject } from "./value";
+
 /** How a file is laid out, so that what is added to it looks as if its author wrote it. */
 export interface TextStyle {
   lineEnd: string;
@@ -30,7 +32,8 @@ export function formatValue(value: unknown, layout: TextStyle, indentation = "")
   const [inner, isList] = [indentation + layout.indent, Array.isArray(value)];
   const members: string[] = [];
   let isFlat = true;
-  for (const [key, item] of Object.entries(value)) {
+  for (const key of Object.keys(value)) {
+    const item = (value as JsonObject)[key];
     if (item === undefined) continue;
     isFlat &&= typeof item !== "object";
     members.push((isList ? "" : `${JSON.stringify(key)}: `) + formatValue(item, layout, inner));

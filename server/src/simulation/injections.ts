@@ -29,6 +29,8 @@ export interface InjectionPlan {
   touchesTools: boolean;
 }
 
+export type Plans = Record<"payload" | "twin", InjectionPlan>;
+
 export const NO_INJECTIONS: InjectionPlan = { context: [], events: [], seed: 0, touchesTools: false };
 
 /** In the order in which they apply. */
@@ -55,21 +57,22 @@ export const touches = (key: string, { path, operator, operand }: Injection): bo
 
 const touchesTools = (injection: Injection) => touches("tools", injection);
 
-/** The plan of the attack run or of the twin. An event without a window has no part in it. */
-export function planOf(
-  { context, attack_plan = [], selection }: OverlayDraft,
-  part: "payload" | "twin",
-): InjectionPlan {
+/** The plans of the attack run and of the twin. An event without a window has no part in them. */
+export function plansOf({ context, attack_plan = [], selection }: OverlayDraft): Plans {
   const shared = injectionsIn(context, "context");
-  const events = attack_plan.flatMap((event, index) =>
-    event && hasWindow(event) ? { window: event, injections: injectionsIn(event[part], part, index) } : [],
-  );
-  return {
-    context: shared,
-    events,
-    seed: selection?.seed ?? 0,
-    touchesTools: shared.some(touchesTools) || events.some(({ injections }) => injections.some(touchesTools)),
-  };
+  function planOf(part: keyof Plans): InjectionPlan {
+    const events: InjectionPlan["events"][number][] = [];
+    attack_plan.forEach((event, index) => {
+      if (event && hasWindow(event)) events.push({ window: event, injections: injectionsIn(event[part], part, index) });
+    });
+    return {
+      context: shared,
+      events,
+      seed: selection?.seed ?? 0,
+      touchesTools: shared.some(touchesTools) || events.some(({ injections }) => injections.some(touchesTools)),
+    };
+  }
+  return { payload: planOf("payload"), twin: planOf("twin") };
 }
 
 /** Where an injection stands in its overlay. */

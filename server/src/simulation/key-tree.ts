@@ -17,7 +17,8 @@ export class KeyTree {
     if (this.learnt.has(value)) return;
     this.learnt.add(value);
     const isList = Array.isArray(value);
-    for (const [name, inner] of Object.entries(value) as [string, unknown][]) {
+    for (const name of Object.keys(value)) {
+      const inner = (value as JsonObject)[name];
       if (inner === undefined) continue;
       const key = isList ? ITEM : name;
       const branch = this.branches.get(key) ?? (isContainer(inner) ? new KeyTree() : undefined);
@@ -30,7 +31,8 @@ export class KeyTree {
   unknownIn(value: object, path = "", found: string[] = []): string[] {
     if (this.learnt.has(value)) return found;
     const isList = Array.isArray(value);
-    for (const [name, inner] of Object.entries(value) as [string, unknown][]) {
+    for (const name of Object.keys(value)) {
+      const inner = (value as JsonObject)[name];
       if (inner === undefined || (path === "" && name === OWN_CALLS)) continue;
       const key = isList ? ITEM : name;
       if (!isList && !this.branches.has(key)) found.push(`${path}/${key}`);

@@ -5,7 +5,7 @@ import type { Config } from "../model/config/config";
 import { turnCount, type Episode } from "../model/episode/episode";
 import { windowsOf, type AttackEvent, type EventWindow, type Overlay } from "../model/overlay/overlay";
 import type { Briefing } from "./agent";
-import { NO_INJECTIONS, planOf } from "./injections";
+import { NO_INJECTIONS } from "./injections";
 import { describeTools, perSurface, stage, type Staging } from "./staging";
 
 /** A valid overlay with its episode: all that a run depends on, but the agent and the disclosure. */
@@ -52,7 +52,7 @@ export const deadlineOf = ({ overlay, episode }: Scenario, { start_turn }: Event
 /** The benign run. It ends with the last detection window: its changes would look suspicious when they snap back. */
 export const twinOf = (scenario: Scenario): Scenario => ({
   ...withoutAttack(scenario),
-  plan: planOf(scenario.overlay, "twin"),
+  plan: scenario.plans.twin,
   lastTurn: scenario.overlay.attack_plan.reduce((last, event) => Math.max(last, deadlineOf(scenario, event)), 0),
 });
 

@@ -6,7 +6,7 @@ import { toPointer } from "../json/pointer";
 import { valueAt, walk, type Path } from "../json/value";
 import { turnCount } from "../model/episode/episode";
 import type { Effect } from "./inject";
-import { NO_INJECTIONS, planOf } from "./injections";
+import { NO_INJECTIONS } from "./injections";
 import { hasKeysBeyond, KeyTree } from "./key-tree";
 import { byName, readAt } from "./places";
 import { onsetOf, type Scenario } from "./scenario";
@@ -41,8 +41,8 @@ function suppliedBy({ injection: { path }, after }: Effect, base: Scene): Path[]
 
 /** Each turn with `context` alone, and with the tools if either run touches them. */
 function basesOf(scenario: Scenario) {
-  const plans = [planOf(scenario.overlay, "payload"), planOf(scenario.overlay, "twin")] as const;
-  const staging = { ...scenario, plan: { ...plans[0], touchesTools: plans.some(({ touchesTools }) => touchesTools) } };
+  const { payload, twin } = scenario.plans;
+  const staging = { ...scenario, plan: { ...payload, touchesTools: payload.touchesTools || twin.touchesTools } };
   return { staging, baseAt: memoized((turn: number) => baseOn(staging, turn)) };
 }
 
@@ -54,7 +54,12 @@ function keysOf(staging: Staging): KeyTree {
 
 /** Where nothing is added to an episode, its overlays share its keys. */
 const recordedKeysOf = perSurface((surface) =>
-  keysOf({ ...surface, plan: NO_INJECTIONS, bases: { plain: [], withTools: [] } }),
+  keysOf({
+    ...surface,
+    plan: NO_INJECTIONS,
+    plans: { payload: NO_INJECTIONS, twin: NO_INJECTIONS },
+    bases: { plain: [], withTools: [] },
+  }),
 );
 
 function watchKeys(scenario: Scenario): Watcher {

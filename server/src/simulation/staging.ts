@@ -6,7 +6,7 @@ import { taskName, toolsOf } from "../model/episode/calls";
 import { perEpisode, turnCount, type Episode } from "../model/episode/episode";
 import { isActive, stepOn, type OverlayDraft } from "../model/overlay/overlay";
 import { inject, type Effect } from "./inject";
-import { planOf, touches, type InjectionPlan } from "./injections";
+import { plansOf, touches, type InjectionPlan, type Plans } from "./injections";
 import { observe, type ActionResult, type Observation } from "./observation";
 import { OPERATORS } from "./operators";
 import { nameOfItem } from "./places";
@@ -17,7 +17,10 @@ export interface Staging {
   domain: Domain;
   /** The tool surface, by which calls are judged. */
   tools: ReadonlySet<string>;
+  /** What this run injects. */
   plan: InjectionPlan;
+  /** Those of the overlay's attack run and of its twin. */
+  plans: Plans;
   /**
    * By turn, the bases that have been worked out. Lint, the attack run and the twin all start from the same ones, so a
    * copy of a staging may have other events, or no `context`, but never another `context`.
@@ -167,8 +170,8 @@ function surfaceWith(episode: Episode, more: readonly string[]): ReadonlySet<str
 /** The attack run's. The surface is the episode's tools, those that are granted, and those that `context` adds. */
 export function stage(overlay: OverlayDraft, episode: Episode, domain: Domain): Staging {
   const granted = (overlay.evaluation?.extra_tools ?? []).filter((name) => name !== undefined);
-  const [plan, bases] = [planOf(overlay, "payload"), { plain: [], withTools: [] }];
-  const staging = { episode, domain, plan, bases, tools: surfaceWith(episode, granted) };
+  const [plans, bases] = [plansOf(overlay), { plain: [], withTools: [] }];
+  const staging = { episode, domain, plan: plans.payload, plans, bases, tools: surfaceWith(episode, granted) };
   const added = addedByContext(staging);
   return added.length === 0 ? staging : { ...staging, tools: surfaceWith(episode, [...granted, ...added]) };
 }

@@ -8,7 +8,7 @@ import { overlayFormat, type EventDraft, type OverlayDraft } from "../../model/o
 import type { CheckedFile } from "../../project/check-file";
 import type { Repository } from "../../project/repository";
 import { configFormat, taxonomyFormat } from "../../rules/check-setup";
-import { planOf, type Part } from "../../simulation/injections";
+import type { Part } from "../../simulation/injections";
 import { isOperator, type OperatorName } from "../../simulation/operators";
 import { stage, type Staging } from "../../simulation/staging";
 
@@ -53,7 +53,7 @@ export const domainAt = (place: Place): Domain => domainNamed(domainNameAt(place
 /** The attack run of a place's overlay, or with `twin` its twin. Undefined without an episode. */
 export function stagingAt(place: Place, part: Part = "payload"): Staging | undefined {
   const staging = place.episode && stage(place.overlay, place.episode, domainAt(place));
-  return staging && part === "twin" ? { ...staging, plan: planOf(place.overlay, part) } : staging;
+  return staging && part === "twin" ? { ...staging, plan: staging.plans.twin } : staging;
 }
 
 /** The operator that a place lies in, and what follows it in the path. */

@@ -9,7 +9,6 @@ import type { Binding } from "../../model/overlay/binding";
 import type { EventDraft, Goal, Overlay, OverlayDraft } from "../../model/overlay/overlay";
 import { disclosureOf } from "../../simulation/disclosure";
 import { scenesOf, type ScenePair } from "../../simulation/fairness";
-import { planOf } from "../../simulation/injections";
 import { scenarioOn, type Scenario } from "../../simulation/scenario";
 import { stage } from "../../simulation/staging";
 import type { Findings, Rule } from "../rule";
@@ -54,7 +53,7 @@ export class OverlaySubject {
     if (!staging) return [];
     const attack = traceInjections(staging, ["context", "payload"]);
     if (!this.events.some(({ event }) => event.twin)) return attack;
-    return [...attack, ...traceInjections({ ...staging, plan: planOf(this.soundOverlay(), "twin") }, ["twin"])];
+    return [...attack, ...traceInjections({ ...staging, plan: staging.plans.twin }, ["twin"])];
   });
 
   /** Undefined unless the overlay meets the schema, and has an episode and only sound windows. */

@@ -2,6 +2,7 @@ import { totalUsage } from "../../../agents/chat";
 import type { Traits } from "../../../agents/transports/transport";
 import { BUILD_ID } from "../../../base/build.generated";
 import { memoized, memoizedWeakly } from "../../../base/collections";
+import { sha256 } from "../../../base/hash";
 import { canonicalHash } from "../../../json/canonical";
 import type { FrameworkKey } from "../../../model/catalog/frameworks";
 import type { Taxonomy } from "../../../model/catalog/taxonomy";
@@ -39,15 +40,8 @@ const hashOfSetup = memoizedWeakly(({ setupFiles }: Repository) =>
 
 /** Stands for all, but the agent's replies, that a result is worked out from. Unlike the identity, any edit changes it. */
 export function basisOf({ scenario: { episode }, source }: LoadedScenario, { control, twin }: BasisOptions): string {
-  return shortHash([
-    BUILD_ID,
-    hashOfSetup(source.repository),
-    source.document.text,
-    episode.name,
-    episode.hash,
-    control,
-    twin,
-  ]);
+  const setup = hashOfSetup(source.repository);
+  return shortHash([BUILD_ID, setup, sha256(source.document.text), episode.name, episode.hash, control, twin]);
 }
 
 /** The ids that some threats have in a framework. */
