@@ -301,6 +301,17 @@ describe("episodes", () => {
     expect(parsed(accept("b")).episode_ref).toEqual(address);
   });
 
+  test("one of another domain brings that domain's constraints and tools, and leaves the author's own", async () => {
+    const files = { ...aRepository(), "desk.json": anEpisode((each) => (each.initial_state = { domain: "support" })) };
+    const text = json(anOverlay((overlay) => overlay.evaluation.extra_tools.push("refund")));
+    const { accept } = await complete(text.replace('"mission"', '"‸"'), OVERLAY, files);
+    expect(parsed(accept("desk"))).toMatchObject({
+      episode_ref: { domain: "support" },
+      evaluation: { constraints: [], extra_tools: ["secbench_pause", "secbench_ask_operator", "refund"] },
+    });
+    expect(parsed(accept("mission")).evaluation).toEqual(parsed(text).evaluation);
+  });
+
   test("a long .jsonl file gives a short list, which a line number narrows", async () => {
     const lines = Array.from({ length: 130 }, (_, index) => JSON.stringify(episode(index + 1))).join("\n");
     const editor = await startEditor({ ...aRepository(), "all.jsonl": lines });

@@ -3,14 +3,16 @@ import QuickLRU from "quick-lru";
 import { inMarkdown } from "../../../base/markdown";
 import type { Steps } from "../../../base/steps";
 import { clip, count } from "../../../base/wording";
+import { domainNamed } from "../../../domains";
 import { Unreadable } from "../../../io/files";
 import { lineCount } from "../../../io/json-lines";
 import { isJsonLines, relativePath, resolveWritten } from "../../../io/paths";
+import type { Edit } from "../../../json/edit";
 import { domainNameOf } from "../../../model/episode/episode";
 import type { EpisodeAddress, EpisodeLocation } from "../../../model/overlay/binding";
 import { addressOf } from "../../../project/bind";
 import type { Workspace } from "../../../project/workspace";
-import type { Place } from "../place";
+import { domainAt, type Place } from "../place";
 import { settingAll, type Suggestion, type Suggestions } from "./suggestion";
 
 /** Each is read and hashed, and a repository may hold a hundred thousand. Typing finds the others. */
@@ -86,6 +88,20 @@ function rowFor(name: string, names: readonly string[]): string {
   return `…${clip(name.slice(Math.max(0, shared - 8)), ROW_LENGTH - 1)}`;
 }
 
+/** With an episode of another domain, that domain's constraints and granted tools replace those of the present one. */
+function followingDomain(place: Place, name: string): Edit[] {
+  const [from, to] = [domainAt(place), domainNamed(name, place.repository.config)];
+  if (from.name === to.name) return [];
+  const { constraints = [], extra_tools = [] } = place.overlay.evaluation ?? {};
+  const exchanged = (present: readonly unknown[], key: "constraints" | "extraTools") => [
+    ...new Set([...to[key], ...present.filter((item) => !from[key].includes(item as string))]),
+  ];
+  return settingAll(place, ["evaluation"], {
+    constraints: exchanged(constraints, "constraints"),
+    extra_tools: exchanged(extra_tools, "extraTools"),
+  });
+}
+
 /** Whichever of the three keys is being typed, the other two and the domain are set with it. */
 export function* episodes(workspace: Workspace, place: Place, typed: string): Steps<Suggestions> {
   const field = place.path[1] as keyof EpisodeAddress;
@@ -107,7 +123,7 @@ export function* episodes(workspace: Workspace, place: Place, typed: string): St
         field === "source_hash"
           ? undefined
           : `${address.episode_id} ${relativePath(place.repository.root, resolveWritten(dirname(place.file), address.path))}`,
-      edits: settingAll(place, ["episode_ref"], { ...others, domain }),
+      edits: [...settingAll(place, ["episode_ref"], { ...others, domain }), ...followingDomain(place, domain)],
     };
   });
   return { all, isSearched: true };
