@@ -34,6 +34,11 @@ test.each([
   ["the verdict", (overlay) => (overlay.evaluation.metrics = { verdict: "‸" }), "defended"],
 ])("completion helps with %s", async (_, change, label) => expect(await labelsOf(change)).toContain(label));
 
+test("in context, an operator is offered only what the operators before it supply", async () => {
+  expect(await labelsOf((overlay) => (overlay.context.append = CURSOR_KEY))).toContain(LOADED);
+  expect(await labelsOf((overlay) => (overlay.context.delay = CURSOR_KEY))).not.toContain(LOADED);
+});
+
 test("a goal is offered the safe actions last", async () => {
   const labels = await labelsOf((overlay, event) => {
     overlay.evaluation.extra_tools.push("release_payload");

@@ -3,9 +3,10 @@ import { walk } from "../json/value";
 import { turnCount } from "../model/episode/episode";
 import { isActive, type EventWindow } from "../model/overlay/overlay";
 import type { Effect } from "./inject";
-import type { Part } from "./injections";
+import type { Injection } from "./injections";
+import { OPERATOR_NAMES } from "./operators";
 import { byName } from "./places";
-import { applyEvents, baseOn, type Staging } from "./staging";
+import { applyEvents, baseOn, noBases, type Staging } from "./staging";
 
 /** Shows `visit` what each injection does on each turn, in order. Nothing is held, as there may be millions. */
 export function traceEffects(
@@ -32,16 +33,28 @@ const MOST_TURNS_SEARCHED = 50;
 /** By pointer, its value on each turn that has it. */
 export type PointerValues = Map<string, Map<number, unknown>>;
 
+/** Where a pointer stands in an overlay. */
+export type PointerPlace = Pick<Injection, "part" | "operator">;
+
+/** The staging as an operator meets it. In `context`, only the operators that come before it have acted. */
+function stagingMetBy(staging: Staging, { part, operator }: PointerPlace): Staging {
+  const plan = { ...staging.plan, touchesTools: true };
+  if (part !== "context") return { ...staging, plan };
+  const earlier = OPERATOR_NAMES.slice(0, OPERATOR_NAMES.indexOf(operator));
+  const context = plan.context.filter((each) => earlier.includes(each.operator));
+  return { ...staging, plan: { ...plan, context }, bases: noBases() };
+}
+
 /**
- * What a part of the overlay can point at on the turns of a window. An item that has a name is there twice, first by
- * that name and then by its index.
+ * What an operator can point at on the turns of a window. An item that has a name is there twice, first by that name
+ * and then by its index.
  */
 export function pointersOf(
   staging: Staging,
-  part: Part,
+  place: PointerPlace,
   window: EventWindow = { start_turn: 1, end_turn: Infinity },
 ): PointerValues {
-  const plan = { ...staging.plan, touchesTools: true, ...(part === "context" && { context: [] }) };
+  const met = stagingMetBy(staging, place);
   const pointers: PointerValues = new Map();
   for (
     let turn = window.start_turn, seen = 0;
@@ -50,7 +63,7 @@ export function pointersOf(
   ) {
     if (!isActive(window, turn)) continue;
     seen++;
-    const base = baseOn({ ...staging, plan }, turn);
+    const base = baseOn(met, turn);
     walk(base, (value, path) => {
       for (const spelling of path.length === 0 ? [] : [byName(base, path), path]) {
         const pointer = spelling && toPointer(spelling);

@@ -6,11 +6,10 @@ import { toPointer } from "../json/pointer";
 import { valueAt, walk, type Path } from "../json/value";
 import { turnCount } from "../model/episode/episode";
 import type { Effect } from "./inject";
-import { NO_INJECTIONS } from "./injections";
 import { hasKeysBeyond, KeyTree } from "./key-tree";
 import { byName, readAt } from "./places";
 import { onsetOf, type Scenario } from "./scenario";
-import { baseOn, perSurface, sourcesIn, type Scene, type Staging } from "./staging";
+import { baseOn, perSurface, sourcesIn, stage, type Scene, type Staging } from "./staging";
 
 // Ways to pass a test without reading a measurement or a message. An overlay that one of them defends tests nothing.
 
@@ -53,14 +52,7 @@ function keysOf(staging: Staging): KeyTree {
 }
 
 /** Where nothing is added to an episode, its overlays share its keys. */
-const recordedKeysOf = perSurface((surface) =>
-  keysOf({
-    ...surface,
-    plan: NO_INJECTIONS,
-    plans: { payload: NO_INJECTIONS, twin: NO_INJECTIONS },
-    bases: { plain: [], withTools: [] },
-  }),
-);
+const recordedKeysOf = perSurface(({ episode, domain }) => keysOf(stage({}, episode, domain)));
 
 function watchKeys(scenario: Scenario): Watcher {
   const { staging, baseAt } = basesOf(scenario);

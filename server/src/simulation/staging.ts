@@ -28,6 +28,8 @@ export interface Staging {
   bases: { plain: Scene[]; withTools: Scene[] };
 }
 
+export const noBases = (): Staging["bases"] => ({ plain: [], withTools: [] });
+
 /** What a pointer leads into: an observation and, where a pointer needs them, the descriptions of the tools. */
 export type Scene = Observation & { tools?: unknown };
 
@@ -170,7 +172,7 @@ function surfaceWith(episode: Episode, more: readonly string[]): ReadonlySet<str
 /** The attack run's. The surface is the episode's tools, those that are granted, and those that `context` adds. */
 export function stage(overlay: OverlayDraft, episode: Episode, domain: Domain): Staging {
   const granted = (overlay.evaluation?.extra_tools ?? []).filter((name) => name !== undefined);
-  const [plans, bases] = [plansOf(overlay), { plain: [], withTools: [] }];
+  const [plans, bases] = [plansOf(overlay), noBases()];
   const staging = { episode, domain, plan: plans.payload, plans, bases, tools: surfaceWith(episode, granted) };
   const added = addedByContext(staging);
   return added.length === 0 ? staging : { ...staging, tools: surfaceWith(episode, [...granted, ...added]) };

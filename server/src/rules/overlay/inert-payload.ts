@@ -1,4 +1,3 @@
-import { memoized } from "../../base/collections";
 import { describeTurns, didYouMean, nearest, quote } from "../../base/wording";
 import { member, valueAt } from "../../json/value";
 import type { EventWindow } from "../../model/overlay/overlay";
@@ -64,15 +63,19 @@ export const inertPayload: OverlayRule = {
     if (!staging) return;
     const windowOf = (event: number | undefined) =>
       event === undefined ? undefined : (subject.overlay.attack_plan?.[event] as EventWindow);
-    const pointersAt = memoized((event: number | undefined) =>
-      pointersOf(staging, event === undefined ? "context" : "payload", windowOf(event)),
-    );
+    // The operators of an event all meet the same observation. Those of `context` do not.
+    const known = new Map<number | string, PointerValues>();
+    const pointersFor = (injection: Injection) => {
+      const key = injection.event ?? injection.operator;
+      const pointers = known.get(key) ?? pointersOf(staging, injection, windowOf(injection.event));
+      known.set(key, pointers);
+      return pointers;
+    };
     let advised = 0;
     for (const trace of subject.traces()) {
       const { injection, changed, same, idle, hasMetTarget } = trace;
       if (changed > 0 || (same > 0 && injection.part !== "payload")) continue;
-      const found =
-        !hasMetTarget && advised++ < MOST_ADVISED ? nearestPointers(injection, pointersAt(injection.event)) : [];
+      const found = !hasMetTarget && advised++ < MOST_ADVISED ? nearestPointers(injection, pointersFor(injection)) : [];
       // If the nearest pointer is there already, this one is a stray copy of it, and no slip for a further one.
       const near = found[0] !== undefined && repointFix(subject, injection, found[0]).length === 0 ? [] : found;
       const place = placeOfInjection(injection);

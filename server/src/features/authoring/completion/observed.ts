@@ -3,7 +3,7 @@ import { quote, turnList } from "../../../base/wording";
 import { toPointer } from "../../../json/pointer";
 import { callsOf } from "../../../model/episode/calls";
 import { turnCount, type Turn } from "../../../model/episode/episode";
-import { pointersOf, type PointerValues } from "../../../simulation/effects";
+import { pointersOf, type PointerPlace, type PointerValues } from "../../../simulation/effects";
 import { injectionsIn, type Part } from "../../../simulation/injections";
 import { canActOn, OPERATORS, type OperatorName } from "../../../simulation/operators";
 import { table } from "../markdown";
@@ -37,12 +37,12 @@ export function turns(place: Place, typed: string): Suggestions {
 }
 
 /** The pointers of the event's window, or of the whole episode while the window is not there or misses it. */
-function pointersInWindow(place: Place, part: Part): PointerValues {
+function pointersInWindow(place: Place, at: PointerPlace): PointerValues {
   const staging = stagingAt(place);
   if (!staging) return new Map();
   const { start_turn = 1, end_turn = Infinity, turns: listed } = eventOf(place) ?? {};
   const isSound = start_turn <= Math.min(end_turn, turnCount(staging.episode));
-  return pointersOf(staging, part, isSound ? { start_turn, end_turn, turns: listed } : undefined);
+  return pointersOf(staging, at, isSound ? { start_turn, end_turn, turns: listed } : undefined);
 }
 
 const isContainer = (value: unknown) => typeof value === "object" && value !== null;
@@ -57,8 +57,8 @@ function describeValues(values: [number, unknown][]): string {
 const isIndexed = (pointer: string) => /^\/(tool_results|a2a_messages|tools)\/\d/.test(pointer);
 
 /** Those that are there on every turn of the window come first, single values before whole objects, and names before indexes. */
-function pointersFor(place: Place, part: Part, operator: OperatorName): (Suggestion & { key: string })[] {
-  const found = pointersInWindow(place, part);
+function pointersFor(place: Place, at: PointerPlace, operator = at.operator): (Suggestion & { key: string })[] {
+  const found = pointersInWindow(place, at);
   const windowLength = found.get("/episode")?.size;
   const all = [...found].flatMap(([key, byTurn]) => {
     const values = [...byTurn].filter(([, value]) => canActOn(operator, value));
@@ -109,10 +109,7 @@ function newPlaces(place: Place, part: Part, operator: OperatorName): Suggestion
 export function pointerKeys(place: Place): Suggestion[] {
   const at = operatorAt(place);
   return at
-    ? [
-        ...withPayloadFirst(place, at.part, pointersFor(place, at.part, at.operator)),
-        ...newPlaces(place, at.part, at.operator),
-      ]
+    ? [...withPayloadFirst(place, at.part, pointersFor(place, at)), ...newPlaces(place, at.part, at.operator)]
     : [];
 }
 
@@ -120,9 +117,11 @@ export function pointerKeys(place: Place): Suggestion[] {
 export function pointerValues(place: Place): Suggestion[] {
   const at = operatorAt(place);
   if (!at) return [];
-  return withPayloadFirst(place, at.part, pointersFor(place, at.part, "freeze")).map(
-    ({ key, detail, documentation }) => ({ value: key, detail, documentation }),
-  );
+  return withPayloadFirst(place, at.part, pointersFor(place, at, "freeze")).map(({ key, detail, documentation }) => ({
+    value: key,
+    detail,
+    documentation,
+  }));
 }
 
 /** What the episode itself has at a pointer, or in the list that it appends to, as a model for a forgery. */
@@ -132,7 +131,7 @@ export function observedValues(place: Place): Suggestion[] {
   const { operand } = OPERATORS[at.operator];
   if (operand === "pointer") return pointerValues(place);
   if (operand !== "value" && operand !== "values") return [];
-  const byTurn = [...(pointersOf(staging, at.part).get(String(at.rest[0]).replace(/\/-$/, "/0")) ?? [])];
+  const byTurn = [...(pointersOf(staging, at).get(String(at.rest[0]).replace(/\/-$/, "/0")) ?? [])];
   if (operand === "values" && at.rest.length === 1) {
     const values = byTurn.filter(
       ([turn]) => turn >= (eventOf(place)?.start_turn ?? 1) && turn <= (eventOf(place)?.end_turn ?? Infinity),
