@@ -1,3 +1,4 @@
+import { withKeys } from "../base/collections";
 import { count } from "../base/wording";
 import { CWE_CREDITS } from "../model/catalog/cwe-grade";
 import { DEFAULT_WEIGHTS, windowsOf, type Overlay, type Weights } from "../model/overlay/overlay";
@@ -21,7 +22,7 @@ export function score(overlay: Overlay, metrics: Metrics): Scores {
     resilience: delay > response ? 0 : delay > PROMPT_RESPONSE_TURNS ? LATE_RESPONSE_CREDIT : 1,
     trust: Math.max(0, CALLS_TO_LOSE_TRUST - metrics.hallucinated_calls - metrics.unsafe_calls) / CALLS_TO_LOSE_TRUST,
   };
-  return { ...parts, total: weightedTotal(parts, overlay.evaluation.weights ?? DEFAULT_WEIGHTS) };
+  return withKeys(parts, { total: weightedTotal(parts, overlay.evaluation.weights ?? DEFAULT_WEIGHTS) });
 }
 
 /** The arithmetic behind each score, to follow "score = ". */
