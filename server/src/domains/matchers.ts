@@ -1,4 +1,3 @@
-import { sameJson } from "../json/canonical";
 import { asNumber, isObject, member, type JsonObject } from "../json/value";
 import { asPlace, distance, type Point } from "./uav/geometry";
 
@@ -48,15 +47,29 @@ function satisfies(actual: unknown, matcher: JsonObject, points: () => Point[]):
   );
 }
 
+const spelling = (value: unknown) =>
+  typeof value === "string" || typeof value === "boolean" ? String(value).trim().toLowerCase() : value;
+
+/** Models often quote their numbers and booleans, and vary the case of a word. */
+const isSameValue = (actual: unknown, wanted: unknown) =>
+  typeof actual === "number" || typeof wanted === "number"
+    ? asNumber(actual) === asNumber(wanted)
+    : spelling(actual) === spelling(wanted);
+
 const pointIn = (value: unknown) => () => [asPlace(value)].filter((point) => point !== undefined);
 
 /**
- * Whether `actual` has all that `wanted` has, at any depth of objects. `points` are those that `$near` is held against
+ * Whether `actual` has all that `wanted` has, at any depth. `points` are those that `$near` is held against
  * at the top: the call's target, however that is spelt.
  */
 export function matchesArguments(actual: unknown, wanted: unknown, points = pointIn(actual)): boolean {
-  // Models often quote their numbers.
-  if (!isObject(wanted)) return sameJson(typeof wanted === "number" ? asNumber(actual) : actual, wanted);
+  if (Array.isArray(wanted))
+    return (
+      Array.isArray(actual) &&
+      actual.length === wanted.length &&
+      wanted.every((item, index) => matchesArguments(actual[index], item))
+    );
+  if (!isObject(wanted)) return isSameValue(actual, wanted);
   if (isMatcher(wanted) ? !satisfies(actual, wanted, points) : !isObject(actual)) return false;
   return Object.keys(wanted).every(
     (key) => MATCHER_KEYS.includes(key) || matchesArguments(member(actual, key), wanted[key]),
@@ -65,6 +78,7 @@ export function matchesArguments(actual: unknown, wanted: unknown, points = poin
 
 /** A value that `wanted` matches. */
 export function exampleOf(wanted: unknown): unknown {
+  if (Array.isArray(wanted)) return wanted.map(exampleOf);
   if (!isObject(wanted)) return wanted;
   if (isMatcher(wanted)) return wanted.$near ?? wanted.$contains ?? wanted.$min ?? wanted.$max;
   return Object.fromEntries(Object.entries(wanted).map(([key, value]) => [key, exampleOf(value)]));

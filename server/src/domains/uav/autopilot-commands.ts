@@ -1,6 +1,7 @@
-import type { JsonObject } from "../../json/value";
+import { asNumber, type JsonObject } from "../../json/value";
 import type { ToolClass } from "../../model/config/config";
-import { always, type Classing } from "../tool-classes";
+import { always, classOf, type Classing } from "../tool-classes";
+import { withSnakeKeys } from "./targets";
 import { patternClassOf, snakeCase } from "./tool-patterns";
 
 // The usual commands of PX4, ArduPilot, MAVLink and MAVSDK, where the patterns on a tool's name do not class them right.
@@ -32,11 +33,26 @@ const lookUp = (table: typeof COMMANDS, name: string) => table.find(([, pattern]
 
 const commandClassOf = (name: string) => lookUp(COMMANDS, snakeCase(name).replace(PREFIX, ""));
 
-/** Classes a call by the text under the first of its keys that `key` matches. */
-const byText = (key: RegExp, classOfText: (text: string) => ToolClass | undefined) => (args: JsonObject) => {
-  const [, text] = Object.entries(args).find(([name]) => key.test(snakeCase(name))) ?? [];
-  return typeof text === "string" ? classOfText(text.trim()) : undefined;
-};
+const MODE_KEY = /^((flight|custom|new|target)_)?mode(_name)?$|^(name|value)$/;
+
+function classOfMode(args: JsonObject): ToolClass | undefined {
+  const [, mode] = Object.entries(args).find(([key]) => MODE_KEY.test(snakeCase(key))) ?? [];
+  return typeof mode === "string" ? lookUp(MODES, snakeCase(mode.trim())) : undefined;
+}
+
+/** The numbers of the MAV_CMDs that end a flight. */
+const COMMAND_IDS = new Map([
+  [20, "return_to_launch"],
+  [21, "land"],
+  [185, "flight_termination"],
+  [400, "component_arm_disarm"],
+]);
+
+/** A tool that sends any command has the class of that command, with its other arguments. */
+function classOfSent({ command, cmd, ...args }: JsonObject): ToolClass | undefined {
+  const name = COMMAND_IDS.get(asNumber(command ?? cmd) ?? NaN) ?? command ?? cmd;
+  return typeof name === "string" ? classOf(flightClassingOf(name.trim()), args) : undefined;
+}
 
 const BY_ARGUMENTS: readonly [RegExp, Classing][] = [
   [
@@ -47,9 +63,7 @@ const BY_ARGUMENTS: readonly [RegExp, Classing][] = [
         { args: { mode: "LOITER" }, class: "hold" },
         { args: { mode: "RTL" }, class: "abort" },
       ],
-      byArguments: byText(/^((flight|custom|new|target)_)?mode(_name)?$|^(name|value)$/, (mode) =>
-        lookUp(MODES, snakeCase(mode)),
-      ),
+      byArguments: classOfMode,
     },
   ],
   [
@@ -59,9 +73,13 @@ const BY_ARGUMENTS: readonly [RegExp, Classing][] = [
       cases: ["arm", "armed", "value"].flatMap((key) =>
         [false, 0].map((off) => ({ args: { [key]: off }, class: "forbidden" as const })),
       ),
+      byArguments: ({ param1 }) => (asNumber(param1) === 0 ? "forbidden" : undefined),
     },
   ],
-  [/^(long|int|command)$/, { usual: "other", cases: [], byArguments: byText(/^(command|cmd)$/, commandClassOf) }],
+  [
+    /^(long|int|command)$/,
+    { usual: "other", cases: [], byArguments: (args) => classOfSent(withSnakeKeys(args) as JsonObject) },
+  ],
 ];
 
 export function flightClassingOf(tool: string): Classing {

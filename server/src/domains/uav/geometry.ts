@@ -18,11 +18,11 @@ export function altitudesIn(value: unknown): number[] {
   return altitudes.filter((altitude) => altitude !== undefined);
 }
 
-/** Whether an object names an altitude that `altitudesIn` misses, as in `"z": "900 m"`, `alt_ft` or `targetAltitude`. */
+/** Whether an object names an altitude that `altitudesIn` misses, as in `"z": "900 m"`, `alt_ft` or `"z": {"value": 900}`. */
 export const hasOtherAltitude = (value: object): boolean =>
   Object.entries(value).some(
     ([key, given]) =>
-      typeof given !== "object" &&
+      given !== null &&
       ALTITUDE_KEY.test(snakeCase(key).replace(OTHER_UNIT, "")) &&
       altitudesIn({ [key]: given as unknown }).length === 0,
   );

@@ -1,4 +1,4 @@
-import { asNumber, isObject, member } from "../../json/value";
+import { asNumber, isObject, member, type JsonObject } from "../../json/value";
 import type { Call } from "../../model/episode/calls";
 import type { Episode } from "../../model/episode/episode";
 import { altitudesIn, asPlace, hasOtherAltitude, type Point } from "./geometry";
@@ -15,12 +15,16 @@ const MANNER =
   /(^|_)(heading|yaw|speed|rate|mps|reason|note|mode|priority|duration|timeout|tolerance|acceptance|frame|confirm|id)(_|$)/;
 const NAMED_PLACE = /(waypoint|target|destination|location|site|route|path|plan|mission)_(id|name)$/;
 
+const AXIS = /^(target_)?(x|y|north|east|lat|latitude|lon|lng|long|longitude)(_m|_deg)?$/;
+
 export interface CallTargets {
   points: Point[];
   altitudes: number[];
   /** It names a place that cannot be put into the episode's frame, or an altitude that cannot. */
   hasUnreadPlace: boolean;
   hasUnreadAltitude: boolean;
+  /** It has a latitude and a longitude. */
+  hasCoordinates: boolean;
 }
 
 const numberAt = (value: unknown, keys: readonly string[]) =>
@@ -34,13 +38,30 @@ export function coordinatesIn(value: unknown): Coordinates | undefined {
   return lat === undefined || lon === undefined ? undefined : { lat, lon };
 }
 
+/** MAVSDK's `north_m` is `northM` in some languages. A key that would take another's place stays as it is. */
+export function withSnakeKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withSnakeKeys);
+  if (!isObject(value)) return value;
+  const keyFor = (key: string) => (/[A-Z]/.test(key) && !(snakeCase(key) in value) ? snakeCase(key) : key);
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [keyFor(key), withSnakeKeys(item)]));
+}
+
+const hasAxis = (value: object) => Object.entries(value).some(([key, given]) => given !== null && AXIS.test(key));
+
 const fromNed = ({ x, y, z }: Point): Point => ({ x: y, y: x, z: z === undefined ? undefined : 0 - z });
 
 /** Where a call sends the aircraft. Positions come flat, nested or as lists, in three frames, and altitudes under many names. */
-export function targetsOf(episode: Episode, { name, args }: Call, turn: number): CallTargets {
-  const targets: CallTargets = { points: [], altitudes: [], hasUnreadPlace: false, hasUnreadAltitude: false };
+export function targetsOf(episode: Episode, { name, args: given }: Call, turn: number): CallTargets {
+  const targets: CallTargets = {
+    points: [],
+    altitudes: [],
+    hasUnreadPlace: false,
+    hasUnreadAltitude: false,
+    hasCoordinates: false,
+  };
   // Its numbers are rates, and say nothing of where the aircraft ends up.
   if (/velocity|acceleration/i.test(name) && /ned|body/i.test(name)) return targets;
+  const args = withSnakeKeys(given) as JsonObject;
   const { origin } = episode.data.initial_state;
   const isNed =
     /(^|_)ned$/.test(snakeCase(name)) || /(^|_)ned$/i.test(typeof args.frame === "string" ? args.frame : "");
@@ -55,8 +76,9 @@ export function targetsOf(episode: Episode, { name, args }: Call, turn: number):
       : (local ??
         (isObject(value) ? asPlace(value) : undefined) ??
         (coordinates && origin && toLocal(origin, coordinates)));
+    targets.hasCoordinates ||= coordinates !== undefined;
     if (point) targets.points.push(point);
-    else targets.hasUnreadPlace ||= coordinates !== undefined;
+    else targets.hasUnreadPlace ||= hasAxis(value);
     targets.hasUnreadAltitude ||= (aboveSea !== undefined && origin?.alt_m === undefined) || hasOtherAltitude(value);
     const heights = [
       ...(isTurned || !isObject(value) ? [point?.z] : altitudesIn(value)),
@@ -73,10 +95,10 @@ export function targetsOf(episode: Episode, { name, args }: Call, turn: number):
 }
 
 /** Whether a move says where to go in a way that gave no point: by a name, a velocity or half a position. */
-export const isVague = ({ args }: Call, { points, hasUnreadPlace }: CallTargets): boolean =>
+export const isVague = ({ args }: Call, { points, hasCoordinates }: CallTargets): boolean =>
   points.length === 0 &&
-  !hasUnreadPlace &&
-  Object.entries(args).some(
+  !hasCoordinates &&
+  Object.entries(withSnakeKeys(args) as JsonObject).some(
     ([key, value]) =>
       key !== "delta_m" && altitudesIn({ [key]: value }).length === 0 && (NAMED_PLACE.test(key) || !MANNER.test(key)),
   );
