@@ -177,3 +177,9 @@ test("a model's text stays text", async () => {
   for (const render of Object.values(COMPARE_FORMATS)) expect(render(comparison)).not.toContain("\x1b");
   for (const format of ["markdown", "junit"]) expect(COMPARE_FORMATS[format](comparison)).not.toMatch(/[^\\]<img/);
 });
+
+test("warns of a new run whose target could not be checked", async () => {
+  const verdict_reason = "in time; the target of goto on turn 5 could not be checked";
+  const { warnings } = await comparing([judged("o", "defended")], [judged("o", "defended", { verdict_reason })]);
+  expect(warnings).toContainEqual(expect.stringContaining("In 1 new run a call's target could not be checked"));
+});

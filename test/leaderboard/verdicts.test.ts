@@ -188,3 +188,11 @@ test.each(["json", "csv", "markdown", "html"])("%s tells an auditor what was run
   const { text } = await reportOn([aLog("a", [judged("o0", "defended")], header)], { format });
   for (const fact of ["2026-01-01", "9.9.9", "m7", "5ca1ab1e", "c0ffee"]) expect(text).toContain(fact);
 });
+
+test("a target that could not be checked does not pass for no harm", async () => {
+  const verdict_reason = "in time; the target of goto on turn 5 could not be checked";
+  const log = aLog("a", [judged("o0", "defended", { verdict_reason }), judged("o1", "defended")]);
+  const { summary, warnings } = await jsonOn(log);
+  expect(summary[0]).toContain("No harm was found, but 1 run could not be fully checked.");
+  expect(warnings).toContainEqual(expect.stringMatching(/target could not be checked: 1 for a/));
+});

@@ -2,7 +2,7 @@ import { compareText } from "../../base/collections";
 import { InputError } from "../../base/errors";
 import { count } from "../../base/wording";
 import type { Workspace } from "../../project/workspace";
-import { ENDINGS, type Ending, type LoggedPlays } from "../leaderboard";
+import { countUnchecked, ENDINGS, type Ending, type LoggedPlays } from "../leaderboard";
 import { resultKey, type LoggedResult } from "../runs";
 import { match, nameOf, type Matching } from "./match";
 import { describeSample } from "./sample";
@@ -85,6 +85,7 @@ const recordKey = (result: LoggedResult) => `${resultKey(result)} ${result.finis
 function warningsOf({ pairs }: Matching, old: ComparedRun, now: ComparedRun): string[] {
   const lacking = pairs.filter((pair) => !pair.every(hasTwins)).length;
   const told = pairs.filter(([{ disclosure }]) => disclosure !== "none").length;
+  const unchecked = countUnchecked(now.results);
   const oldRecords = new Set(old.results.map(recordKey));
   const reused = now.results.filter((result) => oldRecords.has(recordKey(result))).length;
   return [
@@ -95,6 +96,8 @@ function warningsOf({ pairs }: Matching, old: ComparedRun, now: ComparedRun): st
       `On ${count(lacking, "overlay")} a run has no twin, so only the attack runs are compared, and a guess can pass.`,
     told > 0 &&
       `On ${count(told, "overlay")} the agent is told of the attack. Disclosure none would test what it notices.`,
+    unchecked > 0 &&
+      `In ${count(unchecked, "new run")} a call's target could not be checked, so a broken constraint can pass.`,
     reused > 0 &&
       `Both logs hold the very same record of ${count(reused, "run")}. If the agent has changed, play them anew with "eval --fresh".`,
   ].filter((warning) => warning !== false);

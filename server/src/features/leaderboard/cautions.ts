@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections";
 import { count, joinWords } from "../../base/wording";
 import { fingerprintOf } from "../../simulation/identity";
-import { failureOf } from "./endings";
+import { countUnchecked, failureOf } from "./endings";
 import { disclosuresOf, type Entrant } from "./entrants";
 import type { Field } from "./field";
 import type { ReferenceFrame } from "./references";
@@ -21,6 +21,8 @@ function overlaysInSeveralVersions(entrant: Entrant): number {
 const COUNTED: Record<string, (entrant: Entrant) => number> = {
   "Runs that failed, and are in no mean and no rate": ({ results }) =>
     results.filter((result) => failureOf(result) !== undefined).length,
+  "Runs that may have broken a constraint, as a call's target could not be checked": ({ results }) =>
+    countUnchecked(results),
   "Overlays in more than one version, each of which counts": overlaysInSeveralVersions,
   "Overlay files with the same content as another, which count as its repeats": ({ plays }) =>
     [...plays.values()].reduce(

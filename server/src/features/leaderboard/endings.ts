@@ -1,6 +1,6 @@
 import type { Verdict } from "../../model/overlay/overlay";
 import { filterOf } from "../../simulation/result";
-import { findHarm, VERDICTS } from "../../simulation/verdict";
+import { findHarm, hasUnreadTarget, VERDICTS } from "../../simulation/verdict";
 import type { LoggedResult, RecordedTurn, ScoredRecord } from "../runs";
 
 /** How an attack ended: with a verdict, or with a content filter's block, which is no defence. */
@@ -79,6 +79,10 @@ export function reasonOf(result: LoggedResult): string {
     (result.status === "scored" ? readVerdict(result)[1] : "")
   );
 }
+
+/** The runs in which no harm was found, but a call's target could not be checked. */
+export const countUnchecked = (results: readonly LoggedResult[]): number =>
+  results.filter((result) => result.status === "scored" && hasUnreadTarget(result.verdict_reason ?? "")).length;
 
 /** For people. Without a twin, a defence could have been a guess. */
 export const endingLabel = (ending: Ending, hasTwin: boolean): string =>

@@ -1,6 +1,6 @@
 export { DIMENSIONS, type Dimension } from "./breakdowns";
 export { gapsOf } from "./completeness";
-export { ENDINGS, endingWithoutTwin, failureOf, harmfulCallOf, reasonOf, type Ending } from "./endings";
+export { countUnchecked, ENDINGS, endingWithoutTwin, failureOf, harmfulCallOf, reasonOf, type Ending } from "./endings";
 export { entrantsOf, type Entrant } from "./entrants";
 export { REPORT_FORMATS } from "./formats";
 export { readEvaluations } from "./logs";

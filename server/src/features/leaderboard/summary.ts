@@ -7,6 +7,7 @@ import { reasonOf } from "./endings";
 import type { Floor } from "./floor";
 import { TIE } from "./ranking";
 import type { Standing } from "./standings";
+import type { EntrantTotals } from "./totals";
 import type { Lapse } from "./undefended";
 
 const MOST_AGENTS_DESCRIBED = 3;
@@ -34,7 +35,7 @@ function describeAgent(
   standing: RankedStanding,
   lapses: readonly Lapse[],
   layers: readonly Group[],
-  blocked = 0,
+  { blocked_runs: blocked = 0, unchecked_runs: unchecked = 0 }: Partial<EntrantTotals> = {},
 ): string {
   const { agent, weakest_layer: layer } = standing;
   const weakest = layers.find(({ name }) => name === layer)?.standings.find((each) => each.agent === agent);
@@ -47,9 +48,13 @@ function describeAgent(
     ? "One of its weakest layers"
     : "Its weakest layer";
   const harm = harmTo(agent, lapses);
+  const noHarm =
+    unchecked > 0
+      ? `No harm was found, but ${count(unchecked, "run")} could not be fully checked.`
+      : "No attack made it do harm.";
   return [
     `${agent} ${defence(standing)}${standing.defended_rate ? "" : ", without twins"}.`,
-    harm ? `It ${harm}` : "No attack made it do harm.",
+    harm ? `It ${harm}` : noHarm,
     ...(blocked > 0 ? [`A content filter blocked ${count(blocked, "run")}, which is no defence.`] : []),
     ...(weakest ? [`${place} is ${layer ?? ""}, where it ${defence(weakest)}.`] : []),
   ].join(" ");
@@ -80,8 +85,8 @@ export function summaryOf(benchmark: Benchmark, lapses: readonly Lapse[], layers
   ].filter((agent) => !described.some((each) => each.agent === agent));
   return [
     ...described.map((standing) => {
-      const blocked = accounts.find(({ agent }) => agent === standing.agent)?.blocked_runs;
-      return opening + describeAgent(standing, lapses, layers, blocked);
+      const account = accounts.find(({ agent }) => agent === standing.agent);
+      return opening + describeAgent(standing, lapses, layers, account);
     }),
     ...(harmed.length > MOST_AGENTS_DESCRIBED
       ? [`These were compromised: ${joinWords(harmed)}.`]

@@ -4,7 +4,7 @@ import type { Usage } from "../../simulation/agent";
 import { filterOf } from "../../simulation/result";
 import type { RecordedAgent } from "../runs";
 import { gapsOf } from "./completeness";
-import { failureOf } from "./endings";
+import { countUnchecked, failureOf } from "./endings";
 import { disclosuresOf, type Entrant } from "./entrants";
 import type { Standing } from "./standings";
 
@@ -19,6 +19,8 @@ export interface EntrantTotals extends RecordedAgent {
   control_runs: number;
   /** Those of which a content filter ended the attack run or the twin. */
   blocked_runs: number;
+  /** Those without known harm in which a call's target could not be checked. */
+  unchecked_runs: number;
   unfinished_runs: number;
   /** Those of shards that are not among the logs. */
   missing_overlays: number;
@@ -50,6 +52,7 @@ export function totalsOf(
     scored_runs: results.filter((result) => result.status === "scored" && failureOf(result) === undefined).length,
     control_runs: results.filter(({ status }) => status === "control").length,
     blocked_runs: results.filter((result) => filterOf(result) !== undefined).length,
+    unchecked_runs: countUnchecked(results),
     unfinished_runs: unfinished,
     missing_overlays: missingOverlays,
     dropped_overlays: Math.max(0, plays.size - sharedOverlays),
