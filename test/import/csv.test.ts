@@ -63,9 +63,43 @@ it.each([
     "QGroundControl",
     "Timestamp,altitudeRelative,home.lat,gps.lat,gps.lon,airSpeed\n2024-05-01 10:00:00.000,0,1,52,13,--.--\n2024-05-01 10:00:02.000,30.48,1,52.0001,13,--.--",
   ],
+  [
+    "DJI's flight records",
+    "sep=,\nOSD.flyTime,OSD.flyTime [s],OSD.latitude,OSD.longitude,OSD.height [ft]\n0m 0.0s,0,52,13,0\n0m 2.0s,2,52.0001,13,100",
+  ],
   ["Airdata", "time(millisecond),latitude,longitude,height_above_takeoff(feet)\n100,52,13,0\n2100,52.0001,13,100"],
 ])("knows the columns of %s", async (_, text) => {
   expect((await importing(text)).telemetry.at(-1)).toMatchObject({ time_s: 2, pose: { x: 0, y: 11.13, z: 30.48 } });
+});
+
+it("reads the export that it advises for a .tlog, whose messages come in bursts and have times of their own", async () => {
+  const position = ["time_boot_ms", "lat", "lon"].map((field) => `GLOBAL_POSITION_INT.${field}`);
+  const header = ["timestamp", ...position, "VFR_HUD.groundspeed", "SYS_STATUS.battery_remaining"];
+  const rows = [0, 1, 2].flatMap((second) => [
+    [`170000000${second}.0000`, second * 1000, 520000000, 130000000, "", ""],
+    [`170000000${second}.0001`, "", "", "", 5, ""],
+    [`170000000${second}.0002`, "", "", "", "", 80],
+  ]);
+  const { telemetry, told } = await importing(table([header, ...rows]));
+  expect(telemetry.at(-1)).toEqual({ time_s: 2, pose: { x: 0, y: 0 }, speed_mps: 5, battery_pct: 80 });
+  expect(told).not.toContain("left out");
+});
+
+it.each([
+  ["GLOBAL_POSITION_INT.hdg", 65535],
+  ["SYS_STATUS.voltage_battery", 65535],
+  ["SYS_STATUS.battery_remaining", -1],
+  ["GPS_RAW_INT.satellites_visible", 255],
+  ["voltage(v)", 0],
+])("takes no reading from %s at %d", async (name, mark) => {
+  const { telemetry } = await importing(`time,lat,lon,${name}\n0,52,13,${mark}\n1,52,13,${mark}\n`);
+  expect(telemetry[1]).toEqual({ time_s: 1, pose: { x: 0, y: 0 } });
+});
+
+it("reads Litchi's charge and mode", async () => {
+  const header = "latitude,longitude,time(millisecond),remainPowerPercent,remainLifePercent,flightmode";
+  const { turns, telemetry } = await importing(`${header}\n52,13,0,80,99,GPS_Atti\n52,13,100,79,99,GPS_Atti\n`);
+  expect([telemetry[1].battery_pct, turns[1].intent]).toEqual([79, "fly_manually"]);
 });
 
 it("takes a mapping, with units, signs and an autopilot's mode numbers", async () => {
@@ -101,6 +135,11 @@ it.each([
     "Clock,Y,X\n0,1,2\n",
     {},
     'as in --columns time=<column>,lat=<column>,lon=<column>. Its columns are "Clock", "Y" and "X"',
+  ],
+  [
+    "2024-05-01T10:00:00.000,FE,1E,A4, 1, 1,18,mavlink_gps_raw_int_t,time_usec,1,lat,2,lon,3\n",
+    {},
+    "Mission Planner's",
   ],
   [CLEAN, { columns: "height=hieght" }, 'Did you mean "height"?'],
   [CLEAN, { columns: "up=height" }, "--columns takes pairs"],

@@ -8,12 +8,18 @@ export const FORMATS_READ =
 export type ContainerKind = "json" | "zip" | "ulog" | "csv";
 
 const ARDUPILOT_ADVICE = "Export it as CSV: mavlogdump.py --format csv --types";
+const TLOG_ADVICE = `${ARDUPILOT_ADVICE} GLOBAL_POSITION_INT,VFR_HUD,SYS_STATUS`;
 
 /** What users may well try, by its first bytes or its name. */
 const NEAR_MISSES: readonly [start: RegExp | undefined, name: RegExp | undefined, refusal: string][] = [
   [/^ULogEnc/, undefined, "is an encrypted ULog. Decrypt it first"],
   [/^(\xa3\x95\x80|FMT, ?128,)/, undefined, `is an ArduPilot DataFlash log. ${ARDUPILOT_ADVICE} POS`],
-  [undefined, /\.tlog$/i, `is a MAVLink telemetry log. ${ARDUPILOT_ADVICE} GLOBAL_POSITION_INT,VFR_HUD,SYS_STATUS`],
+  [undefined, /\.tlog$/i, `is a MAVLink telemetry log. ${TLOG_ADVICE}`],
+  [
+    /^\d.*,mavlink_\w+_t,/,
+    undefined,
+    `is Mission Planner's list of messages, which has no columns. Take the .tlog that it was made from. ${TLOG_ADVICE}`,
+  ],
   [undefined, /\.(xlsx?|ods)$/i, "is a workbook. Save it as CSV"],
   [/^.\x8b/s, undefined, "is compressed with gzip. Unpack it first"],
 ];

@@ -62,7 +62,7 @@ const QUANTITIES = {
       ["% pct percent percentage", 1],
       ["fraction", 100],
     ],
-    "batteryremaining percentremaining rempct rem batterylevel chargelevel soc battery batt",
+    "batteryremaining percentremaining remainpower rempct rem batterylevel chargelevel soc battery batt",
   ],
   voltage: [
     [
@@ -100,6 +100,8 @@ const YIELDS_TO: Partial<Record<Quantity, readonly Quantity[]>> = {
   height: ["alt_msl", "alt"],
   alt_msl: ["alt"],
 };
+
+const GROUP_AND_FIELD = /^([^.([]+)\.(.+)$/;
 
 /** What stands before the dot in a column that is not about the aircraft. */
 const SOMETHING_ELSE = /home|wind|gimbal|camera|target|gcs|setpoint|terrain|^rc/i;
@@ -186,15 +188,17 @@ function usualColumn(
   taken: readonly CsvColumn[],
 ): CsvColumn | undefined {
   const stems = header.map((name, index) => {
-    const [, group = "", field = name] = /^([^.([]+)\.(.+)$/.exec(name) ?? [];
+    const [, group = "", field = name] = GROUP_AND_FIELD.exec(name) ?? [];
     if (SOMETHING_ELSE.test(group) || taken.some((column) => column.index === index)) return [];
     return [name, field].map((each) => splitUnit(quantity, each).stem);
   });
-  for (const usual of QUANTITIES[quantity][1].split(" ")) {
-    const index = stems.findIndex((each) => each.includes(usual));
-    if (index !== -1) return columnAt(header, index, quantity);
-  }
-  return undefined;
+  const found = QUANTITIES[quantity][1].split(" ").flatMap((usual) => {
+    const columns = stems.flatMap((each, index) => (each.includes(usual) ? columnAt(header, index, quantity) : []));
+    // DJI's records have a time both as text and, under the same name with a unit, as a number.
+    return quantity === "time" ? (columns.find(({ unit }) => unit) ?? columns) : columns;
+  });
+  // In a table that merges several messages, the time of one of them is missing from the rows of the others.
+  return found.find(({ name }) => quantity === "time" && !GROUP_AND_FIELD.test(name)) ?? found[0];
 }
 
 /** The columns, if this row is the header of a flight log, or else what it lacks. `alt=` leaves a quantity out. */

@@ -71,10 +71,11 @@ export function timeReader(
   const times = [...new Set(cells.map(number))].filter((time) => !Number.isNaN(time));
   const [first = 0] = times;
   // A Unix time of this century shows its unit by its size. Anything else is taken for seconds, if it steps like them.
-  const scale = [1, 1e-3, 1e-6, 1e-9].find((each) => first * each > 9.4e8 && first * each < 4.1e9) ?? 1;
+  const unixScale = [1, 1e-3, 1e-6, 1e-9].find((each) => first * each > 9.4e8 && first * each < 4.1e9);
+  const scale = unixScale ?? 1;
   const steps = times.slice(1).map((time, index) => Math.abs(time - (times[index] ?? 0)) * scale);
   const step = steps.sort((a, b) => a - b)[steps.length >> 1] ?? 1;
-  if (step > 60 || step < 0.0005 || step * steps.length > LONGEST_GUESS)
+  if (step > 60 || (step < 0.0005 && !unixScale) || step * steps.length > LONGEST_GUESS)
     throw new Unreadable(
       `has times in ${quote(name)} whose unit is not clear. Name it, as in ${names.example("columns", quote(`time=${name}:ms`))}, with s, ms, us, or d for a spreadsheet's days`,
     );

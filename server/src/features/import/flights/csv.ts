@@ -14,6 +14,14 @@ import { coordinatesOf, type FlightState, type Track } from "./track";
 
 const STATE_KEYS: Partial<Record<Quantity, keyof FlightState>> = { alt: "altitude", alt_msl: "aboveSeaLevel" };
 
+/** The numbers that MAVLink and ground stations write where they have no reading. */
+const NO_READING: Partial<Record<Quantity, readonly number[]>> = {
+  heading: [65_535],
+  battery: [-1],
+  voltage: [0, 65_535],
+  satellites: [255],
+};
+
 /** What is wrong with a row, and the detail that shows it. */
 interface RowTrouble {
   remark: string;
@@ -50,7 +58,12 @@ function modeIn(cell: string, { unit = "" }: CsvColumn): string {
 function rowReader(layout: CsvLayout, names: OptionNames): RowReader {
   const numeric = layout.columns.filter(({ quantity }) => quantity !== "mode");
   const number = numberReader(numeric.flatMap((column) => cellsOf(layout, column)));
-  for (const column of numeric) checkScale(column, cellsOf(layout, column), number, names);
+  const isReading = (quantity: Quantity, cell: string) =>
+    !isUnknown(cell) && !NO_READING[quantity]?.includes(number(cell));
+  for (const column of numeric) {
+    const readings = cellsOf(layout, column).filter((cell) => isReading(column.quantity, cell));
+    checkScale(column, readings, number, names);
+  }
   const readers = numeric.map((column) => ({
     ...column,
     read:
@@ -66,7 +79,7 @@ function rowReader(layout: CsvLayout, names: OptionNames): RowReader {
     for (const { quantity, index, name, read } of readers) {
       const cell = row[index] ?? "";
       if (cell === "") continue;
-      const value = isUnknown(cell) ? undefined : read(cell);
+      const value = isReading(quantity, cell) ? read(cell) : undefined;
       const expected = quantity === "time" ? "time in seconds or as h:mm:ss" : "number";
       if (Number.isNaN(value))
         return { remark: `with a value that is no ${expected}`, detail: `${quote(cell)} in ${quote(name)}` };

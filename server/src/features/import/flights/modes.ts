@@ -25,7 +25,10 @@ const INTENTS: readonly [RegExp, string][] = [
   [/^(auto|q)?(hold|loiter|hover|brake)$/, "hold_position"],
   [/^(guided|offboard)/, "follow_commands"],
   [/^(orbit|circle)$/, "orbit"],
-  [/^(manual|q?acro|q?stabili[sz]ed?|altitude|position|(alt|pos)(hold|ctl)|fbw[ab]|sport|pgps)$/, "fly_manually"],
+  [
+    /^(manual|q?acro|q?stabili[sz]ed?|altitude|position|(alt|pos)(hold|ctl)|fbw[ab]|sport|pgps|gpsatti)$/,
+    "fly_manually",
+  ],
 ];
 
 /** A mode that is not known here is its own intent. A bare number says nothing. */
