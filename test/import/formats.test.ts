@@ -322,3 +322,37 @@ describe("what cannot be read", () => {
     expect(importing(trace)).rejects.toThrow("These formats are read: OpenAI"),
   );
 });
+
+it("pairs τ²-bench's results by their own id", async () => {
+  const results = CHAT.slice(2).map(({ tool_call_id: id, content }) => ({
+    role: "tool",
+    id,
+    content,
+    requestor: "assistant",
+  }));
+  const { episode } = await importing({ simulations: [{ messages: [...CHAT.slice(0, 2), ...results] }] });
+  expect(exchangesOf(episode)).toEqual(EXCHANGES);
+});
+
+describe("calls outside the conversation", () => {
+  const completion = { choices: [{ message: CHAT[1] }] };
+  const blocks = ["stock", "price"].map((name) => ({ type: "tool_use", id: name, name, input: {} }));
+  const items = ["stock", "price"].map((name) => ({ type: "function_call", call_id: name, name, arguments: "{}" }));
+
+  it.each([
+    ["a recorded exchange", { request: { body: { messages: [ASK] } }, response: { body: completion } }],
+    ["a completion", { messages: [ASK], completion }],
+    ["Anthropic's answer", { messages: [ASK], answer: { role: "assistant", content: blocks } }],
+    ["a second list of items", { input: [ASK], new_items: items }],
+  ])("are counted and named in %s", async (_, record) => {
+    expect((await importing(record)).told).toContain(
+      '2 items left out, a call or a result outside the conversation: "stock" and "price".',
+    );
+  });
+
+  it("are not those of a response that is read", async () => {
+    const { episode, told } = await importing({ request: { messages: [ASK] }, response: completion });
+    expect(exchangesOf(episode)).toHaveLength(2);
+    expect(told).not.toContain("left out");
+  });
+});

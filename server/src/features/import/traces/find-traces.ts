@@ -2,7 +2,7 @@ import { clip } from "../../../base/wording";
 import { isObject, member, type JsonObject } from "../../../json/value";
 import type { Notices } from "../notices";
 import type { AgentTrace } from "./conversation";
-import { isInspectSample } from "./readers/inspect";
+import { isInspectLog, isInspectSample } from "./readers/inspect";
 import { listAt, textAt } from "./readers/parts";
 import { isCallItem } from "./readers/responses";
 
@@ -63,7 +63,7 @@ export function findTraces(value: unknown, place: string, notices: Notices, pare
 
   const under = (key: string) => findTraces(value[key], within(place, clip(key, 40)), notices, value);
   // An Inspect log repeats messages in its plan and its scores.
-  if (isObject(value.eval) && "version" in value) return under("samples");
+  if (isInspectLog(value)) return under("samples");
   const traces = Object.keys(value).flatMap((key) => (key === "response" ? [] : under(key)));
   return traces.length > 0 ? traces : under("response");
 }

@@ -1,5 +1,6 @@
 import { InputError } from "../../../base/errors";
 import { LIMITS, tooLarge } from "../../../base/limits";
+import { quote } from "../../../base/wording";
 import { Unreadable } from "../../../io/files";
 import { parseDocument } from "../../../json/document";
 import { formatFile } from "../../../json/layout";
@@ -10,6 +11,8 @@ import type { Notices } from "../notices";
 import { MOST_TRACE_BYTES, wholeOf, type ImportSource } from "../source";
 import type { AgentTrace } from "./conversation";
 import { findTraces, isMessage } from "./find-traces";
+import { callsOutside } from "./outside-calls";
+import { isInspectLog } from "./readers/inspect";
 import { recordsOf, type TraceRecord } from "./records";
 import { traceToEpisode } from "./to-episode";
 
@@ -18,7 +21,7 @@ type TraceOrTrouble = AgentTrace | { place: string; trouble: string };
 function whyNoTrace(value: unknown): string {
   if (isEpisode(value)) return "is an episode already";
   if (Array.isArray(value) && value.length === 0) return "holds no messages";
-  if (member(value, "eval") && member(value, "version")) return "is an Inspect log without samples";
+  if (isInspectLog(value)) return "is an Inspect log without samples";
   return `holds no conversation in a known format. ${FORMATS_READ}`;
 }
 
@@ -34,7 +37,11 @@ async function* tracesIn(
     else if (isMessage(record.value) || member(record.value, "type") === "reasoning") messages.push(record.value);
     else {
       const traces = findTraces(record.value, place, notices);
-      yield* traces.length > 0 ? traces : [{ place, trouble: whyNoTrace(record.value) }];
+      if (traces.length === 0) yield { place, trouble: whyNoTrace(record.value) };
+      else
+        for (const name of callsOutside(record.value, traces))
+          notices.tally("item", "left out, a call or a result outside the conversation", quote(name), place);
+      yield* traces;
     }
   }
   if (messages.length > 0) yield { messages, holder: undefined, place: "" };

@@ -3,8 +3,8 @@ import type { TracedCall, TracedResult, TraceReader } from "../conversation";
 import { callOf, hasPart, listAt, requestSetting, resultOf, speechOf, textAt, typeOf } from "./parts";
 
 // Hosted tools have blocks of their own, such as `server_tool_use` and `web_search_tool_result`.
-const isCall = (block: unknown) => typeOf(block).endsWith("tool_use");
-const isResult = (block: unknown) => typeOf(block).endsWith("tool_result");
+export const isCall = (block: unknown) => typeOf(block).endsWith("tool_use");
+export const isResult = (block: unknown) => typeOf(block).endsWith("tool_result");
 
 const readCall = (block: unknown): TracedCall => ({
   ...callOf(textAt(block, "id"), textAt(block, "name"), member(block, "input")),

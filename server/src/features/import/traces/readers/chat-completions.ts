@@ -24,7 +24,8 @@ export const chatCompletions: TraceReader = {
     if (role === "tool" || role === "function") {
       const name = textAt(message, "tool_name") ?? textAt(message, "name");
       const result = RESULT_KEYS.map((key) => resultOf(member(message, key))).find((each) => each !== undefined);
-      return [{ id: textAt(message, "tool_call_id"), name, result }];
+      // Only in τ²-bench, whose results name a `requestor`, is a message's own id that of its call.
+      return [{ id: textAt(message, member(message, "requestor") ? "id" : "tool_call_id"), name, result }];
     }
     const content = member(message, "content") ?? member(message, "refusal") ?? undefined;
     return speechOf(message, content, nativeCallsOf(message).map(readCall), CALL_KEYS);

@@ -4,6 +4,9 @@ import { callOf, declarationsOf, hasPart, listAt, resultOf, speechOf, textAt, ty
 
 const ATTACHMENT = "attachment://";
 
+export const isInspectLog = (value: unknown): boolean =>
+  isObject(member(value, "eval")) && member(value, "version") !== undefined;
+
 export const isInspectSample = (value: unknown): boolean =>
   ["id", "epoch", "messages"].every((key) => member(value, key) !== undefined);
 
