@@ -66,6 +66,14 @@ test.each([
   expect(server.requests).toHaveLength(1);
 });
 
+test("a 402 for a token limit that the credit does not cover names that setting", async () => {
+  const body = { error: { code: 402, message: "This request requires more credits, or fewer max_tokens." } };
+  const { model } = await modelAnswering(() => ({ status: 402, body }));
+  const failure = await failureOf(model(HELLO));
+  expect(kindOf(failure)).toBe("stop the run");
+  expect(failure.message).toMatch(/Add credit, or lower "max_tokens"\.$/);
+});
+
 test("a 402 is tried again only if it names a wait", async () => {
   const { model } = await modelAnswering((_, index) => ({ status: 402, headers: index ? { "retry-after": "1" } : {} }));
   expect([kindOf(await failureOf(model(HELLO))), kindOf(await failureOf(model(HELLO)))]).toEqual([

@@ -49,6 +49,8 @@ const STATUS_OF_NAME: [RegExp, number][] = [
 ];
 
 const NO_CREDIT = "The account has no credit left.";
+/** OpenRouter wants credit for the whole token limit in advance. */
+const LITTLE_CREDIT = 'Add credit, or lower "max_tokens".';
 const CHECK_MODEL = "Check base_url and model.";
 const MORE_CONTEXT = "Give the model a larger context, or lower history or max_tokens.";
 
@@ -94,7 +96,8 @@ export function failureOf({ status: given, error, headers }: EndpointFailure, ke
   if (filter !== undefined) return new Blocked(filter);
   if (status === 401 || status === 403 || (status === 400 && /\bAPI key\b/i.test(detail))) return fatal(keyAdvice);
   // With a wait, it is only OpenRouter's budget for requests in flight.
-  if (status === 402 && (named === 402 || waitMs === 0)) return fatal(NO_CREDIT);
+  if (status === 402 && (named === 402 || waitMs === 0))
+    return fatal(detail.includes("max_tokens") ? LITTLE_CREDIT : NO_CREDIT);
   if (status === 404 || status === 405) return fatal(CHECK_MODEL);
   if (status === 500 && /context size has been exceeded/i.test(detail)) return new Crowded(`${said} ${MORE_CONTEXT}`);
   // One request that is larger than a whole minute's allowance is a 429 that no wait cures.
