@@ -9,7 +9,7 @@ import { relativePath } from "../../server/src/io/paths";
 import { canonicalHash } from "../../server/src/json/canonical";
 import { workspaceAt } from "../support/engine";
 import { anEpisode } from "../support/fixtures";
-import { json, project } from "../support/project";
+import { json, project, writeFiles } from "../support/project";
 
 const [one, two] = [anEpisode(), anEpisode(undefined, 9)];
 const NO_HASH = "0".repeat(64);
@@ -28,6 +28,18 @@ function bound(root, query, options?) {
 }
 
 describe("with a path", () => {
+  test("an episode that is edited during a command, and read again, has its new hash", () => {
+    const others = Array.from({ length: 20 }, (_, index) => `${index}.json`);
+    const root = project(Object.fromEntries(["e.json", ...others].map((name) => [name, one])));
+    const stat = (path) => ({ ...disk.stat(path), isSettled: true });
+    const { episodes } = workspaceAt(root, { files: { ...disk, stat: (path) => disk.stat(path) && stat(path) } });
+    const hashOf = (name) => episodes.load({ file: join(root, name) }).episode.hash;
+    expect(hashOf("e.json")).toBe(canonicalHash(one));
+    others.forEach(hashOf);
+    writeFiles(root, { "e.json": two });
+    expect(hashOf("e.json")).toBe(canonicalHash(two));
+  });
+
   test("the hash survives reformatting, comments, a byte-order mark and CRLF", () => {
     const reordered = Object.fromEntries(Object.entries(one).reverse());
     const root = project({

@@ -69,14 +69,17 @@ export class EpisodeStore {
     return result;
   }
 
-  private parse(location: EpisodeLocation, { hashes }: StoredFile): LoadedEpisode {
+  private parse(location: EpisodeLocation, { info, hashes }: StoredFile): LoadedEpisode {
     const document = parseDocument(this.text(location));
     const data = readEpisode(document);
     if (typeof data === "string") {
       const isGarbled = document.tooDeep || document.errors.length > 0;
       return { reason: data, isEpisode: isEpisode(document.value) || (isGarbled && this.resemblesEpisode(location)) };
     }
-    const hash = hashes.get(location.line ?? 0) ?? canonicalHash(data);
+    // A long run reads a file again, and what has been edited meanwhile must not get the earlier hash.
+    const known = hashes.get(location.line ?? 0);
+    const holds = known !== undefined && info?.isSettled && this.files.stat(location.file)?.stamp === info.stamp;
+    const hash = holds ? known : canonicalHash(data);
     hashes.set(location.line ?? 0, hash);
     return {
       episode: { name: episodeName(location), hash, data, inexactNumbers: once(() => inexactNumbers(document)) },
