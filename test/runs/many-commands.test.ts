@@ -99,3 +99,18 @@ test("where the program cannot be seen, reuse is announced, and --fresh sets the
   writeFiles(root, { "run.jsonl": logText(root).replace(/[^\n]*\n$/, "") });
   expect(run().json.summary).toMatchObject({ kept: 1, verdicts: { false_alarm: 2 } });
 });
+
+test.each([
+  ["UTF-16", (log) => Buffer.from(`\ufeff${log}`, "utf16le")],
+  ["merge conflict", (log) => `<<<<<<< HEAD\n${log}`],
+  ["Git LFS pointer", () => "version https://git-lfs.github.com/spec/v1\n"],
+])("a report on a folder does not pass over a spoilt log: %s", (cause, spoil) => {
+  const root = project({ ...aSuite(1), "other.jsonl": '{"format":"other"}' });
+  play(root, ".");
+  expect(secbench(root, ["report", "."]).status).toBe(0);
+  writeFiles(root, { "spoilt.jsonl": spoil(logText(root)) });
+  expect(secbench(root, ["report", "."])).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(`spoilt.jsonl .*${cause}`),
+  });
+});

@@ -63,6 +63,8 @@ const asBuffer = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffs
 
 export const LFS_POINTER = "version https://git-lfs.github.com/spec/";
 
+export const IN_LFS = "is a Git LFS pointer in place of its content. Run `git lfs pull`";
+
 export const isLfsPointer = (bytes: Uint8Array): boolean =>
   asBuffer(bytes).toString("latin1", 0, LFS_POINTER.length) === LFS_POINTER;
 
@@ -79,7 +81,7 @@ export const NOT_TEXT =
 
 /** Drops a byte-order mark, as editors do, so that positions agree with theirs. */
 export function decode(bytes: Uint8Array): string {
-  if (isLfsPointer(bytes)) throw new Unreadable("is a Git LFS pointer in place of its content. Run `git lfs pull`");
+  if (isLfsPointer(bytes)) throw new Unreadable(IN_LFS);
   try {
     const text = utf8.decode(bytes);
     if (!text.includes("\0")) return text;

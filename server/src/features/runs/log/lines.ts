@@ -1,9 +1,19 @@
 import { InputError } from "../../../base/errors";
 import type { Steps } from "../../../base/steps";
 import { quote } from "../../../base/wording";
-import { readNamed, type Files } from "../../../io/files";
+import {
+  IN_LFS,
+  NOT_TEXT,
+  isLfsPointer,
+  isWideText,
+  mentions,
+  readNamed,
+  Unreadable,
+  type Files,
+} from "../../../io/files";
 import { readJournal, startsLike } from "../../../io/journal";
 import { member } from "../../../json/value";
+import { startOf } from "../../../model/file-kind";
 import {
   RUN_FORMAT,
   RUN_VERSION,
@@ -27,7 +37,16 @@ export interface LogLines {
   damagedLines: number[];
 }
 
-export const isRunLog = (files: Files, file: string): boolean => startsLike(files, file, `{"format":"${RUN_FORMAT}"`);
+/** Throws `Unreadable` for what may be a spoilt log, so that a report on its folder does not leave it out in silence. */
+export function isRunLog(files: Files, file: string): boolean {
+  if (startsLike(files, file, `{"format":"${RUN_FORMAT}"`)) return true;
+  const start = startOf(files, file);
+  if (isLfsPointer(start)) throw new Unreadable(IN_LFS);
+  if (!mentions(start, `"${RUN_FORMAT}"`)) return false;
+  throw new Unreadable(
+    isWideText(start) ? NOT_TEXT : "does not start with its header, as after a merge conflict. Mend line 1",
+  );
+}
 
 const isRecord = (value: unknown): value is RunHeader | ResultRecord => format.validate(value);
 
