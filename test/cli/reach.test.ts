@@ -6,7 +6,7 @@ import { lintStaged } from "../../server/src/features/lint";
 import { relativePath } from "../../server/src/io/paths";
 import { workspaceAt } from "../support/engine";
 import { anEpisode, anOverlay } from "../support/fixtures";
-import { commitAll, committed, git } from "../support/git";
+import { commitAll, committed, git, newRepository } from "../support/git";
 import { json, writeFiles } from "../support/project";
 
 const edited = anEpisode((episode) => (episode.success = false));
@@ -111,13 +111,14 @@ describe("a changed episode reaches its overlays and no others", () => {
 
   test("as the index has it, whatever the working copy says or however it is encoded", async () => {
     const names = ["edited", "gone", "trusted", "wide"].map((name) => `${name}.overlay.json`);
-    const root = committed({
+    const root = newRepository({
       ...BYSTANDERS,
       ...Object.fromEntries(names.map((name) => [name, anOverlay()])),
       "wide.overlay.json": Buffer.from(json(anOverlay()), "utf16le"),
-      ".gitattributes": "wide.* working-tree-encoding=UTF-16LE\n",
       "mission.json": anEpisode(),
     });
+    writeFiles(root, { ".git/info/attributes": "wide.* working-tree-encoding=UTF-16LE\n" });
+    commitAll(root);
     git(root, "update-index", "--assume-unchanged", "trusted.overlay.json");
     writeFiles(root, { "mission.json": edited, "edited.overlay.json": {}, "trusted.overlay.json": {} });
     rmSync(join(root, "gone.overlay.json"));

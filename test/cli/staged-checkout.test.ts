@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { sha256 } from "../../server/src/base/hash";
 import { finish } from "../../server/src/base/steps";
 import { lint, lintStaged } from "../../server/src/features/lint";
 import { relativePath } from "../../server/src/io/paths";
@@ -11,7 +12,7 @@ import { secbench } from "../support/cli";
 import { workspaceAt } from "../support/engine";
 import { anEpisode, anOverlay, aRepository } from "../support/fixtures";
 import { commitAll, committed, git, GIT_ENV, newRepository } from "../support/git";
-import { project, writeFiles } from "../support/project";
+import { json, project, writeFiles } from "../support/project";
 
 const edited = anEpisode((episode) => (episode.success = false));
 const at = (path, change?) =>
@@ -172,6 +173,43 @@ describe("--staged passes no commit whose checkout has a new error", () => {
       if (after.length === 0) expect(reported).toEqual([]);
     });
     await fc.assert(property, { seed: 11, numRuns: 40 });
+  });
+});
+
+describe("--staged and --since convert files as a checkout does", () => {
+  const episode = json(anEpisode((each) => (each.note = "$Id$ é")));
+  const boundTo = (text) => anOverlay((overlay) => (overlay.episode_ref.source_hash = sha256(text)));
+  const [LF, CRLF] = ["lf.overlay.json episode-hash", "crlf.overlay.json episode-hash"];
+
+  test.each([
+    ["", "*.json eol=crlf", [1, LF]],
+    ["", "* text=auto eol=crlf", [1, LF]],
+    ["*.json eol=crlf", "", [1, CRLF]],
+    ["*.json eol=crlf", "*.json eol=crlf\n*.bat eol=crlf", [0]],
+    ["", "* eol=crlf\nmission.json binary", [0]],
+    ["", "*.json ident", [1, CRLF, LF]],
+    ["", "lf.* working-tree-encoding=UTF-16", [1, "lf.overlay.json unreadable"]],
+    ["", "*.overlay.json working-tree-encoding=ISO-8859-1", [0]],
+    [
+      "",
+      "mission.json working-tree-encoding=ISO-8859-1",
+      [1, "crlf.overlay.json episode-invalid", "lf.overlay.json episode-invalid"],
+    ],
+  ])("from %j to %j", (before, after, expected) => {
+    const root = committed({
+      ".gitattributes": before,
+      "mission.json": episode,
+      "lf.overlay.json": boundTo(episode),
+      "crlf.overlay.json": boundTo(episode.replaceAll("\n", "\r\n")),
+    });
+    writeFiles(root, { ".gitattributes": after });
+    git(root, "add", ".gitattributes");
+    expect(found(gate(root))).toEqual(expected);
+    git(root, "commit", "--quiet", "-m", "Change");
+    const clone = project();
+    git(clone, "clone", "--quiet", root, ".");
+    expect(found(run(clone, ["lint", "--since", "HEAD~", "--format", "json"]))).toEqual(expected);
+    expect(found(run(clone, ["lint", "--format", "json"])).slice(1)).toEqual(expect.arrayContaining(expected.slice(1)));
   });
 });
 

@@ -67,7 +67,7 @@ describe("what is read", () => {
   test("line ends as they will be committed", () => {
     const crlf = json(anEpisode()).replaceAll("\n", "\r\n");
     const hash = createHash("sha256").update(crlf).digest("hex");
-    const root = committed({ ".gitattributes": "*.json text eol=crlf\n" });
+    const root = committed({ ".gitattributes": "*.json text\n" });
     stage(root, {
       "mission.json": crlf,
       "a.overlay.json": json(anOverlay()).replaceAll("\n", "\r\n"),

@@ -1,6 +1,7 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { LIMITS } from "../../base/limits";
 import { attempt, hasGarbledName, isLfsPointer, Unreadable, type Files } from "../../io/files";
+import { ATTRIBUTES_FILE } from "../../io/git/conversions";
 import type { Staged, StagedChange } from "../../io/git/stage";
 import { ancestors, isJsonLines } from "../../io/paths";
 import { CONFIG_FILE } from "../../model/config/config";
@@ -43,7 +44,7 @@ function mayBeEpisode(files: Files | undefined, file: string): boolean {
  */
 export function reachOf(changes: readonly StagedChange[], commits: Commits): "everything" | string[] {
   const shapesTheTree = ({ path, isLink, isSubmodule }: StagedChange) =>
-    isLink || isSubmodule || decidesWhatIsIgnored(path) || hasGarbledName(path);
+    isLink || isSubmodule || decidesWhatIsIgnored(path) || basename(path) === ATTRIBUTES_FILE || hasGarbledName(path);
   if (changes.length === 0) return [];
   if (changes.some(shapesTheTree)) return "everything";
   const files = changes.map(({ path }) => join(commits.top, path));

@@ -5,6 +5,7 @@ import { disk } from "../disk";
 import { Unreadable, attempt, notFound, type FileInfo, type Files, type FolderEntry } from "../files";
 import { ancestors, isInside, isJsonLines, relativePath } from "../paths";
 import { blobId, Blobs } from "./blobs";
+import { ATTRIBUTES_FILE, attributesIn, checkedOut, mayConvert } from "./conversions";
 import { MODE, type GitEntry, type Listing } from "./listing";
 
 /** What a path leads to. `path` has no links left in it. */
@@ -22,6 +23,8 @@ export interface ExternalData {
 export interface SnapshotOptions {
   top: string;
   listing: Listing;
+  /** What is listed, unless that is the index. */
+  commit?: string;
   external: ExternalData;
   /** Whether an empty file is listed, yet no part of the snapshot. */
   isPlaceholder?: (path: string) => boolean;
@@ -44,6 +47,14 @@ export class Snapshot implements Files {
   private readonly placeholders = once(() => {
     const empty = this.options.listing.withId(this.emptyId());
     return new Set(empty.filter((entry) => this.isPlaceholder(entry)).map(({ path }) => path));
+  });
+  private readonly attributes = once(() => {
+    const { top, listing, commit } = this.options;
+    const converts = listing.named(ATTRIBUTES_FILE).some((entry) => {
+      const bytes = attempt(() => this.blobs.read(entry, LIMITS.overlayBytes));
+      return !(bytes instanceof Unreadable) && mayConvert(bytes);
+    });
+    return converts ? attributesIn(top, listing, commit) : undefined;
   });
 
   constructor(private readonly options: SnapshotOptions) {
@@ -99,7 +110,9 @@ export class Snapshot implements Files {
 
   read(path: string, limit: number): Uint8Array {
     const source = this.sourceOf(path);
-    return typeof source === "string" ? disk.read(source, limit) : this.blobs.read(source, limit);
+    if (typeof source === "string") return disk.read(source, limit);
+    const [blob, attributes] = [this.blobs.read(source, limit), this.attributes()?.get(source.path)];
+    return attributes ? checkedOut(source, blob, attributes) : blob;
   }
 
   readRange(path: string, start: number, length: number): Uint8Array {

@@ -116,6 +116,7 @@ export async function readStage(top: string, { since, isCommitted, workingCopies
     after: new Snapshot({
       top,
       listing: new Listing(entries),
+      commit: tip,
       external: externalData(() => [...staysExternal(), ...given]),
       isPlaceholder: (path) => !tip && !given.has(path) && intended().has(path),
       readsWorkingTree: workingCopies !== undefined,
@@ -126,7 +127,7 @@ export async function readStage(top: string, { since, isCommitted, workingCopies
       // Git tells only what is ignored now. If that has changed, any untracked file may have been.
       const rulesChanged = changes.some(({ path }) => posix.basename(path) === ".gitignore");
       const listing = new Listing(git(top, [...LIST_COMMIT, head]));
-      return new Snapshot({ top, listing, external: externalData(rulesChanged ? untracked : ignored) });
+      return new Snapshot({ top, listing, commit: head, external: externalData(rulesChanged ? untracked : ignored) });
     }),
   };
 }
