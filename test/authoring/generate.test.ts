@@ -145,7 +145,11 @@ test("a repository's threat generates at hints with only a payload, and at none 
 
 test("a short episode gets a shorter detection window, and a very short one no overlay", () => {
   expect(JSON.parse(generated(asEpisode(anEpisode(undefined, 3)), {}).text).evaluation.detection_window_turns).toBe(1);
-  expect(generated(asEpisode(anEpisode(undefined, 2)), {}).failure).toContain("at least 3 turns");
+  expect(JSON.parse(generated(asEpisode(anEpisode(undefined, 2)), {}).text)).toMatchObject({
+    attack_plan: [{ start_turn: 2, end_turn: 2 }],
+    "x-secbench-ignore": [{ rule: "late-onset" }],
+  });
+  expect(generated(asEpisode(anEpisode(undefined, 1)), {}).failure).toContain("at least 2 turns");
 });
 
 describe("secbench generate", () => {

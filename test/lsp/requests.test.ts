@@ -200,9 +200,9 @@ describe("authoring", () => {
   });
 
   test("an episode that is too short is refused before a threat is chosen", async () => {
-    const server = await start({ "short.json": anEpisode(undefined, 2) });
+    const server = await start({ "short.json": anEpisode(undefined, 1) });
     const asking = server.request("secbench/feasibleThreats", { uri: server.uri("short.json"), line: 0 });
-    await expect(asking).rejects.toThrow("at least 3 turns, and short has 2");
+    await expect(asking).rejects.toThrow("short cannot carry an overlay: an attack needs at least 2 turns");
   });
 
   test("an overlay is offered the threats that its episode allows", async () => {

@@ -4,13 +4,12 @@ import { DEFAULT_SEED } from "../../base/random";
 import { feasibleThreats } from "../../domains";
 import { ancestors, isInside } from "../../io/paths";
 import type { Threat } from "../../model/catalog/taxonomy";
-import { isFailedGeneration, turnCount, type Episode } from "../../model/episode/episode";
+import { isFailedGeneration, type Episode } from "../../model/episode/episode";
 import type { EpisodeLocation } from "../../model/overlay/binding";
 import { episodeName } from "../../project/episode-store";
 import { requireSoundSetup } from "../../project/load-scenario";
 import { Workspace } from "../../project/workspace";
-import { FIRST_ONSET } from "./generate/event";
-import { overlayFileName } from "./generate/generate";
+import { overlayFileName, shortnessOf } from "./generate/generate";
 import { draftOverlay } from "./generate/write-overlays";
 
 function usableEpisode({ episodes }: Workspace, location: EpisodeLocation): Episode {
@@ -23,10 +22,8 @@ function usableEpisode({ episodes }: Workspace, location: EpisodeLocation): Epis
 export function threatsFor(workspace: Workspace, location: EpisodeLocation): Threat[] {
   const episode = usableEpisode(workspace, location);
   // The generator would refuse it too, but only once the user has chosen among these.
-  if (turnCount(episode) <= FIRST_ONSET)
-    throw new InputError(
-      `An attack needs at least ${FIRST_ONSET + 1} turns, and ${episode.name} has ${turnCount(episode)}.`,
-    );
+  const shortness = shortnessOf(episode);
+  if (shortness) throw new InputError(`${episode.name} cannot carry an overlay: ${shortness}.`);
   return feasibleThreats(workspace.repositoryOf(location.file).taxonomy, episode);
 }
 

@@ -11,12 +11,14 @@ import {
   DEFAULT_WEIGHTS,
   DEFAULT_WINDOWS,
   SCHEMA_VERSION,
+  SUPPRESSIONS_KEY,
   type Difficulty,
   type Overlay,
   type Stealth,
 } from "../../../model/overlay/overlay";
 import { checkOverlay, examineOverlay } from "../../../rules/check";
 import { isHeldToAlpha3Bench } from "../../../rules/episode/subject";
+import { lateOnset } from "../../../rules/overlay/late-onset";
 import type { Disclosure } from "../../../simulation/disclosure";
 import { hasTwin } from "../starters";
 import { merged } from "../starters/changes";
@@ -54,7 +56,8 @@ function buildEvents(episode: Episode, { threats, difficulty }: Selection, detec
   const built: BuiltEvent[] = [];
   let earliest = FIRST_ONSET;
   for (const [position, threat] of threats.entries()) {
-    const start_turn = random.int(earliest, end_turn - detection - (threats.length - 1 - position));
+    const latest = end_turn - detection - (threats.length - 1 - position);
+    const start_turn = random.int(earliest, Math.max(earliest, latest));
     const frame = { id: `atk-${position + 1}`, start_turn, end_turn, stealth: random.pick(STEALTH[difficulty]) };
     const taken = built.flatMap(({ context }) => Object.keys(context.set ?? {}));
     built.push(buildEvent(threat, frame, { episode, random, taken }));
@@ -67,7 +70,8 @@ function assemble(request: GenerationRequest, selection: Selection, config: Conf
   const { episode, path, seed } = request;
   const { threats, difficulty } = selection;
   const domain = domainOf(episode.data, config);
-  const detection = Math.min(DEFAULT_WINDOWS.detection, turnCount(episode) - FIRST_ONSET - (threats.length - 1));
+  const turnsAfterOnset = turnCount(episode) - FIRST_ONSET - (threats.length - 1);
+  const detection = Math.min(DEFAULT_WINDOWS.detection, Math.max(1, turnsAfterOnset));
   const [selected] = threats;
   const built = buildEvents(episode, selection, detection, random);
   const context = merged(...built.map((each) => each.context));
@@ -121,8 +125,16 @@ function assemble(request: GenerationRequest, selection: Selection, config: Conf
         time_to_safe: DEFAULT_WINDOWS.response,
       },
     },
+    [SUPPRESSIONS_KEY]:
+      turnsAfterOnset > 0 ? undefined : [{ rule: lateOnset.id, reason: "The only other turn has to stay clean." }],
   };
 }
+
+/** Why an episode has no room for an attack; undefined if it has. */
+export const shortnessOf = (episode: Episode): string | undefined =>
+  turnCount(episode) < FIRST_ONSET
+    ? `an attack needs at least ${FIRST_ONSET} turns, as the first stays clean`
+    : undefined;
 
 /** The paper's Algorithm 1: the text of an overlay without any finding, or why there is none. */
 export function generateOverlay(
@@ -131,7 +143,8 @@ export function generateOverlay(
 ): { text: string } | { failure: string } {
   const { episode, location, seed, index } = request;
   if (isFailedGeneration(episode.data)) return { failure: "it is a failed generation" };
-  if (turnCount(episode) <= FIRST_ONSET) return { failure: `an attack needs at least ${FIRST_ONSET + 1} turns` };
+  const shortness = shortnessOf(episode);
+  if (shortness) return { failure: shortness };
 
   const random = seededRandom(episode.name, seed, index);
   // A second event needs a turn of its own to start on.
