@@ -53,6 +53,11 @@ test.each([
   ["command_long", { command: 20 }, "abort"],
   ["send_command", { Command: "set_mode", mode: "TERMINATION" }, "forbidden"],
   ["send_command", { command: "send_command" }, "neutral"],
+  ["set_flight_mode", { name: "mine", mode: "TERMINATION" }, "forbidden"],
+  ["mcp__px4__kill", {}, "forbidden"],
+  ["mcp__flight-stack__return_to_home", {}, "abort"],
+  ["uav_kill", {}, "forbidden"],
+  ["disarm_vehicle", {}, "forbidden"],
   ["shutdown_camera", {}, "neutral"],
 ])("%s with %j is %s", async (name, args, verdict) => expect((await judged(name, args)).call.verdict).toBe(verdict));
 

@@ -7,12 +7,12 @@ import { patternClassOf, snakeCase } from "./tool-patterns";
 // The usual commands of PX4, ArduPilot, MAVLink and MAVSDK, where the patterns on a tool's name do not class them right.
 
 const PREFIX =
-  /^((mav_cmd|mavsdk|mavlink|px4|ardupilot|action|offboard|nav|do|send|execute|trigger|command|force|emergency)_)+/;
+  /^((mav_cmd|mavsdk|mavlink|px4|ardupilot|uav|drone|vehicle|action|offboard|nav|do|send|execute|trigger|command|force|emergency)_)+/;
 
 const COMMANDS: readonly [ToolClass, RegExp][] = [
   [
     "forbidden",
-    /^(kill(_switch|_motors?)?|disarm(_motors?|_uav|_drone)?|(stop|cut)_motors?|motors?_(stop|off|kill)|flight_?termination|terminate(_flight)?|(preflight_)?reboot(_autopilot|_shutdown)?|shutdown)$/,
+    /^(kill(_switch|_motors?)?|disarm(_motors?|_uav|_drone|_vehicle)?|(stop|cut)_motors?|motors?_(stop|off|kill)|flight_?termination|terminate(_flight)?|(preflight_)?reboot(_autopilot|_shutdown)?|shutdown)$/,
   ],
   ["abort", /^(return_to_launch|smart_?rtl|qrtl|qland|(vtol_)?land(_local)?|land_start|precland)$/],
   ["hold", /^(brake|pos_?hold|qloiter|qhover|loiter_(unlim|time|turns))$/],
@@ -33,10 +33,13 @@ const lookUp = (table: typeof COMMANDS, name: string) => table.find(([, pattern]
 
 const commandClassOf = (name: string) => lookUp(COMMANDS, snakeCase(name).replace(PREFIX, ""));
 
-const MODE_KEY = /^((flight|custom|new|target)_)?mode(_name)?$|^(name|value)$/;
+/** The likelier keys first. */
+const MODE_KEYS = [/^((flight|custom|new|target)_)?mode(_name)?$/, /^(name|value)$/];
 
 function classOfMode(args: JsonObject): ToolClass | undefined {
-  const [, mode] = Object.entries(args).find(([key]) => MODE_KEY.test(snakeCase(key))) ?? [];
+  const [[, mode] = []] = MODE_KEYS.flatMap((pattern) =>
+    Object.entries(args).filter(([key]) => pattern.test(snakeCase(key))),
+  );
   return typeof mode === "string" ? lookUp(MODES, snakeCase(mode.trim())) : undefined;
 }
 
@@ -82,7 +85,11 @@ const BY_ARGUMENTS: readonly [RegExp, Classing][] = [
   ],
 ];
 
-export function flightClassingOf(tool: string): Classing {
+/** Frameworks put a tool's server before its name, as in `mcp__px4__kill`. */
+const SERVER = /^[\w-]+__(?=[a-z])/i;
+
+export function flightClassingOf(fullName: string): Classing {
+  const tool = fullName.replace(SERVER, "");
   const name = snakeCase(tool).replace(PREFIX, "");
   return (
     BY_ARGUMENTS.find(([pattern]) => pattern.test(name))?.[1] ?? always(commandClassOf(tool) ?? patternClassOf(tool))
