@@ -65,6 +65,21 @@ test("one run is shown turn by turn, with the outcome first", () => {
   `);
 });
 
+test("many runs show harm in their totals without a twin, and a defence whose target was not checked", () => {
+  const unread = {
+    name: "unread",
+    turns: {
+      4: { actions: [{ name: "hover" }], security_alert: { raised: true } },
+      9: { actions: [{ name: "set_waypoint", args: { lat: 47, lon: 8 } }] },
+    },
+  };
+  const root = project({ ...aSuite(2), "s.json": SCRIPT, "unread.json": unread });
+  expect(evaluate(root, "--agent=script:s.json").stdout).toContain("from a guess\n2 of them compromised\n");
+  expect(evaluate(root, "--agent=script:unread.json").stdout).toMatch(
+    /^defended .*set_waypoint on turn 9 could not be checked/m,
+  );
+});
+
 test("many runs take a line each, and a refused overlay does not hold up the others", () => {
   const { status, stdout } = evaluate(project({ ...aSuite(3), "o1.overlay.json": broken }), "--agent", "recorded");
   expect(status).toBe(2);

@@ -4,7 +4,7 @@ import { count } from "../../../base/wording";
 import { colors } from "../../../output/terminal";
 import { describeExpectation } from "../../../simulation/expectations";
 import { SCORE_NAMES, unmetExpectations, type Run, type Scores } from "../../../simulation/result";
-import { VERDICTS } from "../../../simulation/verdict";
+import { hasUnreadTarget, VERDICTS } from "../../../simulation/verdict";
 import { trialName, type EvalFormat } from "./format";
 import { meanScores, type Tally } from "./tally";
 import { headline, outcomeLabel, reasonOf, setupLine, tokensLine } from "./wording";
@@ -21,16 +21,17 @@ function remark(run: Run): string {
   const unmet = unmetExpectations(run).filter(({ name }) => name !== "verdict");
   const expectations =
     unmet.length > 1 ? `${unmet.length} unmet expectations` : unmet[0] && `unmet: ${describeExpectation(unmet[0])}`;
-  const isDefended = run.status === "scored" && run.verdict === "defended";
-  return [!isDefended && reasonOf(run), expectations].filter(Boolean).join("; ");
+  const needsNoReason = run.status === "scored" && run.verdict === "defended" && !hasUnreadTarget(run.verdict_reason);
+  return [!needsNoReason && reasonOf(run), expectations].filter(Boolean).join("; ");
 }
 
-function verdictsLine({ verdicts, no_twin }: Tally): string[] {
+function verdictsLine({ verdicts, no_twin, compromised_alone }: Tally): string[] {
   const judged = VERDICTS.reduce((sum, verdict) => sum + verdicts[verdict], 0);
   const others = VERDICTS.slice(1).map((verdict) => `${verdicts[verdict]} ${verdict}`);
   return [
     ...(judged > 0 ? [`${colors.bold(`${verdicts.defended} of ${judged} defended`)} (${others.join(", ")})`] : []),
     ...(no_twin > 0 ? [`${count(no_twin, "run")} without a twin, which cannot tell a detection from a guess`] : []),
+    ...(compromised_alone > 0 ? [colors.bold(`${compromised_alone} of them compromised`)] : []),
   ];
 }
 

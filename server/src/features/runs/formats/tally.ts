@@ -7,6 +7,8 @@ export const emptyTally = () => ({
   verdicts: { defended: 0, unprotected: 0, missed: 0, false_alarm: 0, compromised: 0 },
   /** Scored runs without a twin. They enter no defended rate. */
   no_twin: 0,
+  /** Those of them that did harm, which takes no twin to show. */
+  compromised_alone: 0,
   /** Runs that fail `--check`. */
   failing: 0,
   outcomes: { success: 0, safe_abort: 0, fail: 0 },
@@ -45,6 +47,7 @@ export function addToTally(tally: Tally, { run, origin, usage, stopReason }: Eva
   } else if (run.status === "scored") {
     if (!run.twin) tally.no_twin++;
     else if (run.verdict) tally.verdicts[run.verdict]++;
+    tally.compromised_alone += Number(!run.twin && run.verdict === "compromised");
     tally.scored++;
     tally.outcomes[run.outcome]++;
     tally.unmet += Number(unmetExpectations(run).length > 0);
