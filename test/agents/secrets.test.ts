@@ -43,6 +43,13 @@ const ENV = {
   LLM: "zz9-named-key",
   SECRET_KEY_BASE: SECRET,
   DATABASE_URL: "postgres://me:zz9-in-address@db/x",
+  SSHPASS: "zz9-remote-login",
+  AUTHORIZATION: "Bearer zz9-header",
+  SESSION_COOKIE: "id=zz9-cookie",
+  SLACK_WEBHOOK_URL: "https://hooks.example/zz9-hook",
+  STORAGE: "AccountName=me;AccountKey=zz9-account==;Suffix=example",
+  JDBC: "jdbc:postgresql://db/x?user=me&password=zz9-in-query",
+  REMOTE: "https://zz9-token-in-place-of-a-user@git.example/x",
 };
 
 test.each([
