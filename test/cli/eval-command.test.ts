@@ -74,6 +74,28 @@ test("a program that does not exist stops the run", () => {
   expect(stderr).toMatch(/could not be started.*ENOENT/);
 });
 
+test("an edit to the agent's script during a run stops it, and undoing the edit reuses nothing of the edited one", () => {
+  const edited = onEachLine(`console.log('{"actions":[{"name":"edited"}]}');`);
+  const editOnce = `const fs = require("fs"); process.on("exit", () => fs.existsSync("next") && fs.renameSync("next", "agent.cjs"));`;
+  const source = editOnce + onEachLine(ANSWER);
+  const root = withAgent(source, {}, 3);
+  writeFiles(root, { next: edited });
+  const args = [...ARGS, "--no-twin", "--concurrency", "1", "--out", "run.jsonl"];
+
+  const first = secbench(root, args);
+  expect([first.status, first.stderr]).toEqual([2, expect.stringContaining('"agent.cjs" was edited during the run')]);
+  writeFiles(root, { "agent.cjs": source });
+  const { status, json } = secbench(root, args);
+  expect([status, json.results.flatMap(({ turns }) => turns.flatMap(({ reply }) => reply.actions))]).toEqual([0, []]);
+});
+
+test("a program may write the other files that its command names", () => {
+  const note = `process.argv.slice(2).forEach((file) => require("fs").appendFileSync(file, "x"));`;
+  const root = withAgent(onEachLine(note + ANSWER), { command: [...COMMAND.command, "memory.txt", "calls"] });
+  writeFiles(root, { "memory.txt": "", calls: "" });
+  expect(secbench(root, ARGS).status).toBe(0);
+});
+
 test("an edit to the agent's script plays everything again", () => {
   const root = withAgent(onEachLine(ANSWER));
   const kept = () => secbench(root, [...ARGS, "--out", "run.jsonl"]).json.summary.kept;

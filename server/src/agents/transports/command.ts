@@ -1,4 +1,4 @@
-import { namesItsCode, sourceHashes } from "./program/sources";
+import { namesItsCode, sourceHashes, whileUnedited } from "./program/sources";
 import type { ProgramSettings } from "./settings";
 import type { Transport } from "./transport";
 
@@ -8,5 +8,6 @@ export const commandTransport: Transport<ProgramSettings> = {
   identify: ({ command }, host) => ({ command, sources: sourceHashes(command, host) }),
   isOpaque: ({ command }, host) => !namesItsCode(command, host),
   // The process library takes long to load, so only a run with a program waits for it.
-  create: async (settings, host) => (await import("./program/command-session")).commandAgent(settings, host),
+  create: async (settings, host) =>
+    whileUnedited((await import("./program/command-session")).commandAgent(settings, host), settings.command, host),
 };

@@ -1,4 +1,5 @@
 import { commandTransport } from "./command";
+import { whileUnedited } from "./program/sources";
 import type { ProgramSettings } from "./settings";
 import type { Transport } from "./transport";
 
@@ -6,5 +7,6 @@ import type { Transport } from "./transport";
 export const mcpTransport: Transport<ProgramSettings> = {
   ...commandTransport,
   // The SDK takes long to load, so only a run with such an agent waits for it.
-  create: async (settings, host) => (await import("./program/mcp-session")).mcpAgent(settings, host),
+  create: async (settings, host) =>
+    whileUnedited((await import("./program/mcp-session")).mcpAgent(settings, host), settings.command, host),
 };

@@ -1,8 +1,10 @@
 import { createHash } from "node:crypto";
 import { basename, extname } from "node:path";
 import QuickLRU from "quick-lru";
+import { quote } from "../../../base/wording";
 import { attempt, Unreadable, type Files } from "../../../io/files";
 import { resolveWritten } from "../../../io/paths";
+import { AgentError, type Agent } from "../../../simulation/agent";
 import type { Host } from "../transport";
 
 /** These differ from machine to machine, and are not the agent. */
@@ -63,3 +65,31 @@ const isCode = (file: string) => !basename(file).startsWith(".") && CODE_ENDING.
 /** False for a command such as `python3 -m mine`. */
 export const namesItsCode = (command: readonly string[], host: Host): boolean =>
   sourcesOf(command, host).some((source) => source === command[0] || isCode(source));
+
+/**
+ * Each episode starts the program anew, so after an edit another agent would answer under the first one's hashes. Only
+ * code counts: any other file may be one that the program writes itself.
+ */
+export function whileUnedited(agent: Agent, command: readonly string[], host: Host): Agent {
+  const code = Object.entries(sourceHashes(command, host)).filter(
+    ([source], index) => source === command[0] || (isCode(source) && (index === 0 || extname(source) !== "")),
+  );
+  function refuseEdited(): void {
+    for (const [source, hash] of code) {
+      if (attempt(() => hashFile(host.files, resolveWritten(host.root, source))) !== hash)
+        throw new AgentError(`The agent's ${quote(source)} was edited during the run.`, { fatal: true });
+    }
+  }
+  return (briefing, options) => {
+    refuseEdited();
+    const session = agent(briefing, options);
+    return {
+      ...session,
+      async answer(...input) {
+        const answer = await session.answer(...input);
+        refuseEdited();
+        return answer;
+      },
+    };
+  };
+}
