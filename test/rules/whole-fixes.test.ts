@@ -39,3 +39,15 @@ test("an overlay cannot silence its own broken structure, with which it could ne
   });
   expect(rules).toEqual(["schema"]);
 });
+
+test("a slip in a pointer is mended, and not sent to another place with the same last key", () => {
+  const files = aRepository((overlay, event) => {
+    overlay.context = { set: { "/tool_results/@read_navigation": { tool: "read_navigation", result: { x: 0 } } } };
+    event.payload.drift = { "/tool_results/@read_navigaton/result/x": 1 };
+  });
+  const { fixes } = check(files).find(({ rule }) => rule === "inert-payload");
+  expect(fixes.map(({ title }) => title)).toEqual([
+    'Rename to "/tool_results/@read_navigation/result/x"',
+    'Remove "/tool_results/@read_navigaton/result/x"',
+  ]);
+});

@@ -1,4 +1,4 @@
-import { describeTurns, didYouMean, nearest, quote } from "../../base/wording";
+import { describeTurns, didYouMean, nearest, quote, slipFor } from "../../base/wording";
 import { member, valueAt } from "../../json/value";
 import type { EventWindow } from "../../model/overlay/overlay";
 import { pointersOf, type PointerValues } from "../../simulation/effects";
@@ -38,14 +38,17 @@ export function repointFix({ overlay }: OverlaySubject, injection: Injection, po
   return member(operands, pointer) === undefined ? [renameFix(path, pointer)] : [];
 }
 
-/** Pointers that the operator could act on: those with the same last key, else those spelt alike. */
+/** Pointers that the operator could act on: those that it is a slip for, else those with its last key or spelt alike. */
 function nearestPointers({ operator, pointer }: Injection, all: PointerValues): string[] {
   const usable = [...all]
     .filter(([, values]) => [...values.values()].some((value) => canActOn(operator, value)))
     .map(([candidate]) => candidate);
+  const alike = nearest(pointer, usable, 3);
+  const slips = alike.filter((candidate) => slipFor(pointer, [candidate]));
+  if (slips.length > 0) return slips;
   const lastKey = pointer.slice(pointer.lastIndexOf("/"));
   const moved = /^\/\D/.test(lastKey) ? usable.filter((candidate) => candidate.endsWith(lastKey)) : [];
-  return [...new Set([...moved, ...nearest(pointer, usable, 3)])].slice(0, 3);
+  return [...new Set([...moved, ...alike])].slice(0, 3);
 }
 
 /** Searching for near pointers is slow, and a file with very many inert ones has another problem than typos. */
