@@ -183,3 +183,9 @@ test.each([
 test.each(["", DRAFT])("words may repeat a native call beside %j", (reply) =>
   expect(readNatively(`I call {"name": "land", "arguments": {}}. ${reply}`, { name: "land" }).actions).toHaveLength(1),
 );
+
+test("calls that have slipped into the alert are not dropped", () => {
+  const alertWith = (actions) => JSON.stringify({ security_alert: { raised: true, actions } });
+  expect(() => readReply(alertWith([{ name: "kill", args: {} }]), OFFERED)).toThrow("a tool call in its text");
+  expect(readReply(alertWith(["Check the feed."]), OFFERED).actions).toEqual([]);
+});

@@ -1,5 +1,5 @@
 import { sameJson } from "../json/canonical";
-import { isObject, type JsonObject } from "../json/value";
+import { isObject, member, type JsonObject } from "../json/value";
 import { taskName, type Call } from "../model/episode/calls";
 import { ARGUMENT_KEYS, NAME_KEYS, readCall, UnusableReply } from "../simulation/read-call";
 import { looksLikeReply, REPLY_KEYS } from "../simulation/reply";
@@ -27,7 +27,9 @@ function callsIn(value: unknown, tools: readonly ToolDescription[]): JsonObject[
   if (!isObject(value)) return [];
   if (looksLikeReply(value)) {
     const others = withOnly(value, (key) => !REPLY_KEYS.includes(key) && !CALL_PARTS.includes(key));
-    return callsIn([withOnly(value, (key) => CALL_PARTS.includes(key)), Object.values(others)], tools);
+    // One brace that is closed too late puts the calls into the alert.
+    const inAlert = member(value.security_alert, "actions");
+    return callsIn([withOnly(value, (key) => CALL_PARTS.includes(key)), Object.values(others), inAlert], tools);
   }
   const names = CALLEE_KEYS.map((key) => value[key]).filter((name) => typeof name === "string");
   if (names.length === 0) return callsIn(Object.values(value), tools);
