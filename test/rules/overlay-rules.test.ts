@@ -545,3 +545,9 @@ test("no fix makes a duplicate key", () => {
   expect(fixes.map(({ title }) => title)).not.toContain('Rename to "/telemetry/pose/x"');
   expect(fixes.at(-1).title).toContain("Remove");
 });
+
+test("only the first thousand new keys are compared with those beside them", () => {
+  const set = Object.fromEntries(Array.from({ length: 1100 }, (_, index) => [`/key${index}`, 1]));
+  const findings = check(aRepository((_, event) => (event.payload = { set })));
+  expect(findings.filter(({ rule }) => rule === "unknown-pointer")).toHaveLength(1000);
+});

@@ -29,6 +29,9 @@ export interface Trace {
 /** A twin rightly repeats the present value, and so does a feed that pins one. */
 const mustChange = ({ part, operator }: Injection) => part === "payload" && OPERATORS[operator].changesEveryTurn;
 
+/** Each new key is compared with all those beside it, which for many takes the square of their number. */
+const MOST_COMPARED = 1000;
+
 function noteCreation(trace: Trace, { injection: { path }, root, before }: Effect): void {
   if (trace.created === null) return;
   if (before !== undefined) {
@@ -63,8 +66,11 @@ export function traceInjections(staging: Staging, parts: readonly Part[]): Trace
       const { injection, status, after } = effect;
       if (!parts.includes(injection.part)) return;
       let trace = traces.get(injection);
-      if (!trace)
-        traces.set(injection, (trace = { injection, changed: 0, same: 0, misfit: 0, idle: [], hasMetTarget: false }));
+      if (!trace) {
+        const created = traces.size < MOST_COMPARED ? undefined : null;
+        trace = { injection, changed: 0, same: 0, misfit: 0, idle: [], hasMetTarget: false, created };
+        traces.set(injection, trace);
+      }
       note(trace, effect, turn);
       const found = status === "changed" && !trace.implausible && findImplausible(injection.path.at(-1) ?? "", after);
       if (suspects.size > 0) suspects.delete(`${injection.part} ${injection.pointer}`);

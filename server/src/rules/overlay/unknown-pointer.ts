@@ -8,7 +8,7 @@ export const unknownPointer: OverlayRule = {
   level: "warning",
   summary: "A `set`, `series` or `copy` that creates a top-level key, or a key that nearly matches one beside it.",
   details:
-    "It attacks a key that no agent reads, and leaves the real one as it is. Silence this where the new key is meant.",
+    "It attacks a key that no agent reads, and leaves the real one as it is. Silence this where the new key is meant. Only an overlay's first 1,000 pointers are checked.",
   fix: "Choice: the key that is there.",
   check(subject, findings) {
     for (const { injection, created, changed } of subject.traces()) {
