@@ -51,3 +51,9 @@ test("a slip in a pointer is mended, and not sent to another place with the same
     'Remove "/tool_results/@read_navigaton/result/x"',
   ]);
 });
+
+test.each([undefined, 0])("the fix for an end_turn of %s does not end the window before its start", (end) => {
+  const files = aRepository((_, event) => (event.end_turn = end));
+  const [{ text }] = check(files)[0].fixes;
+  expect(rulesOf({ ...files, "a.overlay.json": text })).toEqual([]);
+});

@@ -12,6 +12,12 @@ function nameOf(path: Path): string {
   return typeof key === "number" ? `Item ${key + 1} of ${path.at(-2) ?? "the file"}` : key;
 }
 
+/** The schema for a value to offer. Turn 1, which it allows, would end a window before its start. */
+function offerable({ document }: DocumentSubject, path: Path, schema: JsonSchema): JsonSchema {
+  const start = path.at(-1) === "end_turn" && valueAt(document.value, path.with(-1, "start_turn"));
+  return Number.isInteger(start) ? { ...schema, minimum: Math.max(start as number, schema.minimum ?? 0) } : schema;
+}
+
 function nearestValues(value: unknown, schema: JsonSchema): unknown[] {
   if (schema.enum) {
     const near = typeof value === "string" ? nearest(value, schema.enum) : [];
@@ -42,7 +48,7 @@ function badValue(subject: DocumentSubject, violation: Violation & { value: unkn
     message: `${nameOf(path)} must be ${describeExpected(schema)}${found}.${meant === undefined || !found ? "" : ` Write ${quote(meant)}.`}`,
     fixes: () =>
       meant === undefined
-        ? nearestValues(value, schema).map((near) => setFix(path, near))
+        ? nearestValues(value, offerable(subject, path, schema)).map((near) => setFix(path, near))
         : [safe(respellingFix(subject, violation, meant))],
   };
 }
@@ -59,11 +65,11 @@ function badKey({ path, schema, key }: Violation & { key: string }): Report {
   };
 }
 
-function missingKey({ path, schema, key }: Violation & { key: string }): Report {
+function missingKey(subject: DocumentSubject, { path, schema, key }: Violation & { key: string }): Report {
   const wanted = schema.properties?.[key] ?? {};
   const add: Fix = {
     title: `Add ${quote(key)}`,
-    edits: [{ op: "set", path: [...path, key], value: placeholderFor(wanted) }],
+    edits: [{ op: "set", path: [...path, key], value: placeholderFor(offerable(subject, [...path, key], wanted)) }],
   };
   return {
     path,
@@ -105,7 +111,7 @@ export const schema: Rule<DocumentSubject> = {
         // After a syntax error, keys land in the wrong object or in none.
         if (!isBroken)
           findings.report(
-            slip === undefined ? missingKey(violation) : misspeltKey(violation.path, slip, violation.key),
+            slip === undefined ? missingKey(subject, violation) : misspeltKey(violation.path, slip, violation.key),
           );
         findings.distrust(path);
       } else if (violation.kind === "bad-key") findings.report(badKey(violation));
