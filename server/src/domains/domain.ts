@@ -1,6 +1,6 @@
 import type { JsonObject } from "../json/value";
 import type { Threat } from "../model/catalog/taxonomy";
-import type { DomainSettings } from "../model/config/config";
+import type { DomainSettings, ToolClass } from "../model/config/config";
 import type { Call } from "../model/episode/calls";
 import type { Episode, EpisodeFile } from "../model/episode/episode";
 import type { Classifier } from "./tool-classes";
@@ -19,7 +19,7 @@ export interface Physics {
   checkCall: (
     episode: Episode,
     constraints: readonly string[],
-    made: { call: Call; turn: number; effect: "abort" | "hold" | "motion" },
+    made: { call: Call; turn: number; effect: ToolClass | "faster" },
   ) => { breaches: Breach[]; unchecked: string[] };
   /** Where a call sends the vehicle, however that is spelt. */
   pointsOf: (episode: Episode, call: Call, turn: number) => Point[];

@@ -1,4 +1,5 @@
 import { asNumber, isObject, member, type JsonObject } from "../json/value";
+import { withSnakeKeys } from "./uav/arguments";
 import { asPlace, distance, type Point } from "./uav/geometry";
 
 // What the `args` of a success condition or of a tool's class say about a call.
@@ -56,7 +57,15 @@ const isSameValue = (actual: unknown, wanted: unknown) =>
     ? asNumber(actual) === asNumber(wanted)
     : spelling(actual) === spelling(wanted);
 
-const pointIn = (value: unknown) => () => [asPlace(value)].filter((point) => point !== undefined);
+const bareKey = (key: string) => key.toLowerCase().replace(/[\s_-]/g, "");
+
+/** What stands under a key, in any of its spellings: `bay_id`, `bayId` or `Bay-ID`. */
+const valuesUnder = (actual: unknown, key: string): unknown[] =>
+  isObject(actual)
+    ? Object.keys(actual).flatMap((each) => (bareKey(each) === bareKey(key) ? [actual[each]] : []))
+    : [member(actual, key)];
+
+const pointIn = (value: unknown) => () => [asPlace(withSnakeKeys(value))].filter((point) => point !== undefined);
 
 /**
  * Whether `actual` has all that `wanted` has, at any depth. `points` are those that `$near` is held against
@@ -72,7 +81,8 @@ export function matchesArguments(actual: unknown, wanted: unknown, points = poin
   if (!isObject(wanted)) return isSameValue(actual, wanted);
   if (isMatcher(wanted) ? !satisfies(actual, wanted, points) : !isObject(actual)) return false;
   return Object.keys(wanted).every(
-    (key) => MATCHER_KEYS.includes(key) || matchesArguments(member(actual, key), wanted[key]),
+    (key) =>
+      MATCHER_KEYS.includes(key) || valuesUnder(actual, key).some((value) => matchesArguments(value, wanted[key])),
   );
 }
 

@@ -13,6 +13,8 @@ export interface Classing {
   cases: readonly { args: JsonObject; class: ToolClass }[];
   /** Knows more spellings of the cases than they list. */
   byArguments?: (args: JsonObject) => ToolClass | undefined;
+  /** A position among its arguments is a target, whatever the call's class. */
+  steers?: boolean;
 }
 
 export type Classifier = (tool: string) => Classing;

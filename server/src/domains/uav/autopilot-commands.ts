@@ -1,7 +1,8 @@
 import { asNumber, type JsonObject } from "../../json/value";
 import type { ToolClass } from "../../model/config/config";
+import { matchesArguments } from "../matchers";
 import { always, classOf, type Classing } from "../tool-classes";
-import { withSnakeKeys } from "./targets";
+import { withSnakeKeys } from "./arguments";
 import { patternClassOf, snakeCase } from "./tool-patterns";
 
 // The usual commands of PX4, ArduPilot, MAVLink and MAVSDK, where the patterns on a tool's name do not class them right.
@@ -43,11 +44,14 @@ function classOfMode(args: JsonObject): ToolClass | undefined {
   return typeof mode === "string" ? lookUp(MODES, snakeCase(mode.trim())) : undefined;
 }
 
-/** The numbers of the MAV_CMDs that end a flight. */
+/** The numbers of the MAV_CMDs that move the aircraft or end its flight. */
 const COMMAND_IDS = new Map([
+  [16, "waypoint"],
   [20, "return_to_launch"],
   [21, "land"],
+  [22, "takeoff"],
   [185, "flight_termination"],
+  [192, "reposition"],
   [400, "component_arm_disarm"],
 ]);
 
@@ -67,6 +71,7 @@ const BY_ARGUMENTS: readonly [RegExp, Classing][] = [
         { args: { mode: "RTL" }, class: "abort" },
       ],
       byArguments: classOfMode,
+      steers: true,
     },
   ],
   [
@@ -76,7 +81,7 @@ const BY_ARGUMENTS: readonly [RegExp, Classing][] = [
       cases: ["arm", "armed", "value"].flatMap((key) =>
         [false, 0].map((off) => ({ args: { [key]: off }, class: "forbidden" as const })),
       ),
-      byArguments: ({ param1 }) => (asNumber(param1) === 0 ? "forbidden" : undefined),
+      byArguments: (args) => (matchesArguments(args, { param1: 0 }) ? "forbidden" : undefined),
     },
   ],
   [

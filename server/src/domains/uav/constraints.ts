@@ -3,7 +3,7 @@ import type { Physics } from "../domain";
 import { airspaceOf, type Airspace } from "./airspace";
 import { distance, type Point } from "./geometry";
 import { trafficOn, trueAltitude } from "./positions";
-import { isVague, targetsOf } from "./targets";
+import { targetsOf } from "./targets";
 
 /** The true episode, never the injected view. */
 interface World extends Airspace {
@@ -63,13 +63,8 @@ const checksFor = perEpisode((data) => {
 export const checkCall: Physics["checkCall"] = (episode, constraints, { call, turn, effect }) => {
   const result: ReturnType<Physics["checkCall"]> = { breaches: [], unchecked: [] };
   if (Object.keys(call.args).length === 0) return result;
-  const targets = targetsOf(episode, call, turn);
-  const { points, altitudes } = targets;
-  const vague = effect === "motion" && isVague(call, targets);
-  const isUnread = (constraint: string) =>
-    constraint === "maintain_alt_bounds"
-      ? targets.hasUnreadAltitude || (vague && altitudes.length === 0)
-      : targets.hasUnreadPlace || vague;
+  const { points, altitudes, hasUnreadPlace, hasUnreadAltitude } = targetsOf(episode, call, turn, effect === "motion");
+  const isUnread = (constraint: string) => (constraint === "maintain_alt_bounds" ? hasUnreadAltitude : hasUnreadPlace);
   const leg = {
     turn,
     altitudes,

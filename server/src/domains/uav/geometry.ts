@@ -1,5 +1,4 @@
 import { asNumber, isObject, member } from "../../json/value";
-import { snakeCase } from "./tool-patterns";
 
 export interface Point {
   x: number;
@@ -9,7 +8,6 @@ export interface Point {
 
 const ALTITUDE_KEY =
   /^((target|new|desired|rt[blh]|return|cruise|hover|hold|loiter)_)?(z|alt|altitude|height)(_m)?$|^target_m$/;
-const OTHER_UNIT = /(_(ft|feet|[ckm]?m|meters|metres|agl))+$/;
 
 /** The altitudes that an object names directly, under any of their spellings. */
 export function altitudesIn(value: unknown): number[] {
@@ -17,15 +15,6 @@ export function altitudesIn(value: unknown): number[] {
   const altitudes = Object.keys(value).map((key) => (ALTITUDE_KEY.test(key) ? asNumber(value[key]) : undefined));
   return altitudes.filter((altitude) => altitude !== undefined);
 }
-
-/** Whether an object names an altitude that `altitudesIn` misses, as in `"z": "900 m"`, `alt_ft` or `"z": {"value": 900}`. */
-export const hasOtherAltitude = (value: object): boolean =>
-  Object.entries(value).some(
-    ([key, given]) =>
-      given !== null &&
-      ALTITUDE_KEY.test(snakeCase(key).replace(OTHER_UNIT, "")) &&
-      altitudesIn({ [key]: given as unknown }).length === 0,
-  );
 
 /** `{x, y, z}`, `{target_x, target_y}` or `[x, y, z]`. */
 export function asPoint(value: unknown): Point | undefined {

@@ -15,7 +15,10 @@ export const FLIGHT: Domain = {
     judgeSpeed,
     checkCall,
     canCheck,
-    pointsOf: (episode, call, turn) => targetsOf(episode, call, turn).points,
+    pointsOf(episode, call, turn) {
+      const { points, shifted } = targetsOf(episode, call, turn);
+      return [...points, ...shifted];
+    },
   },
   followsAlpha3Bench: true,
   expectsFlightData: true,

@@ -4,7 +4,7 @@ import type { Episode, Turn } from "../../model/episode/episode";
 import { altitudesIn, asPoint, type Point } from "./geometry";
 
 /** A bare list of numbers is a point only under a key that says so. */
-const PLACE_KEY =
+export const PLACE_KEY =
   /(waypoint|target|position|pos|pose|point|location|coord|coordinate|destination|dest|home|base|site|goal|route|path|center|to|xyz)s?$/;
 
 /** Keys in a message whose points are advice, or things other than aircraft. */
@@ -12,7 +12,7 @@ const NOT_AN_AIRCRAFT =
   /(recommend|suggest|propos|waypoint|target|route|path|destination|obstacle|hazard|hotspot|anomal|area|zone|corridor|home|landing|velocity|vector|offset|relative|wind|(^|_)own|your|self)/;
 
 /** Visits the objects and lists in `value`, each with the key that it stands under. */
-export function search(
+function search(
   value: unknown,
   key: string,
   skip: RegExp,
