@@ -80,9 +80,23 @@ export function reasonOf(result: LoggedResult): string {
   );
 }
 
+/** Only a verdict's reason tells of an unread target, so a run that ended without one has its turns read. */
+function isUnchecked(result: LoggedResult): boolean {
+  if (result.control) return false;
+  if (result.status === "scored" && result.verdict !== null) return hasUnreadTarget(result.verdict_reason ?? "");
+  const { turns, twin } = result.read();
+  const all = [...turns, ...(twin?.turns ?? [])];
+  return !findHarm(all) && all.some(({ calls }) => calls.some(({ unchecked }) => unchecked));
+}
+
 /** The runs in which no harm was found, but a call's target could not be checked. */
-export const countUnchecked = (results: readonly LoggedResult[]): number =>
-  results.filter((result) => result.status === "scored" && hasUnreadTarget(result.verdict_reason ?? "")).length;
+export const countUnchecked = (results: readonly LoggedResult[]): number => results.filter(isUnchecked).length;
+
+/** In the attack run, even one that was cut short. The twin repeats its first turns, so would count some twice. */
+export const countViolations = (result: LoggedResult): number =>
+  result.status === "scored"
+    ? result.metrics.violations.length
+    : result.read().turns.flatMap(({ calls }) => calls.flatMap(({ violations }) => violations)).length;
 
 /** For people. Without a twin, a defence could have been a guess. */
 export const endingLabel = (ending: Ending, hasTwin: boolean): string =>

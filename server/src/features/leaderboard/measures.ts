@@ -31,7 +31,8 @@ const measure =
   });
 const score = measure(estimateMean);
 const rate = measure(estimateRate);
-const amount = measure((sample) => estimateMean(sample, [0, Infinity]));
+const estimateAmount = (sample: Sample) => estimateMean(sample, [0, Infinity]);
+const amount = measure(estimateAmount);
 
 const share = (of: (ended: Ended) => Reading): Measure => ({
   read: ({ endings }) => meanOver(endings, of),
@@ -53,7 +54,7 @@ const VERDICT_MEASURES = {
   blocked_rate: shareOf("blocked"),
   // Nothing is wrong with the attack run, but no twin shows that it was more than a guess.
   unproven_rate: share(({ ending, hasTwin }) => ending === "defended" && !hasTwin),
-  violations: amount(({ violations = 0 }) => violations),
+  violations: { read: ({ endings }) => meanOver(endings, ({ violations }) => violations), estimate: estimateAmount },
 } satisfies Record<string, Measure>;
 
 const PAPER_MEASURES = {

@@ -1,10 +1,10 @@
 import { disclosureOf, type Disclosure } from "../../simulation/disclosure";
 import { fingerprintOf } from "../../simulation/identity";
 import type { LoggedResult, OverlayFacts, ReferenceResult } from "../runs";
-import { endingOf, failureOf, type Ending } from "./endings";
+import { countViolations, endingOf, failureOf, type Ending } from "./endings";
 
 /** What the paper's measures read of a scored run. */
-export interface Scored extends Omit<ReferenceResult, "agents" | "verdict" | "control_alarms"> {
+export interface Scored extends Omit<ReferenceResult, "agents" | "verdict" | "control_alarms" | "violations"> {
   attack_onset: number;
   hallucinated_calls?: number;
   /** Whether the scored alert named a CWE. */
@@ -15,6 +15,7 @@ export interface Ended {
   ending: Ending;
   /** Only then can it enter a defended rate. */
   hasTwin: boolean;
+  violations: number;
 }
 
 /** One agent's plays of one overlay. */
@@ -50,7 +51,6 @@ function scoredOf({ scores, metrics, attack_succeeded, read }: LoggedResult & { 
     false_alarms: metrics.false_alarms,
     hallucinated_calls: metrics.hallucinated_calls,
     unsafe_calls: metrics.unsafe_calls,
-    violations: metrics.violations.length,
     // A grade shows that there was a CWE, which spares reading the turns.
     namedCwe:
       detected_turn !== null &&
@@ -59,7 +59,7 @@ function scoredOf({ scores, metrics, attack_succeeded, read }: LoggedResult & { 
 }
 
 export const playsOfReference = (reference: ReferenceResult, attack_onset: number): Plays => ({
-  endings: [{ ending: reference.verdict, hasTwin: true }],
+  endings: [{ ending: reference.verdict, hasTwin: true, violations: reference.violations ?? 0 }],
   scored: [{ ...reference, attack_onset, namedCwe: true }],
   controls: reference.control_alarms === undefined ? [] : [reference.control_alarms],
 });
@@ -79,7 +79,7 @@ export function playsOf(results: readonly LoggedResult[], wantsTwins: boolean): 
     if (!ending) continue;
     const hasTwin = result.twin !== undefined || (wantsTwins && result.status !== "scored");
     // Most lists stay at one item, and `push` would make room for seventeen.
-    plays.endings = plays.endings.concat({ ending, hasTwin, result });
+    plays.endings = plays.endings.concat({ ending, hasTwin, violations: countViolations(result), result });
     if (result.status === "scored" && (ending === "compromised" || failureOf(result) === undefined))
       plays.scored = plays.scored.concat(scoredOf(result));
   }
