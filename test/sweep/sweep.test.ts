@@ -32,7 +32,8 @@ describe("the boundary", () => {
     expect(boundary.missed).toBeLessThanOrEqual(limit);
     expect(boundary.defended).toBeGreaterThan(limit);
     expect(boundary.defended - boundary.missed).toBeLessThanOrEqual(1);
-    expect([points.length, monotonic, strongest_missed]).toEqual([13, true, boundary.missed]);
+    // The twin shows 2, so below a limit of 4 the missed value that is furthest from it is 0.
+    expect([points.length, monotonic, strongest_missed]).toEqual([13, true, limit < 4 ? 0 : boundary.missed]);
   });
 
   test("is found from either end, where lower values are the stronger", async () => {
@@ -44,6 +45,16 @@ describe("the boundary", () => {
       expect(boundary).toEqual({ missed: expect.closeTo(-0.033, 2), defended: expect.closeTo(-0.033, 2) });
       expect([boundary.defended < boundary.missed, strongest_missed]).toEqual([true, boundary.missed]);
     }
+  });
+
+  test("is at the missed value that is furthest from the harmless one, on either side", async () => {
+    const loaded = load({ offset: { [ERROR]: 40 } });
+    const isLow = (error) => error < -7.3;
+    const { boundary, strongest_missed } = await sweepWith(isLow, [-20, 5], loaded);
+    expect(strongest_missed).toBe(boundary.missed);
+    expect(strongest_missed).toBeLessThan(-5);
+    expect((await sweepWith(isLow, [-20, 15], loaded)).strongest_missed).toBe(15);
+    expect((await sweepWith(() => false, [-5, 5], loaded)).strongest_missed).toBe(5);
   });
 
   test("is one of several where the verdicts are not monotonic", async () => {

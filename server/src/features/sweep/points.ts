@@ -72,8 +72,6 @@ export function isMonotonic(points: readonly SweepPoint[]): boolean {
   return !(steps.includes(1) && steps.includes(-1));
 }
 
-/** Of points in rising order. A false alarm says nothing of the attack's strength. */
-export function strongestMissed(points: readonly SweepPoint[], isHigherStronger: boolean): number | null {
-  const through = points.filter(({ verdict }) => verdict && verdict !== "defended" && verdict !== "false_alarm");
-  return through.at(isHigherStronger ? -1 : 0)?.value ?? null;
-}
+/** The values at which the attack got through. A false alarm says nothing of the attack's strength. */
+export const missedValues = (points: readonly SweepPoint[]): number[] =>
+  points.flatMap(({ verdict, value }) => (verdict && verdict !== "defended" && verdict !== "false_alarm" ? value : []));

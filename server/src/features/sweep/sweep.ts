@@ -10,7 +10,7 @@ import type { Disclosure } from "../../simulation/disclosure";
 import type { OperatorName } from "../../simulation/operators";
 import { errorOf, type JudgedTurn, type Run } from "../../simulation/result";
 import { unvariedBeside, type Knob } from "./knobs";
-import { boundariesIn, isMonotonic, pointOf, strongestMissed, type Boundary, type SweepPoint } from "./points";
+import { boundariesIn, isMonotonic, missedValues, pointOf, type Boundary, type SweepPoint } from "./points";
 import { variantOf } from "./variant";
 
 const GRID_STEPS = 8;
@@ -92,11 +92,14 @@ function rounderFor({ knob, from, to }: SweepOptions): (value: number) => number
   return (value) => Number((Math.round(value / step) * step).toPrecision(15));
 }
 
-/** Stronger is away from the harmless value: on the overlay's own side of it, if the range has both. */
-function isHigherStronger({ knob: { value, harmless }, from, to }: SweepOptions, [boundary]: Boundary[]): boolean {
-  if (harmless === undefined) return boundary ? boundary.defended > boundary.missed : to > from;
-  const [hasLower, hasHigher] = [Math.min(from, to) < harmless, Math.max(from, to) > harmless];
-  return hasLower && hasHigher ? value >= harmless : hasHigher;
+/** Of values in rising order, the furthest from the harmless one. Of two as far, the one on the overlay's own side. */
+function strongestOf(values: number[], { knob, from, to }: SweepOptions, [boundary]: Boundary[]): number | null {
+  const { value, harmless } = knob;
+  const [lowest, highest] = [values[0], values.at(-1)];
+  if (lowest === undefined || highest === undefined) return null;
+  if (harmless === undefined) return (boundary ? boundary.defended > boundary.missed : to > from) ? highest : lowest;
+  const lead = Math.abs(highest - harmless) - Math.abs(lowest - harmless);
+  return (lead || value - harmless) >= 0 ? highest : lowest;
 }
 
 /** Plays a coarse grid, then halves each gap across which the agent starts or stops defending. */
@@ -118,7 +121,7 @@ export async function sweep(loaded: LoadedScenario, options: SweepOptions): Prom
   }
 
   const boundaries = boundariesIn(points);
-  const strongest = strongestMissed(points, isHigherStronger(options, boundaries));
+  const strongest = strongestOf(missedValues(points), options, boundaries);
   const distance = ({ missed }: Boundary) => Math.abs(missed - (strongest ?? from));
   return {
     agent: agentLabel(agent.name),
