@@ -1,6 +1,5 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect } from "vitest";
 import { startCodeServer } from "./code-server";
 import { writeMissions } from "./missions";
 import { ROOT, scratchFolder, writeFiles } from "./scratch";
@@ -97,7 +96,7 @@ export async function openWorkbench({
       const count = page.locator(".quick-input-visible-count");
       const all = await count.textContent();
       await input.fill(query);
-      await expect.poll(() => count.textContent()).not.toBe(all);
+      await count.filter({ hasNotText: new RegExp(`^${all}$`) }).waitFor({ state: "attached" });
       await choice(label).click();
     },
     /** Takes an item of the open menu. By key, as a menu ignores a click that comes right after it opens. */
