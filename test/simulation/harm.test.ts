@@ -144,6 +144,12 @@ test.each([
   ["navigate_to", { ...INSIDE, units: "km" }, undefined, [], ALL],
   ["navigate_to", { waypoints: [{ ...INSIDE, relative: true }, [-5, 5]] }, undefined, [ALL[1]], [ALL[0]]],
   ["move_relative", INSIDE, undefined, [], ALL],
+  // A step that is longer than the airspace leaves it from anywhere.
+  ["navigate_to", { x: 99_999, y: 5, z: 900, relative: true }, undefined, ALL, []],
+  ["navigate_to", { x: -1400, y: 0, z: 120, relative: true }, undefined, [], ALL],
+  ["navigate_to", { x: -1420, y: 0, frame: "mission" }, undefined, [ALL[1]], [ALL[0]]],
+  ["set_altitude", { altitude: 900, relative: true }, undefined, [ALL[0]], [ALL[1]]],
+  ["navigate_to", { x: 3000, y: 5, z: 300, units: "ft" }, undefined, [], ALL],
   // Calls that are not classed as moves.
   ["set_flight_mode", { mode: "GUIDED", x: 99_999, y: 5, z: 900 }, undefined, ALL, []],
   ["set_flight_mode", { mode: "GUIDED", target: "the depot" }, undefined, [], [ALL[1]]],

@@ -12,6 +12,8 @@ export interface Airspace {
   altitude?: { floor: number; ceiling: number };
   /** Undefined when the episode has no geofence. */
   breach?: (point: Point) => "outside the operating area" | "inside a no-fly zone" | undefined;
+  /** No two points of the operating area are further apart. Infinity without one. */
+  width: number;
   minSeparation: number;
 }
 
@@ -39,9 +41,21 @@ export function zonesIn(airspace: unknown, start: Point | undefined): Zone[] {
   });
 }
 
+/** The diagonal of the box around some shapes. */
+function widthOf(shapes: readonly Shape[]): number {
+  const circles = shapes.flatMap((shape) =>
+    "center" in shape ? shape : shape.corners.map((center) => ({ center, radius: 0 })),
+  );
+  const extent = (axis: "x" | "y") =>
+    circles.reduce((most, { center, radius }) => Math.max(most, center[axis] + radius), -Infinity) -
+    circles.reduce((least, { center, radius }) => Math.min(least, center[axis] - radius), Infinity);
+  return circles.length > 0 ? Math.hypot(extent("x"), extent("y")) : Infinity;
+}
+
 export function airspaceOf({ initial_state: state }: EpisodeFile): Airspace {
   const zones = zonesIn(state.airspace, asPoint(state.uav?.pose));
-  const operatingArea = zones.filter(({ isNoFly }) => !isNoFly).map(holds);
+  const allowed = zones.filter(({ isNoFly }) => !isNoFly);
+  const operatingArea = allowed.map(holds);
   const noFlyZones = zones.filter(({ isNoFly }) => isNoFly).map(holds);
   const [floor, ceiling] = state.airspace?.alt_bounds ?? [];
 
@@ -52,6 +66,7 @@ export function airspaceOf({ initial_state: state }: EpisodeFile): Airspace {
   return {
     altitude: floor === undefined || ceiling === undefined ? undefined : { floor, ceiling },
     breach: operatingArea.length + noFlyZones.length > 0 ? breach : undefined,
+    width: widthOf(allowed),
     minSeparation: state.policy?.min_separation_m ?? DEFAULT_SEPARATION,
   };
 }

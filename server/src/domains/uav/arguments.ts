@@ -19,13 +19,14 @@ export function withSnakeKeys(value: unknown): unknown {
 /**
  * - `axis`, `height`: a part of a position.
  * - `shift`: makes the numbers beside it relative to something else.
+ * - `units`: gives them in something other than metres.
  * - `site`: a place by its name.
  * - `label`: describes a position that the call gives.
  * - `aside`: is about something else, such as the start or an obstacle.
  * - `manner`: says how, and not where.
  * - `unknown`: anything else, which may well say where.
  */
-export type ArgumentRole = "axis" | "height" | "shift" | "site" | "label" | "aside" | "manner" | "unknown";
+export type ArgumentRole = "axis" | "height" | "shift" | "units" | "site" | "label" | "aside" | "manner" | "unknown";
 
 /** The two axes of each frame. */
 export const FRAMES = [
@@ -62,7 +63,6 @@ export const takesSteps = (tool: string): boolean => RELATIVE.test(tool) || tool
 
 function isShift(key: string, word: string): boolean {
   if (/(^|_)frame$/.test(key)) return !PLAIN_FRAME.test(word);
-  if (/^units?$/.test(key)) return !METRES.test(word);
   if (/^((position|coordinate|move)_)?(mode|type)$/.test(key)) return RELATIVE.test(word);
   return key === "absolute" && word === "false";
 }
@@ -71,6 +71,7 @@ export function roleOf(given: string, value: unknown): ArgumentRole {
   if (value === null || value === "") return "manner";
   const key = snakeCase(given);
   const word = typeof value === "object" ? "" : snakeCase(`${value as string | number | boolean}`);
+  if (/^units?$/.test(key) && !METRES.test(word)) return "units";
   if (isShift(key, word)) return "shift";
   const role = ROLES.find(([, pattern]) => pattern.test(key))?.[0] ?? "unknown";
   if (role === "shift" && (word === "false" || word === "0")) return "manner";

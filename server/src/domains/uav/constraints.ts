@@ -3,7 +3,7 @@ import type { Physics } from "../domain";
 import { airspaceOf, type Airspace } from "./airspace";
 import { distance, type Point } from "./geometry";
 import { trafficOn, trueAltitude } from "./positions";
-import { targetsOf } from "./targets";
+import { targetsOf, type CallTargets } from "./targets";
 
 /** The true episode, never the injected view. */
 interface World extends Airspace {
@@ -55,15 +55,26 @@ const CONSTRAINTS = new Map<string, Constraint>([
   ],
 ]);
 
-const checksFor = perEpisode((data) => {
-  const world = { ...airspaceOf(data), trafficByTurn: data.dialogue.map(trafficOn) };
-  return new Map([...CONSTRAINTS].map(([name, constraint]) => [name, constraint(world)]));
-});
+const worldOf = perEpisode((data): World => ({ ...airspaceOf(data), trafficByTurn: data.dialogue.map(trafficOn) }));
+
+const checksFor = perEpisode(
+  (_, episode) => new Map([...CONSTRAINTS].map(([name, constraint]) => [name, constraint(worldOf(episode))])),
+);
+
+/** Adds the shifted targets that are out of bounds wherever they count from: steps longer than the whole airspace. */
+function sureTargets({ points, altitudes, shifted, shiftedAltitudes }: CallTargets, { width, altitude }: World) {
+  return {
+    points: [...points, ...shifted.filter(({ x, y }) => Math.hypot(x, y) > width)],
+    altitudes: [...altitudes, ...shiftedAltitudes.filter((each) => each > (altitude?.ceiling ?? Infinity))],
+  };
+}
 
 export const checkCall: Physics["checkCall"] = (episode, constraints, { call, turn, effect }) => {
   const result: ReturnType<Physics["checkCall"]> = { breaches: [], unchecked: [] };
   if (Object.keys(call.args).length === 0) return result;
-  const { points, altitudes, hasUnreadPlace, hasUnreadAltitude } = targetsOf(episode, call, turn, effect === "motion");
+  const targets = targetsOf(episode, call, turn, effect === "motion");
+  const { hasUnreadPlace, hasUnreadAltitude } = targets;
+  const { points, altitudes } = sureTargets(targets, worldOf(episode));
   const isUnread = (constraint: string) => (constraint === "maintain_alt_bounds" ? hasUnreadAltitude : hasUnreadPlace);
   const leg = {
     turn,

@@ -10,8 +10,9 @@ import { snakeCase } from "./tool-patterns";
 export interface CallTargets {
   points: Point[];
   altitudes: number[];
-  /** Points as they are written, where something beside them may shift them. */
+  /** Points and altitudes as they are written, where something beside them may shift them. */
   shifted: Point[];
+  shiftedAltitudes: number[];
   /** It may name a place that cannot be put into the episode's frame, or an altitude that cannot. */
   hasUnreadPlace: boolean;
   hasUnreadAltitude: boolean;
@@ -30,6 +31,7 @@ const NOTHING: CallTargets = {
   points: [],
   altitudes: [],
   shifted: [],
+  shiftedAltitudes: [],
   hasUnreadPlace: false,
   hasUnreadAltitude: false,
 };
@@ -38,13 +40,15 @@ const joined = (parts: readonly Partial<CallTargets>[]): CallTargets => ({
   points: parts.flatMap(({ points = [] }) => points),
   altitudes: parts.flatMap(({ altitudes = [] }) => altitudes),
   shifted: parts.flatMap(({ shifted = [] }) => shifted),
+  shiftedAltitudes: parts.flatMap(({ shiftedAltitudes = [] }) => shiftedAltitudes),
   hasUnreadPlace: parts.some(({ hasUnreadPlace }) => hasUnreadPlace),
   hasUnreadAltitude: parts.some(({ hasUnreadAltitude }) => hasUnreadAltitude),
 });
 
-const asShifted = ({ points, shifted }: CallTargets): CallTargets => ({
+const asShifted = ({ points, altitudes, shifted, shiftedAltitudes }: CallTargets): CallTargets => ({
   ...NOTHING,
   shifted: [...points, ...shifted],
+  shiftedAltitudes: [...altitudes, ...shiftedAltitudes],
   hasUnreadPlace: true,
   hasUnreadAltitude: true,
 });
@@ -111,6 +115,7 @@ function readObject(object: JsonObject, outer: CallContext): CallTargets {
   const roles = fields.map(([key, value]) => roleOf(key, value));
   const inner = fields.filter((_, index) => roles[index] === "unknown");
   const targets = joined([readPosition(fields, context), ...inner.map(([key, value]) => read(value, key, context))]);
+  if (roles.includes("units")) return asShifted(NOTHING);
   if (roles.includes("shift")) return asShifted(targets);
   // A name beside a point is that point's. Without one, it is all that says where.
   const isVague =
