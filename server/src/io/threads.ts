@@ -1,9 +1,14 @@
-import { on } from "node:events";
 import { availableParallelism } from "node:os";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
-import { MessageChannel, Worker, receiveMessageOnPort, parentPort, type MessagePort } from "node:worker_threads";
-import { addTo } from "../base/collections";
+import {
+  MessageChannel,
+  Worker,
+  receiveMessageOnPort,
+  workerData,
+  parentPort,
+  type MessagePort,
+} from "node:worker_threads";
 import { InputError } from "../base/errors";
 import { withPauses, type Steps } from "../base/steps";
 
@@ -28,12 +33,7 @@ interface SharedWork<Item> {
   items: readonly Item[];
   settings: unknown;
   marks: Int32Array;
-  /** Where the results go. */
-  port: MessagePort;
 }
-
-/** By script, the threads that have finished a job. Their code is compiled, so the next job is theirs. */
-const idleThreads = new Map<string, Worker[]>();
 
 type Work<Item, Result> = (item: Item) => Result | Promise<Result>;
 
@@ -56,11 +56,9 @@ function share<Result>(items: readonly unknown[], script: string | undefined, se
   const workers: Worker[] = [];
   while (script !== undefined && workers.length < threads - 1) {
     const { port1, port2: port } = new MessageChannel();
-    const worker = idleThreads.get(script)?.pop() ?? new Worker(script, { resourceLimits: HEAP });
-    worker.ref();
-    worker.postMessage({ items, settings, marks, port } satisfies SharedWork<unknown>, [port]);
+    const workerData = { items, settings, marks, port };
     ports.push(port1);
-    workers.push(worker);
+    workers.push(new Worker(script, { workerData, transferList: [port], resourceLimits: HEAP }));
   }
 
   const done = new Map<number, Result[]>();
@@ -83,7 +81,6 @@ function share<Result>(items: readonly unknown[], script: string | undefined, se
       Atomics.store(marks, NEXT, items.length);
       allowUpTo(items.length);
       for (const port of ports) port.close();
-      for (const worker of workers.splice(0)) worker.postMessage(null);
     },
   };
 }
@@ -132,10 +129,6 @@ export async function* streamWithThreads<Item, Result>(
       // Timers and a thread's failure must get their turn even if all the work is done elsewhere.
       await setImmediate();
     }
-    for (const worker of workers.splice(0)) {
-      worker.removeAllListeners("message").unref();
-      addTo(idleThreads, script, worker);
-    }
   } finally {
     dismiss();
   }
@@ -173,26 +166,16 @@ export function* mapInSteps<Item, Result>(
   return batches.flat();
 }
 
-type WorkFor = (settings: never) => Work<never, unknown>;
-
-async function serveJob({ items, settings, marks, port }: SharedWork<never>, workFor: WorkFor): Promise<void> {
-  const work = workFor(settings as never);
-  for (let start; (start = takeBatch(marks)) < items.length;) {
-    for (let limit; (limit = Atomics.load(marks, LIMIT)) <= start;) Atomics.wait(marks, LIMIT, limit);
-    port.postMessage([start, await runBatch(batchAt(items, start), work)]);
-  }
-}
-
-/** Serves one job after another, until it is sent null. */
-export async function serveThread(workFor: WorkFor): Promise<void> {
-  const parent = parentPort as MessagePort;
+export async function serveThread(workFor: (settings: never) => Work<never, unknown>): Promise<void> {
+  const { items, settings, marks, port } = workerData as SharedWork<never> & { port: MessagePort };
   try {
-    for await (const [job] of on(parent, "message") as AsyncIterable<[SharedWork<never> | null]>) {
-      if (!job) return;
-      await serveJob(job, workFor);
+    const work = workFor(settings as never);
+    for (let start; (start = takeBatch(marks)) < items.length;) {
+      for (let limit; (limit = Atomics.load(marks, LIMIT)) <= start;) Atomics.wait(marks, LIMIT, limit);
+      port.postMessage([start, await runBatch(batchAt(items, start), work)]);
     }
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    parent.postMessage(error.message);
+    parentPort?.postMessage(error.message);
   }
 }
