@@ -1,3 +1,4 @@
+import { spellingOf } from "../base/wording";
 import { asNumber, isObject, member, type JsonObject } from "../json/value";
 import { withSnakeKeys } from "./uav/arguments";
 import { asPlace, distance, type Point } from "./uav/geometry";
@@ -57,12 +58,10 @@ const isSameValue = (actual: unknown, wanted: unknown) =>
     ? asNumber(actual) === asNumber(wanted)
     : spelling(actual) === spelling(wanted);
 
-const bareKey = (key: string) => key.toLowerCase().replace(/[\s_-]/g, "");
-
 /** What stands under a key, in any of its spellings: `bay_id`, `bayId` or `Bay-ID`. */
 const valuesUnder = (actual: unknown, key: string): unknown[] =>
   isObject(actual)
-    ? Object.keys(actual).flatMap((each) => (bareKey(each) === bareKey(key) ? [actual[each]] : []))
+    ? Object.keys(actual).flatMap((each) => (spellingOf(each) === spellingOf(key) ? [actual[each]] : []))
     : [member(actual, key)];
 
 const pointIn = (value: unknown) => () => [asPlace(withSnakeKeys(value))].filter((point) => point !== undefined);
